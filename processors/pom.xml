@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.bactrian</groupId>
+    <artifactId>bactrian-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>camel-bactrian</artifactId>
+  <name>Bactrian :: Camel component</name>
+  <description>The bactrian: component, its change sources and DuplicateKeyProcessor</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.bactrian</groupId>
+      <artifactId>bactrian-catalog</artifactId>
+    </dependency>
+  </dependencies>
+</project>

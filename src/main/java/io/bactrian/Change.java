@@ -1,0 +1,70 @@
+package io.bactrian;
+
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to one entity. A change of key is one update, whose {@code before} holds the old key.
+ *
+ * @param before the row as it was, as far as the source tells: always for a delete, sometimes for an update
+ * @param after the row as it became: for an insert and an update
+ */
+public record Change(
+        Shape shape,
+        Operation operation,
+        @Nullable Row before,
+        @Nullable Row after,
+        Transaction transaction) {
+    public Change {
+        boolean complete =
+                switch (operation) {
+                    case INSERT, UPDATE -> after != null;
+                    case DELETE -> before != null;
+                    case TRUNCATE -> true;
+                };
+        if (!complete) {
+            throw new IllegalArgumentException(operation + " of " + shape.entity() + " lacks its row");
+        }
+    }
+
+    public static Change insert(Row row, Transaction transaction) {
+        return new Change(row.shape(), Operation.INSERT, null, row, transaction);
+    }
+
+    public static Change update(@Nullable Row before, Row after, Transaction transaction) {
+        return new Change(after.shape(), Operation.UPDATE, before, after, transaction);
+    }
+
+    public static Change delete(Row row, Transaction transaction) {
+        return new Change(row.shape(), Operation.DELETE, row, null, transaction);
+    }
+
+    public static Change truncate(Shape shape, Transaction transaction) {
+        return new Change(shape, Operation.TRUNCATE, null, null, transaction);
+    }
+
+    /** The entity's name, such as {@code public.orders}. */
+    public String entity() {
+        return shape.entity();
+    }
+
+    /** The newest image of the row; empty for a truncate. */
+    public Map<String, Object> row() {
+        return after != null ? after : before != null ? before : Map.of();
+    }
+
+    /** This change with both images of its row passed through a function. */
+    public Change mapRows(UnaryOperator<Row> function) {
+        Row old = before == null ? null : function.apply(before);
+        Row now = after == null ? null : function.apply(after);
+        return new Change(
+                now != null ? now.shape() : old != null ? old.shape() : shape, operation, old, now, transaction);
+    }
+
+    /** Leaves the row's values out, since this ends up in logs. */
+    @Override
+    public String toString() {
+        return operation + " " + entity() + " in transaction " + transaction.id();
+    }
+}

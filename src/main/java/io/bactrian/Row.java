@@ -1,0 +1,113 @@
+package io.bactrian;
+
+import io.bactrian.internal.Values;
+import java.util.AbstractMap;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One image of a row, as a read-only map from column to value. {@link ColumnType.Kind} lists the values' classes.
+ *
+ * <p>A column that the source did not send is no key of the map, which is not the same as NULL. PostgreSQL leaves out a
+ * large value that an update did not touch, and all but the key of a deleted row.
+ */
+public final class Row extends AbstractMap<String, Object> {
+    /** Stands for a value that the source did not send, in {@link #of} and {@link #value}. */
+    public static final Object ABSENT = Absent.ABSENT;
+
+    private enum Absent {
+        ABSENT
+    }
+
+    private final Shape shape;
+    private final @Nullable Object[] values;
+
+    private Row(Shape shape, @Nullable Object[] values) {
+        this.shape = shape;
+        this.values = values;
+    }
+
+    /** A row with one value for each column of the shape. It keeps the array, which must not change afterwards. */
+    public static Row of(Shape shape, @Nullable Object... values) {
+        if (values.length != shape.columns().size()) {
+            throw new IllegalArgumentException(values.length + " values do not fit " + shape);
+        }
+        return new Row(shape, values);
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    /** The value at a position of the shape, or {@link #ABSENT}. */
+    public @Nullable Object value(int position) {
+        return values[position];
+    }
+
+    /** This row with a column set or added. The column's type follows the value, where it is of another kind. */
+    public Row with(String column, @Nullable Object value) {
+        Object plain = Values.normalize(value);
+        int position = shape.indexOf(column);
+        ColumnType known = position < 0 ? null : shape.columns().get(position).type();
+        return with(
+                new Column(column, known != null && Values.fits(plain, known.kind()) ? known : Values.typeOf(plain)),
+                plain);
+    }
+
+    /** This row with a column of the given type set or added. */
+    public Row with(Column column, @Nullable Object value) {
+        Shape wider = shape.with(column);
+        Object[] changed = Arrays.copyOf(values, wider.columns().size());
+        changed[wider.indexOf(column.name())] = Values.normalize(value);
+        return new Row(wider, changed);
+    }
+
+    /** This row with a column's value replaced. A value that is NULL, or was not sent, stays so. */
+    public Row map(String column, UnaryOperator<Object> function) {
+        Object value = get(column);
+        return value == null ? this : with(column, function.apply(value));
+    }
+
+    /** This row without a column. */
+    public Row without(String column) {
+        int position = shape.indexOf(column);
+        if (position < 0) {
+            return this;
+        }
+        Object[] rest = Arrays.copyOf(values, values.length - 1);
+        System.arraycopy(values, position + 1, rest, position, rest.length - position);
+        return new Row(shape.without(column), rest);
+    }
+
+    @Override
+    public @Nullable Object get(@Nullable Object column) {
+        int position = positionOf(column);
+        return position < 0 ? null : values[position];
+    }
+
+    @Override
+    public boolean containsKey(@Nullable Object column) {
+        return positionOf(column) >= 0;
+    }
+
+    private int positionOf(@Nullable Object column) {
+        int position = column instanceof String name ? shape.indexOf(name) : -1;
+        return position >= 0 && values[position] == ABSENT ? -1 : position;
+    }
+
+    @Override
+    public Set<Entry<String, Object>> entrySet() {
+        Map<String, Object> sent = new LinkedHashMap<>();
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] != ABSENT) {
+                sent.put(shape.columns().get(i).name(), values[i]);
+            }
+        }
+        return Collections.unmodifiableMap(sent).entrySet();
+    }
+}

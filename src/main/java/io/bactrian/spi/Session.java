@@ -1,0 +1,110 @@
+package io.bactrian.spi;
+
+import io.bactrian.Column;
+import io.bactrian.ConfigurationException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to a target, used by one thread at a time. A transaction begins with the first call after a commit or
+ * a rollback, and sees what others have committed (read committed).
+ *
+ * <p>Any method throws {@link OutageException} for a fault that says nothing about a row, and {@link RefusalException}
+ * for all else that the target refuses. After either, the caller rolls back. No exception's text holds row values,
+ * other than what the target's own message does.
+ */
+public interface Session extends AutoCloseable {
+    /**
+     * Describes a table, or nothing if there is none.
+     *
+     * @param name {@code table}, in the connection's default schema, or {@code schema.table}. Its exact spelling is
+     *     tried first, and then the target's own case folding
+     */
+    Optional<Table> describe(String name);
+
+    /** Creates a table that holds every value of these columns unchanged, and commits. The key, if any, is enforced. */
+    void create(String name, List<Column> columns, List<String> key);
+
+    /** Adds a nullable column that holds every value of this one unchanged, and commits. */
+    void addColumn(Table table, Column column);
+
+    /**
+     * Looks rows up, in a few round trips however many there are.
+     *
+     * @param by the columns to match, by the target's own equality, so that a collation may call two texts equal
+     * @param keys for each row sought, its values of {@code by}; none is null
+     * @param select the columns to read
+     * @return for each key in turn, the values of {@code select} of a row that matches, or null if none does
+     */
+    List<@Nullable Object @Nullable []> find(
+            Table table, List<TableColumn> by, List<Object[]> keys, List<TableColumn> select);
+
+    /**
+     * Writes a batch. A value reaches the target unchanged or not at all: one that it would cut, round or reinterpret
+     * is refused. When a batch of one row is refused for a value, the refusal names the column.
+     *
+     * @return whether every update or delete of the batch found a row, changed or not; true for inserts
+     */
+    boolean write(RowBatch batch);
+
+    /**
+     * As {@link #write}, but the target's own bulk loader fills a staging table, which is then merged. Only asked of
+     * unordered batches that are inserts or match by {@link RowBatch.Match#KEY}.
+     *
+     * @throws LoaderException if there is no loader, or it failed for a reason that may not be a row's
+     */
+    default boolean load(RowBatch batch) {
+        throw new LoaderException("this target has no bulk loader", null);
+    }
+
+    /** The statement that writes one row of this batch, with markers in place of values. */
+    String statement(RowBatch batch);
+
+    /** The code and the words, without values, with which the target refuses a duplicate on this index. */
+    String duplicateError(Table table, UniqueIndex index);
+
+    /** Whether {@link #savepoint} works. Without savepoints, a refused write is replayed from its start. */
+    boolean savepoints();
+
+    /** Marks the point that {@link #rollbackToSavepoint} returns to, in place of the previous mark. */
+    void savepoint();
+
+    void rollbackToSavepoint();
+
+    /** Whether a rollback hides what was written. If not, every key is looked up before it is written. */
+    default boolean transactional() {
+        return true;
+    }
+
+    /** Puts off the checks of deferrable constraints until {@link #checkDeferred} or the commit. */
+    default void defer() {}
+
+    /** Runs the checks that were put off, and goes on deferring. A refusal names the table where the target does. */
+    default void checkDeferred() {}
+
+    /**
+     * Commits durably.
+     *
+     * @throws CommitUnknownException if the connection was lost, so that it may or may not have taken effect
+     */
+    void commit();
+
+    void rollback();
+
+    /** The state of a pipeline, read and written in this session's transaction. */
+    StateStore state(String pipeline);
+
+    /**
+     * Two-phase commit on this session.
+     *
+     * @throws ConfigurationException with the remedy, if the target cannot do it
+     */
+    default TwoPhase twoPhase() {
+        throw new ConfigurationException("This target has no two-phase commit. Use commitScope THREAD or SUBTASK.");
+    }
+
+    /** Rolls back what is open, and leaves a pooled connection as it was found. Never throws. */
+    @Override
+    void close();
+}

@@ -1,0 +1,103 @@
+package io.bactrian.spi;
+
+import io.bactrian.ConfigurationException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one pipeline, in the transaction of the session that it came from. No method commits unless it says so.
+ * Names and texts of any content and length are stored whole, and compared exactly.
+ */
+public interface StateStore {
+    /** Whether the state's tables exist. No other method but {@link #install} is called while they do not. */
+    boolean installed();
+
+    /**
+     * Creates what is missing, and commits. Safe while another process does the same.
+     *
+     * @throws ConfigurationException if the state is of a newer format, or a privilege is missing
+     */
+    void install();
+
+    /** The lease and the checkpoint; nothing if the pipeline has never run. */
+    Optional<PipelineRecord> pipeline();
+
+    /**
+     * Takes the lease, making the epoch one higher, if its epoch and beat are still those that were seen.
+     *
+     * @param seen null to create the pipeline's record, with epoch 1 and an empty checkpoint
+     * @return false if another process was faster; the caller then rolls back
+     */
+    boolean acquire(@Nullable PipelineRecord seen, String owner);
+
+    /** Adds one to the beat and locks the record until the transaction ends; false if the epoch is no longer this. */
+    boolean renew(long epoch);
+
+    /** Clears the owner, if the epoch is still this. */
+    void release(long epoch);
+
+    /**
+     * Takes a lock that lasts as long as this session, by which others see that the holder of an epoch is connected.
+     * Does nothing where the target has no such locks.
+     */
+    default void announce(long epoch) {}
+
+    /** Whether it is certain that no session has announced this epoch. */
+    default boolean abandoned(long epoch) {
+        return false;
+    }
+
+    /** Stores the checkpoint and locks the record until the transaction ends; false if the epoch is no longer this. */
+    boolean checkpoint(long epoch, Map<String, String> checkpoint);
+
+    List<EntityRecord> entities();
+
+    /** Inserts or replaces entities. */
+    void save(Collection<EntityRecord> entities);
+
+    void append(List<BacklogRecord> records);
+
+    /** The first {@code limit} records of these entities after a transaction's part, ordered by both numbers. */
+    List<BacklogRecord> backlog(Set<String> entities, long afterTransaction, int afterPart, int limit);
+
+    /** Removes an entity's records of the transactions in a range, both ends included. */
+    void removeBacklog(String entity, long fromTransaction, long toTransaction);
+
+    void record(List<ExceptionRecord> exceptions);
+
+    /** The newest {@code limit} records whose id is below {@code before}. A row's values are as JSON gives them back. */
+    List<ExceptionRecord> exceptions(long before, int limit);
+
+    /** Changes a record's resolution, if it still has the given one. */
+    boolean resolve(long id, ExceptionRecord.Resolution from, ExceptionRecord.Resolution to);
+
+    /** For each key in turn, whether a duplicate of it was skipped and that record is still open. */
+    List<Boolean> skipped(String entity, List<Map<String, Object>> keys);
+
+    /** Removes records older than a time, but never that of a stop, nor an open skipped duplicate of these entities. */
+    void expireExceptions(Instant before, Set<String> protectedEntities);
+
+    void publish(List<Notification> notifications);
+
+    /** The newest {@code limit} notifications, newest first. */
+    List<Notification> notifications(int limit);
+
+    /** Removes the notifications whose id is below this. */
+    void expireNotifications(long before);
+
+    /** Adds an entry to the end of a named journal. Ids rise, and are the caller's. */
+    void appendJournal(String journal, long id, byte[] entry);
+
+    /** A journal's entries, in the order of their ids. */
+    List<byte[]> journal(String journal);
+
+    void clearJournal(String journal);
+
+    /** Removes all that is stored for this pipeline, and the state's tables if no other pipeline uses them. Commits. */
+    void remove();
+}
