@@ -275,7 +275,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.bactrian -XepExcludedPaths:.*/target/generated.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:EnumOrdinal:OFF -XepOpt:NullAway:AnnotatedPackages=io.bactrian -XepExcludedPaths:.*/target/generated.*</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -1,0 +1,34 @@
+package io.bactrian.internal.log;
+
+import io.bactrian.Change;
+import io.bactrian.Row;
+import io.bactrian.Transaction;
+import io.bactrian.internal.Values;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Consecutive changes of one transaction, few enough to hold in memory.
+ *
+ * @param sequence numbers the pipeline's transactions in source order; the pieces of one transaction share it
+ */
+public record Piece(long sequence, Transaction transaction, List<Change> changes) {
+    /** Roughly the bytes of heap that a change takes. */
+    public static int weight(Change change) {
+        return 64 + weight(change.before()) + weight(change.after());
+    }
+
+    private static int weight(@Nullable Row row) {
+        int weight = 0;
+        for (int i = row == null ? 0 : row.shape().columns().size(); row != null && i > 0; i--) {
+            weight += Values.weight(row.value(i - 1));
+        }
+        return weight;
+    }
+
+    /** The changes that pass a test. */
+    public Piece filter(Predicate<Change> test) {
+        return new Piece(sequence, transaction, changes.stream().filter(test).toList());
+    }
+}

@@ -1,0 +1,113 @@
+package io.bactrian.internal.mapping;
+
+import io.bactrian.Shape;
+import io.bactrian.internal.options.EntityOptions;
+import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.Table;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The target's tables as one writer knows them, and the bindings of entities to them. It only reads the target. */
+public final class Bindings {
+    private final Session session;
+    private final TargetOptions options;
+    private final Relations relations = new Relations();
+    private final Map<String, Optional<Table>> tables = new HashMap<>();
+    private final Map<Shape, Binding> bindings = new HashMap<>();
+    private final Map<String, Shape> entities = new LinkedHashMap<>();
+
+    public Bindings(Session session, TargetOptions options) {
+        this.session = session;
+        this.options = options;
+    }
+
+    public EntityOptions options(Shape shape) {
+        return options.of(shape.entity());
+    }
+
+    public Relations relations() {
+        return relations;
+    }
+
+    /** Makes an entity known, so that others see whether they share its table. */
+    public void introduce(Shape shape) {
+        entities.putIfAbsent(shape.entity(), shape);
+    }
+
+    /** The table that an entity is written to, if it exists. */
+    public Optional<Table> table(Shape shape) {
+        introduce(shape);
+        String name = options(shape).tableFor(shape);
+        Optional<Table> table = tables.get(name);
+        if (table == null) {
+            table = session.describe(name);
+            tables.put(name, table);
+            table.ifPresent(relations::learn);
+        }
+        return table;
+    }
+
+    /** The binding of a shape, if its table exists. Columns that the table lacks are left out. */
+    public Optional<Binding> find(Shape shape) {
+        Binding known = bindings.get(shape);
+        if (known != null) {
+            return Optional.of(known);
+        }
+        return table(shape)
+                .map(table -> bindings.computeIfAbsent(
+                        shape, unused -> new Binding(shape, options(shape), table, relations)));
+    }
+
+    /** The binding of a shape whose table is known to exist. Once each shape was found, several threads may ask. */
+    public Binding get(Shape shape) {
+        return find(shape).orElseThrow();
+    }
+
+    /** Describes an entity's table anew, and its neighbours if its foreign keys changed. Tells whether it changed. */
+    public boolean refresh(Shape shape) {
+        Optional<Table> stale = tables.remove(options(shape).tableFor(shape));
+        Optional<Table> fresh = table(shape);
+        if (fresh.equals(stale)) {
+            return false;
+        }
+        Set<String> affected = new HashSet<>();
+        for (Table table : Stream.of(stale, fresh)
+                .filter(Objects::nonNull)
+                .flatMap(Optional::stream)
+                .toList()) {
+            affected.add(table.id());
+            table.foreignKeys().forEach(link -> affected.addAll(List.of(link.child(), link.parent())));
+        }
+        tables.replaceAll((name, table) -> table.filter(known -> affected.contains(known.id()) && !table.equals(fresh))
+                        .isPresent()
+                ? session.describe(name)
+                : table);
+        bindings.values().removeIf(binding -> affected.contains(binding.table().id()));
+        return true;
+    }
+
+    /** The other entities that are written to the same table. Several threads may ask. */
+    public List<Shape> sharing(Shape shape) {
+        String name = options(shape).tableFor(shape);
+        return entities.values().stream()
+                .filter(other -> !other.entity().equals(shape.entity()))
+                .filter(other -> {
+                    String otherName = options(other).tableFor(other);
+                    return otherName.equals(name)
+                            || (!idOf(name).isEmpty() && idOf(name).equals(idOf(otherName)));
+                })
+                .toList();
+    }
+
+    private String idOf(String name) {
+        return tables.getOrDefault(name, Optional.empty()).map(Table::id).orElse("");
+    }
+}

@@ -1,0 +1,118 @@
+package io.bactrian.internal.options;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.InsertConflictStrategy;
+import io.bactrian.Shape;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * How one entity is written.
+ *
+ * @param table the target table's name, which may hold {@code ${schema}} and {@code ${table}}
+ * @param sharesTable whether the user's words allow another entity in the same table
+ * @param keyColumns empty for the source's key
+ */
+public record EntityOptions(
+        InsertConflictStrategy insertConflictStrategy,
+        UpdateMissing updateMissingStrategy,
+        DeleteMissing deleteMissingStrategy,
+        ApplyMode applyMode,
+        String table,
+        boolean sharesTable,
+        List<String> keyColumns,
+        Map<String, String> constants,
+        OnTruncate onTruncate,
+        boolean createTables,
+        SchemaEvolution schemaEvolution,
+        Map<String, ColumnExpression> onInsert,
+        Map<String, ColumnExpression> onUpdate,
+        Map<String, ColumnExpression> onDelete,
+        boolean recordOverwrites,
+        boolean protectSkipped) {
+
+    static final List<String> FAMILIES = List.of("constant", "onInsert", "onUpdate", "onDelete");
+
+    /** An update finds no row. */
+    public enum UpdateMissing {
+        INSERT,
+        SKIP,
+        FAIL
+    }
+
+    /** A delete finds no row. */
+    public enum DeleteMissing {
+        IGNORE,
+        SKIP,
+        FAIL
+    }
+
+    /** How rows are written. */
+    public enum ApplyMode {
+        TRANSACTIONAL,
+        BATCH_OPTIMIZED,
+        BULK
+    }
+
+    /** The source table was truncated. */
+    public enum OnTruncate {
+        APPLY,
+        SKIP,
+        FAIL
+    }
+
+    /** The source has a column that the target lacks. */
+    public enum SchemaEvolution {
+        ADD_COLUMNS,
+        FAIL,
+        IGNORE
+    }
+
+    static EntityOptions read(
+            OptionReader options, boolean ownTable, Function<String, ColumnExpression.Evaluator> compiler) {
+        String table = options.text("table").orElse("${table}");
+        if (table.replace("${table}", "").replace("${schema}", "").contains("${")) {
+            throw new ConfigurationException(
+                    "Cannot read \"" + table + "\" for table. It may use ${schema} and ${table}, and nothing else.");
+        }
+        Function<String, Map<String, ColumnExpression>> expressions = family -> {
+            Map<String, ColumnExpression> compiled = new LinkedHashMap<>();
+            options.family(family)
+                    .forEach((column, text) -> compiled.put(column, new ColumnExpression(text, compiler.apply(text))));
+            return compiled;
+        };
+        return new EntityOptions(
+                options.choice("insertConflictStrategy", InsertConflictStrategy.UPSERT),
+                options.choice("updateMissingStrategy", UpdateMissing.INSERT),
+                options.choice("deleteMissingStrategy", DeleteMissing.IGNORE),
+                options.choice("applyMode", ApplyMode.TRANSACTIONAL),
+                table,
+                ownTable || !table.contains("${table}"),
+                options.text("keyColumns").stream()
+                        .flatMap(Pattern.compile("\\s*,\\s*")::splitAsStream)
+                        .distinct()
+                        .toList(),
+                options.family("constant"),
+                options.choice("onTruncate", OnTruncate.APPLY),
+                options.flag("createTables", true),
+                options.choice("schemaEvolution", SchemaEvolution.ADD_COLUMNS),
+                expressions.apply("onInsert"),
+                expressions.apply("onUpdate"),
+                expressions.apply("onDelete"),
+                options.flag("recordOverwrites", false),
+                options.flag("protectSkipped", false));
+    }
+
+    /** The name of the table that an entity of this shape is written to. */
+    public String tableFor(Shape shape) {
+        return table.replace("${schema}", shape.schema()).replace("${table}", shape.table());
+    }
+
+    /** Whether a delete marks the row instead of removing it. */
+    public boolean softDeletes() {
+        return !onDelete.isEmpty();
+    }
+}

@@ -1,0 +1,142 @@
+package io.bactrian.internal.pipeline;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.InsertConflictStrategy;
+import io.bactrian.internal.apply.Rules;
+import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.spi.Notification;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.Target;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One source written to one target, as those who start it and those who operate it see it. Any thread may call it.
+ *
+ * <p>A method that names an entity throws {@link NoSuchElementException} if there is none. A command throws
+ * {@link ForbiddenException} unless this process holds the lease and has the target in reach.
+ */
+public final class Pipeline {
+    private final Context context;
+    private final Source source;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final Runner runner;
+    private final Thread thread;
+
+    public Pipeline(String name, Source source, Target target, TargetOptions options, Limits limits) {
+        this.context = new Context(
+                name,
+                target,
+                options,
+                limits,
+                new Board(name, options),
+                new Notifier(name),
+                () -> stopping.getCount() > 0);
+        this.source = source;
+        this.runner = new Runner(context, source, stopping);
+        this.thread = new Thread(runner, "bactrian-" + name);
+    }
+
+    /**
+     * Checks both sides, and starts the pipeline's thread. A pipeline starts once.
+     *
+     * @throws ConfigurationException if it cannot work as it is set up
+     */
+    public void start() {
+        new Preflight(context, source).run();
+        thread.start();
+    }
+
+    /** Stops the thread, and lets go of the lease. A write that is not committed by then comes again at the next start. */
+    public void stop() throws InterruptedException {
+        stopping.countDown();
+        thread.join(5_000);
+        thread.interrupt();
+        thread.join(10_000);
+    }
+
+    public String name() {
+        return context.name();
+    }
+
+    public Target target() {
+        return context.target();
+    }
+
+    public TargetOptions options() {
+        return context.options();
+    }
+
+    public PipelineStatus status() {
+        return context.board().status();
+    }
+
+    /** By name. */
+    public List<EntityStatus> entities() {
+        return context.board().entities.values().stream()
+                .map(context.board()::status)
+                .toList();
+    }
+
+    public EntityStatus entity(String name) {
+        return context.board().status(context.board().entity(name));
+    }
+
+    /** The newest thousand, newest first. */
+    public List<Notification> notifications() {
+        return context.notifier().recent();
+    }
+
+    /** Hands each later notification to a listener, on the thread that raises it. */
+    public void listen(Consumer<Notification> listener) {
+        context.notifier().listen(listener);
+    }
+
+    /** Lets a stopped or paused entity run again. {@code once} is for the transaction that it stopped on. */
+    public void resume(String entity, Rules.@Nullable Once once) {
+        command(entity, (draft, edited) -> Commands.resume(draft, edited, once));
+    }
+
+    public void pause(String entity) {
+        command(entity, Commands::pause);
+    }
+
+    /** Sets the strategy for the next write and after restarts; null goes back to the route's. */
+    public void strategy(String entity, @Nullable InsertConflictStrategy strategy) {
+        command(entity, (draft, edited) -> Commands.strategy(draft, edited, strategy));
+    }
+
+    /** Takes a new snapshot of an entity, and lets it run again. */
+    public void reload(String entity) {
+        if (!context.board().entity(entity).copy.done()) {
+            throw new ForbiddenException("The snapshot of " + entity + " is not complete yet.");
+        }
+        command(entity, (draft, edited) -> {
+            Commands.reload(draft, edited, Notification.Level.INFO, "An operator asked for a new snapshot.");
+            Commands.resume(draft, edited, null);
+        });
+    }
+
+    private void command(String entity, BiConsumer<Draft, Entity> work) {
+        Entity known = context.board().entity(entity);
+        Writer writer = runner.writer();
+        PipelineStatus status = status();
+        if (writer == null) {
+            throw new ForbiddenException(
+                    "The pipeline " + name() + " is " + status.phase() + ", so this process cannot change it now."
+                            + (status.phase() == Phase.STANDBY
+                                    ? " Ask the process that holds the lease."
+                                    : status.error() == null ? "" : " " + status.error()));
+        }
+        try {
+            writer.command(known.name(), work);
+        } catch (OutageException | RefusalException e) {
+            throw new ForbiddenException("The command may not have been stored. " + e.getMessage());
+        }
+    }
+}

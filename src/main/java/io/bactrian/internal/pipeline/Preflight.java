@@ -1,0 +1,78 @@
+package io.bactrian.internal.pipeline;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
+import io.bactrian.internal.mapping.Bindings;
+import io.bactrian.internal.mapping.Tailor;
+import io.bactrian.internal.options.EntityOptions;
+import io.bactrian.internal.options.TargetOptions.CommitScope;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.StateStore;
+import java.util.List;
+
+/**
+ * What is checked before a pipeline starts, so that a mistake is refused at once. A server that is out of reach is a
+ * mistake too, unless the other one shows that the pipeline has run: then it is an outage, and is waited out.
+ */
+final class Preflight {
+    private final Context context;
+    private final Source source;
+
+    Preflight(Context context, Source source) {
+        this.context = context;
+        this.source = source;
+    }
+
+    void run() {
+        List<Shape> shapes = null;
+        OutageException sourceOutage = null;
+        try {
+            shapes = source.inspect();
+        } catch (OutageException e) {
+            sourceOutage = e;
+        }
+        try (Session session = context.target().open()) {
+            StateStore store = session.state(context.name());
+            if (store.installed()) {
+                context.board().load(store.entities());
+            }
+            if (sourceOutage != null && context.board().entities.isEmpty()) {
+                throw unreachable(sourceOutage);
+            }
+            if (shapes != null) {
+                context.options().validate(shapes, context.board().entities.keySet());
+                refuseObjections(session, shapes);
+            }
+            if (context.options().commitScope() == CommitScope.GLOBAL) {
+                session.twoPhase();
+            }
+            session.rollback();
+            store.install();
+        } catch (OutageException e) {
+            if (shapes == null || source.traces().isEmpty()) {
+                throw unreachable(sourceOutage != null ? sourceOutage : e);
+            }
+        }
+    }
+
+    private void refuseObjections(Session session, List<Shape> shapes) {
+        Bindings bindings = new Bindings(session, context.options());
+        for (Shape shape : shapes) {
+            EntityOptions options = bindings.options(shape);
+            if (options.applyMode() == EntityOptions.ApplyMode.BATCH_OPTIMIZED || options.softDeletes()) {
+                bindings.find(shape).flatMap(Tailor::objection).ifPresent(reason -> {
+                    throw new ConfigurationException("Cannot write " + shape.entity() + " on \""
+                            + context.target().name() + "\": " + reason + ".");
+                });
+            }
+        }
+    }
+
+    private static ConfigurationException unreachable(OutageException outage) {
+        return new ConfigurationException(
+                String.valueOf(outage.getMessage()).replaceFirst("\\.?$", ".")
+                        + " Check the host and the port, and that the server is running.",
+                outage);
+    }
+}

@@ -1,0 +1,197 @@
+package io.bactrian.internal.pipeline;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.spi.Notification.Level;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.StateStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A pipeline's thread. It takes the lease and runs the source. After an outage of the target it starts over from the
+ * stored state; during one of the source it keeps the lease, so that commands and the backlog go on.
+ */
+final class Runner implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+    /** An outage is over when the source has run this long, even with nothing to commit. */
+    private static final Duration STEADY = Duration.ofSeconds(15);
+
+    private final Context context;
+    private final Source source;
+    private final CountDownLatch stopping;
+    private final String owner = ProcessHandle.current().pid() + "-" + UUID.randomUUID();
+    private volatile @Nullable Writer writer;
+    private @Nullable Instant outageSince;
+    private @Nullable Instant recoveredAt;
+    private String failedAt = "";
+    private int failures;
+
+    Runner(Context context, Source source, CountDownLatch stopping) {
+        this.context = context;
+        this.source = source;
+        this.stopping = stopping;
+    }
+
+    /** Null unless this process can write just now. */
+    @Nullable
+    Writer writer() {
+        return writer;
+    }
+
+    @Override
+    public void run() {
+        try {
+            while (running()) {
+                try {
+                    Lease.acquire(
+                                    context.target(),
+                                    context.name(),
+                                    owner,
+                                    context.limits().lease(),
+                                    this::standBy,
+                                    this::rest)
+                            .ifPresent(this::hold);
+                } catch (RuntimeException e) {
+                    pause(failed(e));
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            if (!(e instanceof ConfigurationException)) {
+                LOG.error("[{}] The pipeline cannot go on", context.name(), e);
+            }
+            context.board().enter(Phase.FAILED, describe(e));
+            context.notifier().raise(Level.ERROR, null, "Pipeline " + context.name() + " failed", describe(e));
+        }
+    }
+
+    private boolean running() {
+        return context.running().getAsBoolean();
+    }
+
+    private void standBy(StateStore store) {
+        if (context.board().status().phase() != Phase.STANDBY) {
+            LOG.info("[{}] Another process holds the lease. This one stands by.", context.name());
+        }
+        context.board().load(store.entities());
+        store.notifications(100).forEach(context.notifier()::remember);
+        context.board().enter(Phase.STANDBY, null);
+        outageSince = null;
+    }
+
+    private boolean rest() {
+        return pause(context.limits().lease().dividedBy(40));
+    }
+
+    private void hold(Lease lease) {
+        try (lease;
+                Tenure tenure = new Tenure(context, lease);
+                Lanes lanes = new Lanes(tenure)) {
+            lanes.open();
+            if (context.board().status().phase() == Phase.STANDBY) {
+                context.board().enter(Phase.STARTING, null);
+            }
+            context.board().entities.values().stream()
+                    .filter(entity -> entity.strategy != null && outageSince == null)
+                    .forEach(entity -> LOG.warn(
+                            "[{}] The strategy of {} was set to {} while the pipeline ran, which overrides the route.",
+                            context.name(),
+                            entity.name(),
+                            entity.strategy));
+            try (Writer opened = new Writer(tenure, lanes, this::entered)) {
+                writer = opened;
+                while (running()) {
+                    feed(opened);
+                }
+            } finally {
+                writer = null;
+            }
+        }
+    }
+
+    private void feed(Writer feed) {
+        try {
+            source.run(feed);
+        } catch (RuntimeException e) {
+            if (feed.isBroken()) {
+                throw e;
+            }
+            feed.discard();
+            if (!feed.position().equals(failedAt)) {
+                outageSince = null;
+            }
+            failedAt = feed.position();
+            Instant until = Instant.now().plus(failed(e));
+            while (running() && Instant.now().isBefore(until)) {
+                if (!feed.work()) {
+                    pause(context.limits().pause());
+                }
+            }
+        }
+    }
+
+    private void entered(Phase phase) {
+        if (context.board().status().phase() == Phase.WAITING) {
+            LOG.info("[{}] The pipeline goes on.", context.name());
+        } else if (context.board().status().phase() != phase) {
+            LOG.info("[{}] Phase {}.", context.name(), phase);
+        }
+        recoveredAt = recoveredAt == null ? Instant.now() : recoveredAt;
+        context.board().enter(phase, null);
+    }
+
+    /** Shows an outage, and says how long to wait. Throws what is not to be waited out. */
+    private Duration failed(RuntimeException failure) {
+        if (!running()) {
+            return Duration.ZERO;
+        } else if (failure instanceof ConfigurationException) {
+            throw failure;
+        }
+        Instant now = Instant.now();
+        if (outageSince == null
+                || (recoveredAt != null && recoveredAt.plus(STEADY).isBefore(now))) {
+            outageSince = now;
+            failures = 0;
+            context.notifier()
+                    .raise(Level.WARNING, null, "Pipeline " + context.name() + " is waiting", describe(failure));
+            if (!(failure instanceof OutageException)) {
+                LOG.warn("[{}] The cause was unexpected", context.name(), failure);
+            }
+        } else if (!describe(failure).equals(context.board().status().error())) {
+            LOG.warn("[{}] Still waiting: {}", context.name(), describe(failure));
+        }
+        recoveredAt = null;
+        Duration timeout = context.options().outageTimeout();
+        if (timeout != null && !outageSince.plus(timeout).isAfter(now)) {
+            throw new ConfigurationException(
+                    "The outage has outlasted outageTimeout. Start the pipeline again once it is over. "
+                            + describe(failure),
+                    failure);
+        }
+        context.board().enter(Phase.WAITING, describe(failure));
+        return context.limits().pause().multipliedBy(Math.min(20, 1L << Math.min(5, failures++)));
+    }
+
+    private static String describe(Throwable failure) {
+        boolean ours = failure instanceof OutageException
+                || failure instanceof ConfigurationException
+                || failure instanceof RefusalException;
+        return ours ? String.valueOf(failure.getMessage()) : failure.toString();
+    }
+
+    private boolean pause(Duration time) {
+        try {
+            return !stopping.await(time.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            stopping.countDown();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.bactrian.internal.pipeline;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
+import io.bactrian.spi.OutageException;
+import java.util.List;
+
+/**
+ * Where a pipeline's changes come from. Its methods throw {@link OutageException} for what may pass by itself, and
+ * {@link ConfigurationException} for what will not.
+ */
+public interface Source {
+    /** Checks the source's settings and privileges, and lists what it captures. It writes nothing. */
+    List<Shape> inspect();
+
+    /** What this pipeline has made at the source, each in a few words, such as "replication slot bactrian_shop". */
+    List<String> traces();
+
+    /** Drops all that {@link #traces} lists. */
+    void removeTraces();
+
+    /** Delivers changes from the feed's position on, until the feed closes. It is called again after an outage. */
+    void run(Feed feed);
+}

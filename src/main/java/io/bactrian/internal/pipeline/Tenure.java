@@ -1,0 +1,102 @@
+package io.bactrian.internal.pipeline;
+
+import io.bactrian.internal.Ids;
+import io.bactrian.internal.apply.Hints;
+import io.bactrian.internal.mapping.Bindings;
+import io.bactrian.spi.Notification;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.StateStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A process's hold on a pipeline's state: its lease, its session, and the one way in which that state is committed. */
+final class Tenure implements AutoCloseable {
+    static final String POSITION = "position";
+    static final String SEQUENCE = "sequence";
+
+    final Context context;
+    final Lease lease;
+    final Session session;
+    final StateStore store;
+    final Bindings bindings;
+    final Hints hints = new Hints();
+    private volatile Map<String, String> checkpoint;
+
+    /** Reads the state. Since taking the lease waited for any commit under way, this settles one of unknown outcome. */
+    Tenure(Context context, Lease lease) {
+        this.context = context;
+        this.lease = lease;
+        this.session = context.target().open();
+        try {
+            this.store = session.state(context.name());
+            this.bindings = new Bindings(session, context.options());
+            this.checkpoint = store.pipeline().orElseThrow(Lease::superseded).checkpoint();
+            context.board().entities.clear();
+            context.board().load(store.entities());
+            context.board().entities.values().forEach(entity -> bindings.introduce(entity.shape));
+            List<Notification> stored = store.notifications(Notifier.KEPT);
+            stored.forEach(context.notifier()::remember);
+            context.notifier().stored(stored);
+            store.exceptions(Long.MAX_VALUE, 1).forEach(newest -> Ids.after(newest.id()));
+            session.rollback();
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    String checkpoint(String name) {
+        return checkpoint.getOrDefault(name, "");
+    }
+
+    Draft draft() {
+        return new Draft(context.board(), context.notifier(), checkpoint);
+    }
+
+    /** Commits the session's transaction with the draft in it, unless another process has the lease by now. */
+    void commit(Draft draft) {
+        List<Notification> raised = context.notifier().unstored();
+        if (!raised.isEmpty() || !draft.notifications.isEmpty()) {
+            store.publish(
+                    Stream.concat(raised.stream(), draft.notifications.stream()).toList());
+        }
+        if (!draft.edited.isEmpty()) {
+            store.save(draft.edited.values().stream().map(Entity::toRecord).toList());
+        }
+        if (!store.checkpoint(lease.epoch(), draft.checkpoint)) {
+            throw Lease.superseded();
+        }
+        session.commit();
+        checkpoint = draft.checkpoint;
+        context.notifier().stored(raised);
+        context.board().entities.putAll(draft.edited);
+        draft.notifications.forEach(context.notifier()::deliver);
+    }
+
+    /** Removes old notifications and exception records. */
+    void expire() {
+        List<Notification> kept = context.notifier().recent();
+        if (kept.size() >= Notifier.KEPT) {
+            store.expireNotifications(kept.get(kept.size() - 1).id());
+        }
+        Duration retention = context.options().exceptionRetention();
+        if (retention != null) {
+            store.expireExceptions(
+                    Instant.now().minus(retention).truncatedTo(ChronoUnit.MILLIS),
+                    context.board().entities.keySet().stream()
+                            .filter(entity -> context.options().of(entity).protectSkipped())
+                            .collect(Collectors.toSet()));
+        }
+        commit(draft());
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}

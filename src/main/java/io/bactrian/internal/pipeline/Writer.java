@@ -1,0 +1,362 @@
+package io.bactrian.internal.pipeline;
+
+import io.bactrian.Change;
+import io.bactrian.Shape;
+import io.bactrian.Transaction;
+import io.bactrian.internal.Ids;
+import io.bactrian.internal.log.Piece;
+import io.bactrian.internal.log.Spool;
+import io.bactrian.spi.EntityRecord.State;
+import io.bactrian.spi.Notification.Level;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.Table;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The feed of a process that holds the lease. The source's thread writes through it, and operators' commands take
+ * turns with those writes. After any failure of the target it is broken for good: the state has to be read again.
+ */
+final class Writer implements Feed, AutoCloseable {
+    private static final int PIECE = 1000;
+    private static final long PIECE_BYTES = 1 << 20;
+    private static final Duration EXPIRY = Duration.ofMinutes(1);
+
+    private final Context context;
+    private final Board board;
+    private final Tenure tenure;
+    private final Fitter fitter;
+    private final Lanes lanes;
+    private final Consumer<Phase> phases;
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private volatile @Nullable RuntimeException broken;
+    private Spool added;
+    private long sequence;
+    private @Nullable Transaction transaction;
+    private long lastWrite = System.nanoTime();
+    private long lastExpiry = System.nanoTime() - EXPIRY.toNanos();
+    private boolean halfFull;
+
+    /** {@code phases} hears each phase that the source reports. */
+    Writer(Tenure tenure, Lanes lanes, Consumer<Phase> phases) {
+        this.context = tenure.context;
+        this.board = context.board();
+        this.tenure = tenure;
+        this.fitter = new Fitter(tenure);
+        this.lanes = lanes;
+        this.phases = phases;
+        this.added = new Spool(context.limits().memory());
+        this.sequence = committedSequence();
+    }
+
+    private long committedSequence() {
+        return Long.parseLong("0" + tenure.checkpoint(Tenure.SEQUENCE));
+    }
+
+    boolean isBroken() {
+        return broken != null;
+    }
+
+    /** Works on the target, in turn with all others who do. */
+    private <T> T inTurn(Supplier<T> work) {
+        turn.lock();
+        try {
+            RuntimeException cause = broken;
+            if (cause != null) {
+                throw cause;
+            }
+            tenure.lease.check();
+            return work.get();
+        } catch (RuntimeException | Error e) {
+            broken = broken != null
+                    ? broken
+                    : e instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+            throw e;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private void edit(Consumer<Draft> work) {
+        inTurn(() -> {
+            Draft draft = tenure.draft();
+            work.accept(draft);
+            tenure.commit(draft);
+            return draft;
+        });
+    }
+
+    /** Changes an entity for an operator, who waits only so long for the write under way. */
+    void command(String name, BiConsumer<Draft, Entity> work) {
+        try {
+            if (!turn.tryLock(15, TimeUnit.SECONDS)) {
+                throw new ForbiddenException(
+                        "The pipeline " + context.name() + " is in the middle of a long write. Try again.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ForbiddenException("The command was interrupted.");
+        }
+        try {
+            edit(draft -> {
+                Entity entity = draft.edit(name);
+                State before = entity.state;
+                work.accept(draft, entity);
+                if (entity.state == State.RUNNING && before != State.RUNNING) {
+                    fitter.forget(entity.shape);
+                    tenure.bindings.refresh(entity.shape);
+                }
+            });
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    @Override
+    public boolean isOpen() {
+        return context.running().getAsBoolean();
+    }
+
+    @Override
+    public String position() {
+        return tenure.checkpoint(Tenure.POSITION);
+    }
+
+    @Override
+    public void declare(Collection<Shape> shapes, boolean copy) {
+        List<Shape> news = shapes.stream()
+                .filter(shape -> !board.entities.containsKey(shape.entity())
+                        || !board.entity(shape.entity()).shape.equals(shape))
+                .toList();
+        if (!news.isEmpty()) {
+            edit(draft -> news.forEach(shape -> {
+                tenure.bindings.introduce(shape);
+                if (board.entities.containsKey(shape.entity())) {
+                    draft.edit(shape.entity()).shape = shape;
+                } else {
+                    Entity entity = new Entity(shape);
+                    entity.copy = copy ? Copy.FIRST : Copy.NONE;
+                    draft.edited.put(entity.name(), entity);
+                }
+            }));
+        }
+    }
+
+    @Override
+    public @Nullable Copy copy(String entity) {
+        Entity found = board.entities.get(entity);
+        return found == null ? null : found.copy;
+    }
+
+    @Override
+    public List<String> toCopy() {
+        List<Entity> waiting = board.entities.values().stream()
+                .filter(entity -> !entity.copy.done())
+                .toList();
+        return waiting.isEmpty()
+                ? List.of()
+                : inTurn(() -> {
+                    Map<String, String> tables = new HashMap<>();
+                    waiting.forEach(entity -> tables.put(
+                            entity.name(),
+                            tenure.bindings.table(entity.shape).map(Table::id).orElse(entity.name())));
+                    tenure.session.rollback();
+                    return tenure.bindings
+                            .relations()
+                            .parentsFirst(
+                                    waiting.stream().map(Entity::name).toList(),
+                                    name -> tables.getOrDefault(name, name));
+                });
+    }
+
+    @Override
+    public void reload(String entity, String reason) {
+        edit(draft -> Commands.reload(draft, draft.edit(entity), Level.WARNING, reason));
+    }
+
+    @Override
+    public void refuse(String entity, String reason) {
+        if (board.entity(entity).state != State.STOPPED) {
+            edit(draft -> draft.stop(entity, reason));
+        }
+    }
+
+    @Override
+    public void add(List<Change> changes) {
+        int from = 0;
+        long weight = 0;
+        for (int to = 1; to <= changes.size(); to++) {
+            Transaction own = changes.get(from).transaction();
+            weight += Piece.weight(changes.get(to - 1));
+            if (to == changes.size()
+                    || to - from == PIECE
+                    || weight > PIECE_BYTES
+                    || !changes.get(to).transaction().equals(own)) {
+                sequence += own.equals(transaction) ? 0 : 1;
+                transaction = own;
+                added.add(new Piece(sequence, own, List.copyOf(changes.subList(from, to))));
+                from = to;
+                weight = 0;
+            }
+        }
+    }
+
+    @Override
+    public void discard() {
+        added.close();
+        added = new Spool(context.limits().memory());
+        sequence = committedSequence();
+        transaction = null;
+    }
+
+    @Override
+    public void commit(String position, Map<String, Copy> copies) {
+        declare(
+                added.shapes().keySet().stream()
+                        .filter(shape -> !board.entities.containsKey(shape.entity()))
+                        .toList(),
+                false);
+        awaitRoom();
+        write(added, draft -> {
+            draft.checkpoint.put(Tenure.POSITION, position);
+            draft.checkpoint.put(Tenure.SEQUENCE, Long.toString(sequence));
+            copies.forEach((name, copy) -> {
+                Entity entity = draft.edit(name);
+                entity.copy = copy;
+                entity.reloadUntil = copy.done() ? Math.min(entity.reloadUntil, sequence) : entity.reloadUntil;
+            });
+        });
+        if (transaction != null && !transaction.snapshot()) {
+            board.lag(System.currentTimeMillis() - transaction.committedAt());
+        }
+        long written = added.changes();
+        discard();
+        lastWrite = System.nanoTime();
+        drain(2 * written);
+    }
+
+    private void write(Spool changes, Consumer<Draft> progress) {
+        inTurn(() -> {
+            new Write(tenure, fitter, new LiveChanges(tenure, changes, progress), lanes.cycle(true)).run();
+            if (System.nanoTime() - lastExpiry > EXPIRY.toNanos()) {
+                lastExpiry = System.nanoTime();
+                tenure.expire();
+            }
+            return changes;
+        });
+    }
+
+    /** Writes a slice of the backlog. It takes more than the source last gave, so that it catches up under load. */
+    private boolean drain(long atLeast) {
+        return inTurn(() -> {
+            Set<String> draining = BacklogSlice.drainable(board);
+            if (!draining.isEmpty()) {
+                try (BacklogSlice slice = new BacklogSlice(tenure, draining)) {
+                    slice.load(Math.max(atLeast, context.limits().slice()));
+                    new Write(tenure, fitter, slice, lanes.cycle(false)).run();
+                }
+            }
+            return !draining.isEmpty();
+        });
+    }
+
+    /** While the backlog is full nothing is taken from the source, which keeps its log. */
+    private void awaitRoom() {
+        long limit = context.options().backlogLimit();
+        LongSupplier size = () -> board.entities.values().stream()
+                .mapToLong(entity -> entity.backlogBytes)
+                .sum();
+        if (size.getAsLong() >= limit / 2 && !halfFull) {
+            say(
+                    Level.WARNING,
+                    null,
+                    "Backlog half full",
+                    "The backlog holds " + size.getAsLong() + " of at most " + limit
+                            + " bytes. At the limit the whole pipeline waits.");
+        }
+        halfFull = size.getAsLong() >= limit / 2;
+        if (size.getAsLong() < limit) {
+            return;
+        }
+        Phase phase = board.status().phase();
+        String reason = "The backlog has reached backlogLimit (" + limit
+                + " bytes). Resume the entities that are stopped or paused, or raise the limit.";
+        board.enter(Phase.WAITING, reason);
+        say(Level.ERROR, null, "Backlog full", reason);
+        while (size.getAsLong() >= limit) {
+            context.checkRunning();
+            if (!work()) {
+                LockSupport.parkNanos(context.limits().pause().toNanos());
+            }
+        }
+        board.enter(phase, null);
+    }
+
+    @Override
+    public void idle() {
+        if (!work()
+                && added.changes() == 0
+                && System.nanoTime() - lastWrite > TimeUnit.SECONDS.toNanos(1)
+                && board.status().phase() == Phase.STREAMING) {
+            board.lag(0);
+        }
+    }
+
+    /** Does what needs no source. Returns whether there may be more. */
+    boolean work() {
+        if (inTurn(fitter::hasWork) || !context.notifier().unstored().isEmpty()) {
+            try (Spool nothing = new Spool(0)) {
+                write(nothing, draft -> {});
+            }
+        }
+        return drain(0);
+    }
+
+    @Override
+    public void enter(Phase phase) {
+        work();
+        phases.accept(phase);
+    }
+
+    @Override
+    public void say(Level level, @Nullable String entity, String title, String message) {
+        context.notifier().raise(level, entity, title, message);
+    }
+
+    @Override
+    public List<byte[]> journal(String name) {
+        return inTurn(() -> {
+            List<byte[]> entries = tenure.store.journal(name);
+            tenure.session.rollback();
+            return entries;
+        });
+    }
+
+    @Override
+    public void appendJournal(String name, byte[] entry) {
+        edit(draft -> tenure.store.appendJournal(name, Ids.next(), entry));
+    }
+
+    @Override
+    public void close() {
+        turn.lock();
+        try {
+            broken = broken != null ? broken : new OutageException("The pipeline no longer writes.", null);
+            added.close();
+        } finally {
+            turn.unlock();
+        }
+    }
+}
