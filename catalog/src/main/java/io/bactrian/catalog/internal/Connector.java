@@ -1,0 +1,98 @@
+package io.bactrian.catalog.internal;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.jdbc.Dialect;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.internal.Values;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the sessions of one target, and keeps what they share. */
+public final class Connector {
+    private final String name;
+    private final DataSource dataSource;
+    private final List<Dialect> dialects;
+    private final Map<String, Table> stateTables = new ConcurrentHashMap<>();
+    private volatile @Nullable Dialect dialect;
+
+    public Connector(String name, DataSource dataSource, List<Dialect> dialects, @Nullable Dialect chosen) {
+        this.name = name;
+        this.dataSource = dataSource;
+        this.dialects = dialects;
+        this.dialect = chosen;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Session open() {
+        return open(Watchdog.INTERVAL);
+    }
+
+    /** Opens a session whose watchdog looks this often. */
+    Session open(Duration interval) {
+        Connection connection = connect();
+        try {
+            Lease lease = new Lease(connection);
+            Dialect known = recognize(connection);
+            return new JdbcSession(new Channel(name, known, lease, dataSource, interval), stateTables);
+        } catch (SQLException e) {
+            Lease.discard(connection);
+            throw Logins.failure(name, e);
+        } catch (RuntimeException e) {
+            Lease.discard(connection);
+            throw e;
+        }
+    }
+
+    public Dialect dialect() {
+        Dialect known = dialect;
+        if (known != null) {
+            return known;
+        }
+        try (Connection connection = connect()) {
+            return recognize(connection);
+        } catch (SQLException e) {
+            throw Logins.failure(name, e);
+        }
+    }
+
+    private Connection connect() {
+        try {
+            return dataSource.getConnection();
+        } catch (SQLException | RuntimeException e) {
+            throw Logins.failure(name, e);
+        }
+    }
+
+    private Dialect recognize(Connection connection) throws SQLException {
+        Dialect known = dialect;
+        if (known == null) {
+            Fingerprint server = Fingerprint.of(connection);
+            // A user's own dialect may claim a fork that one of ours takes for the original.
+            known = dialects.stream()
+                    .filter(candidate -> candidate.recognizes(server))
+                    .min(Comparator.comparing(
+                            candidate -> candidate.getClass().getName().startsWith("io.bactrian.")))
+                    .orElseThrow(() -> new ConfigurationException("Cannot write to \"" + name + "\": "
+                            + Values.oneLine(server.product() + " " + server.version())
+                            + " is not in the catalog. Name the target that it behaves like, or add a dialect for it. The SQL"
+                            + " targets are: "
+                            + dialects.stream().map(each -> each.entry().id()).collect(Collectors.joining(", "))
+                            + "."));
+            dialect = known;
+        }
+        return known;
+    }
+}

@@ -1,0 +1,182 @@
+package io.bactrian.catalog.internal;
+
+import io.bactrian.Column;
+import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.Verdict;
+import io.bactrian.catalog.jdbc.Branches;
+import io.bactrian.catalog.jdbc.Fit;
+import io.bactrian.catalog.jdbc.Statements;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.RowBatch;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.StateStore;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.TwoPhase;
+import io.bactrian.spi.UniqueIndex;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A session on any SQL target. */
+final class JdbcSession implements Session {
+    private final Channel channel;
+    private final Syntax syntax;
+    private final Tables tables;
+    private final FittedRows rows;
+    private final StateSchema schema;
+    private @Nullable JdbcTwoPhase twoPhase;
+
+    JdbcSession(Channel channel, Map<String, Table> stateTables) {
+        this.channel = channel;
+        syntax = channel.link().syntax();
+        tables = new Tables(channel.link(), channel.dialect());
+        rows = new FittedRows(channel.link(), channel.rows());
+        schema = new StateSchema(channel, tables, rows, stateTables);
+    }
+
+    @Override
+    public Optional<Table> describe(String name) {
+        return channel.call(() -> tables.describe(name));
+    }
+
+    @Override
+    public void create(String name, List<Column> columns, List<String> key) {
+        channel.run(() -> tables.create(name, columns, key));
+        commit();
+    }
+
+    @Override
+    public void addColumn(Table table, Column column) {
+        channel.run(() -> tables.addColumn(table, column));
+        commit();
+    }
+
+    @Override
+    public List<@Nullable Object @Nullable []> find(
+            Table table, List<TableColumn> by, List<Object[]> keys, List<TableColumn> select) {
+        return channel.call(() -> rows.find(table, by, keys, select));
+    }
+
+    @Override
+    public boolean write(RowBatch batch) {
+        return channel.call(() -> rows.write(batch), error -> refusal(error, batch));
+    }
+
+    @Override
+    public boolean load(RowBatch batch) {
+        return channel.call(() -> rows.load(batch), error -> refusal(error, batch));
+    }
+
+    private RuntimeException refusal(SQLException error, RowBatch batch) {
+        Faults faults = channel.faults();
+        if (batch.rows().size() == 1
+                && faults.verdict(error) == Verdict.REFUSAL
+                && (twoPhase == null || !twoPhase.underWay())) {
+            try {
+                Optional<TableColumn> column = channel.rows().blame(error, rows.fit(batch), channel::undo);
+                if (column.isPresent()) {
+                    String reason = Fit.refuse(column.get(), faults.text(error)).getMessage();
+                    return RefusalException.other(reason, error, batch.table().id());
+                }
+            } catch (SQLException e) {
+                error.addSuppressed(e);
+            }
+        }
+        return faults.translate(error, batch.table());
+    }
+
+    @Override
+    public String statement(RowBatch batch) {
+        return Statements.show(syntax, batch);
+    }
+
+    @Override
+    public String duplicateError(Table table, UniqueIndex index) {
+        return channel.dialect().duplicateError(table, index);
+    }
+
+    @Override
+    public boolean savepoints() {
+        return syntax.savepoints() != Syntax.Savepoints.NONE;
+    }
+
+    @Override
+    public void savepoint() {
+        requireSavepoints();
+        channel.savepoint();
+    }
+
+    @Override
+    public void rollbackToSavepoint() {
+        requireSavepoints();
+        channel.rollbackToSavepoint();
+    }
+
+    private void requireSavepoints() {
+        if (!savepoints()) {
+            throw new IllegalStateException(channel.dialect().entry().name() + " has no savepoints");
+        }
+    }
+
+    @Override
+    public void defer() {
+        executeUnlessEmpty(syntax.defer());
+    }
+
+    @Override
+    public void checkDeferred() {
+        executeUnlessEmpty(syntax.checkDeferred());
+    }
+
+    private void executeUnlessEmpty(String sql) {
+        if (!sql.isEmpty()) {
+            channel.run(() -> channel.link().execute(sql));
+        }
+    }
+
+    @Override
+    public void commit() {
+        if (twoPhase != null && twoPhase.underWay()) {
+            twoPhase.end(true);
+        } else {
+            channel.commit();
+        }
+    }
+
+    @Override
+    public void rollback() {
+        if (twoPhase != null && twoPhase.underWay()) {
+            twoPhase.end(false);
+        } else if (twoPhase == null || !twoPhase.waiting()) {
+            channel.rollback();
+        }
+    }
+
+    @Override
+    public StateStore state(String pipeline) {
+        return new JdbcStateStore(channel, schema, pipeline);
+    }
+
+    @Override
+    public TwoPhase twoPhase() {
+        if (twoPhase == null) {
+            Optional<Branches> branches = channel.aside(() -> channel.dialect().branches(channel.link()));
+            if (branches.isEmpty()) {
+                throw new ConfigurationException(
+                        "Cannot commit in two phases on \"" + channel.target() + "\": Bactrian has no such commit for "
+                                + channel.dialect().entry().name() + ". Use commitScope THREAD or SUBTASK.");
+            }
+            twoPhase = new JdbcTwoPhase(channel, branches.get());
+        }
+        return twoPhase;
+    }
+
+    @Override
+    public void close() {
+        channel.close(this::rollback);
+    }
+}

@@ -1,0 +1,129 @@
+package io.bactrian.catalog.internal;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.Table;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, finds and drops the tables of the state. */
+final class StateSchema {
+    private static final long VERSION = 1;
+
+    private final Channel channel;
+    private final Tables tables;
+    private final FittedRows rows;
+    private final Map<String, Table> described;
+
+    StateSchema(Channel channel, Tables tables, FittedRows rows, Map<String, Table> described) {
+        this.channel = channel;
+        this.tables = tables;
+        this.rows = rows;
+        this.described = described;
+    }
+
+    <T> T call(Channel.Call<T> work) {
+        return channel.call(work, channel.faults()::translateState);
+    }
+
+    void run(Link.Action work) {
+        call(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    StateTable table(StateLayout layout) throws SQLException {
+        Table table = described.get(layout.table());
+        if (table == null) {
+            table = tables.describe(layout.table())
+                    .orElseThrow(() -> new SQLException(
+                            "the table " + layout.table() + " is missing, or hidden from this user", "42000"));
+            described.put(layout.table(), table);
+        }
+        return new StateTable(channel.link(), rows, layout, table);
+    }
+
+    boolean installed() {
+        List<@Nullable Object[]> versions = call(
+                () -> exists(StateLayout.FORMAT) ? table(StateLayout.FORMAT).select("version", "1 = 1") : List.of());
+        for (@Nullable Object[] row : versions) {
+            if (StateTable.number(row[0]) > VERSION) {
+                throw new ConfigurationException("Cannot use the state on \"" + channel.target() + "\": it has format "
+                        + row[0] + ", and this Bactrian knows format " + VERSION + ". Upgrade Bactrian.");
+            }
+        }
+        return !versions.isEmpty();
+    }
+
+    void install() {
+        installed();
+        for (StateLayout layout : StateLayout.values()) {
+            unlessDone(() -> call(() -> exists(layout)), () -> create(layout));
+        }
+        unlessDone(
+                this::installed,
+                () -> table(StateLayout.FORMAT).insert(Collections.singletonList(new Object[] {VERSION})));
+        channel.commit();
+    }
+
+    /** Drops every table, and commits. */
+    void drop() {
+        List<StateLayout> layouts = new ArrayList<>(List.of(StateLayout.values()));
+        Collections.reverse(layouts);
+        for (StateLayout layout : layouts) {
+            run(() -> {
+                Optional<Table> table = tables.describe(layout.table());
+                if (table.isPresent()) {
+                    channel.link()
+                            .execute("drop table " + channel.link().syntax().quote(table.get()));
+                }
+            });
+        }
+        described.clear();
+        channel.commit();
+    }
+
+    private void unlessDone(BooleanSupplier done, Link.Action step) {
+        if (done.getAsBoolean()) {
+            return;
+        }
+        try {
+            run(step);
+            channel.commit();
+        } catch (RefusalException | ConfigurationException e) {
+            channel.rollback();
+            if (!done.getAsBoolean()) { // otherwise another process was faster
+                throw e instanceof RefusalException && e.getCause() instanceof SQLException cause
+                        ? channel.faults().stateForbidden(cause)
+                        : e;
+            }
+        }
+    }
+
+    private boolean exists(StateLayout layout) throws SQLException {
+        Optional<Table> table = tables.describe(layout.table());
+        table.ifPresent(found -> described.put(layout.table(), found));
+        return table.isPresent();
+    }
+
+    private void create(StateLayout layout) throws SQLException {
+        tables.create(layout.table(), layout.columns(), layout.key());
+        Syntax syntax = channel.link().syntax();
+        UnaryOperator<String> name = plain -> syntax.quote(syntax.newName(plain));
+        String index = syntax.createIndex(
+                name.apply("bactrian_exceptions_key"), name.apply(layout.table()), name.apply("key_hash"));
+        if (layout == StateLayout.EXCEPTIONS && !index.isEmpty()) {
+            channel.link().execute(index);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.bactrian.catalog.internal;
+
+import io.bactrian.Column;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Dialect;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.spi.Table;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Finds tables by the names that users give, and creates them. */
+final class Tables {
+    private final Link link;
+    private final Syntax syntax;
+    private final Describer describer;
+    private final TypeTable types;
+    private @Nullable String defaultSchema;
+
+    Tables(Link link, Dialect dialect) {
+        this.link = link;
+        syntax = link.syntax();
+        describer = dialect.describer();
+        types = dialect.types();
+    }
+
+    Optional<Table> describe(String name) throws SQLException {
+        if (name.indexOf('\0') >= 0) {
+            return Optional.empty();
+        }
+        if (defaultSchema == null) {
+            defaultSchema = describer.defaultSchema(link);
+        }
+        List<List<String>> exact = new ArrayList<>();
+        for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+            exact.add(List.of(name.substring(0, dot), name.substring(dot + 1)));
+        }
+        Set<List<String>> readings = new LinkedHashSet<>(exact);
+        readings.add(List.of(defaultSchema, name));
+        for (List<String> reading : exact) {
+            readings.add(List.of(reading.get(0), syntax.fold(reading.get(1))));
+            readings.add(List.of(syntax.fold(reading.get(0)), reading.get(1)));
+            readings.add(List.of(syntax.fold(reading.get(0)), syntax.fold(reading.get(1))));
+        }
+        readings.add(List.of(defaultSchema, syntax.fold(name)));
+        for (List<String> reading : readings) {
+            Optional<Table> table = describer.describe(link, reading.get(0), reading.get(1));
+            if (table.isPresent()) {
+                return table;
+            }
+        }
+        return Optional.empty();
+    }
+
+    void create(String name, List<Column> columns, List<String> key) throws SQLException {
+        link.execute(createStatement(syntax, types, name, columns, key));
+    }
+
+    /** What stands before a name's first dot is its schema. */
+    static String createStatement(Syntax syntax, TypeTable types, String name, List<Column> columns, List<String> key) {
+        List<String> declarations = types.declare(columns, key);
+        StringJoiner elements = new StringJoiner(", ");
+        for (int i = 0; i < columns.size(); i++) {
+            String column = columns.get(i).name();
+            elements.add(newName(syntax, column) + " " + declarations.get(i)
+                    + (key.contains(column) ? " not null" : syntax.nullable()));
+        }
+        if (!key.isEmpty()) {
+            elements.add(syntax.primaryKey(
+                    key.stream().map(column -> newName(syntax, column)).toList()));
+        }
+        int dot = name.indexOf('.');
+        String schema = dot < 0 ? "" : newName(syntax, name.substring(0, dot)) + ".";
+        return syntax.createTable(schema + newName(syntax, name.substring(dot + 1)), elements.toString());
+    }
+
+    void addColumn(Table table, Column column) throws SQLException {
+        List<Column> all = new ArrayList<>(List.of(column));
+        table.columns().forEach(existing -> all.add(new Column(existing.name(), existing.type())));
+        String declaration = types.declare(all, List.of()).get(0);
+        link.execute(syntax.addColumn(
+                syntax.quote(table), newName(syntax, column.name()) + " " + declaration + syntax.nullable()));
+    }
+
+    private static String newName(Syntax syntax, String name) {
+        return syntax.quote(syntax.newName(name));
+    }
+}

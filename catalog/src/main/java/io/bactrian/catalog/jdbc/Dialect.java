@@ -1,0 +1,52 @@
+package io.bactrian.catalog.jdbc;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.TargetProvider;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.UniqueIndex;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** A SQL target, as the parts in which it differs from the standard. It keeps no state, and is shared by threads. */
+public interface Dialect extends TargetProvider {
+    /** Whether this is the product. No two dialects may claim the same one. */
+    boolean recognizes(Fingerprint server);
+
+    Syntax syntax();
+
+    TypeTable types();
+
+    /** The code and the words, without values, of a duplicate on this index. */
+    String duplicateError(Table table, UniqueIndex index);
+
+    default Codec codec() {
+        return new StandardCodec();
+    }
+
+    default Describer describer() {
+        return new MetadataDescriber();
+    }
+
+    /** Sets a new connection up, while it still commits each statement. */
+    default Tuning tune(Link link) throws SQLException {
+        return Tuning.NONE;
+    }
+
+    /** How one session reads and writes rows. */
+    default Rows rows(Link link) throws SQLException {
+        return new PlainRows(link);
+    }
+
+    default Optional<Locks> locks(Link link) {
+        return Optional.empty();
+    }
+
+    /**
+     * Two-phase commit, if the product has it.
+     *
+     * @throws ConfigurationException if this server or user cannot use it
+     */
+    default Optional<Branches> branches(Link link) throws SQLException {
+        return Optional.empty();
+    }
+}

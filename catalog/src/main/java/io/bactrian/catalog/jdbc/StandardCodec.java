@@ -1,0 +1,142 @@
+package io.bactrian.catalog.jdbc;
+
+import io.bactrian.ColumnType.Kind;
+import io.bactrian.internal.Values;
+import io.bactrian.spi.TableColumn;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Values through JDBC's own setters, but for dates and times: those travel as text, which the server converts. A
+ * dialect says how, and fills this in once.
+ */
+public final class StandardCodec implements Codec {
+    private final Map<Kind, String> markers = new EnumMap<>(Kind.class);
+    private final Map<Kind, String> selects = new EnumMap<>(Kind.class);
+    private BiFunction<Object, TableColumn, Object> check = (value, column) -> value;
+    private String exactText = "";
+
+    /**
+     * How a kind crosses as text. A point in time is bound with the offset {@code +00:00}.
+     *
+     * @param marker the SQL that makes a value of bound text
+     * @param select a template that makes text of a column
+     */
+    public StandardCodec asText(Kind kind, String marker, String select) {
+        markers.put(kind, marker);
+        selects.put(kind, select);
+        return this;
+    }
+
+    /** A template of a column's name, with one marker, that compares text exactly. */
+    public StandardCodec exactText(String template) {
+        exactText = template;
+        return this;
+    }
+
+    /** The product's own last word on a fitted value: the value to bind, or a refusal. */
+    public StandardCodec checking(BiFunction<Object, TableColumn, Object> function) {
+        check = function;
+        return this;
+    }
+
+    @Override
+    public @Nullable Object fit(@Nullable Object value, TableColumn column) {
+        if (value == null) {
+            return null;
+        }
+        Object fitted = Fit.finite(column, value);
+        Fit.years(column, fitted, 1, 9999);
+        String declaration = column.type().declaration().toLowerCase(Locale.ROOT);
+        if (fitted instanceof byte[] bytes
+                && declaration.equals("binary")
+                && bytes.length < column.type().size()) {
+            throw Fit.refuse(column, "the column would pad it with zeros");
+        }
+        return check.apply(fitted, column);
+    }
+
+    @Override
+    public String marker(TableColumn column) {
+        return markers.getOrDefault(column.type().kind(), "?");
+    }
+
+    @Override
+    public String select(String name, TableColumn column) {
+        return Syntax.format(selects.getOrDefault(column.type().kind(), "%s"), name);
+    }
+
+    @Override
+    public String exactly(String name, TableColumn column) {
+        return column.type().kind() == Kind.TEXT && !exactText.isEmpty()
+                ? Syntax.format(exactText, name)
+                : Codec.super.exactly(name, column);
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int index, @Nullable Object value, TableColumn column)
+            throws SQLException {
+        if (value == null) {
+            statement.setNull(index, jdbcType(column));
+        } else if (value instanceof Long number) {
+            statement.setLong(index, number);
+        } else if (value instanceof BigDecimal number) {
+            statement.setBigDecimal(index, number);
+        } else if (value instanceof Double number) {
+            statement.setDouble(index, number);
+        } else if (value instanceof Float number) {
+            statement.setFloat(index, number);
+        } else if (value instanceof Boolean truth) {
+            statement.setBoolean(index, truth);
+        } else if (value instanceof byte[] bytes) {
+            statement.setBytes(index, bytes);
+        } else {
+            statement.setString(
+                    index,
+                    value instanceof java.time.temporal.Temporal ? Times.text(value, "+00:00") : value.toString());
+        }
+    }
+
+    @Override
+    public @Nullable Object read(ResultSet result, int index, TableColumn column) throws SQLException {
+        Kind kind = column.type().kind();
+        Object value =
+                switch (kind) {
+                    case BOOLEAN -> result.getBoolean(index);
+                    case SMALLINT, INTEGER, BIGINT -> result.getLong(index);
+                    case DECIMAL -> result.getBigDecimal(index);
+                    case REAL -> result.getFloat(index);
+                    case DOUBLE -> result.getDouble(index);
+                    case BINARY -> result.getBytes(index);
+                    default -> result.getString(index);
+                };
+        if (value == null || result.wasNull()) {
+            return null;
+        }
+        return switch (kind) {
+            case DATE, TIME, TIMESTAMP, INSTANT -> Times.parse(value.toString().strip(), kind);
+            case UUID -> Values.parse(value.toString(), kind);
+            default -> value;
+        };
+    }
+
+    private static int jdbcType(TableColumn column) {
+        return switch (column.type().kind()) {
+            case BOOLEAN -> Types.BOOLEAN;
+            case SMALLINT, INTEGER, BIGINT -> Types.BIGINT;
+            case DECIMAL -> Types.DECIMAL;
+            case REAL, DOUBLE -> Types.DOUBLE;
+            case BINARY -> Types.VARBINARY;
+            default -> Types.VARCHAR;
+        };
+    }
+}

@@ -1,0 +1,45 @@
+package io.bactrian.catalog.jdbc;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in the text format of PostgreSQL's COPY and MySQL's LOAD DATA. */
+public final class TabSeparated {
+    private TabSeparated() {}
+
+    /** Appends one row as a line. */
+    public static void append(StringBuilder lines, @Nullable Object[] row, Function<Object, String> spelling) {
+        for (int i = 0; i < row.length; i++) {
+            Object value = row[i];
+            if (i > 0) {
+                lines.append('\t');
+            }
+            if (value == null) {
+                lines.append("\\N");
+            } else if (value instanceof Long number) {
+                lines.append(number.longValue());
+            } else {
+                escape(lines, spelling.apply(value));
+            }
+        }
+        lines.append('\n');
+    }
+
+    private static void escape(StringBuilder line, String text) {
+        int start = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
+                line.append(text, start, i)
+                        .append('\\')
+                        .append(c == '\t' ? 't' : c == '\n' ? 'n' : c == '\r' ? 'r' : c);
+                start = i + 1;
+            }
+        }
+        if (start == 0) {
+            line.append(text);
+        } else {
+            line.append(text, start, text.length());
+        }
+    }
+}

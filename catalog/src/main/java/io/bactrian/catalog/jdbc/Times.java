@@ -1,0 +1,91 @@
+package io.bactrian.catalog.jdbc;
+
+import io.bactrian.ColumnType.Kind;
+import io.bactrian.internal.Values;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Dates and times in SQL's text form, which no driver shifts into another zone or calendar. */
+public final class Times {
+    private static final Pattern DATE_TIME = Pattern.compile(
+            "(\\d{4,9})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?))? ?([+-]\\d\\d(?::\\d\\d){0,2})?( BC)?");
+
+    private Times() {}
+
+    /** A date, a time, both, or a point in time at UTC. It has no offset, and a year before 1 is followed by BC. */
+    public static String text(Object value) {
+        return text(value, "");
+    }
+
+    /** As {@link #text(Object)}, with this offset after a point in time. */
+    public static String text(Object value, String utc) {
+        StringBuilder text = new StringBuilder(32);
+        if (value instanceof LocalTime time) {
+            return time(text, time).toString();
+        }
+        LocalDateTime wall = value instanceof OffsetDateTime instant
+                ? instant.toLocalDateTime()
+                : value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
+        int year = wall.getYear();
+        digits(text, year > 0 ? year : 1 - year, 4).append('-');
+        digits(text, wall.getMonthValue(), 2).append('-');
+        digits(text, wall.getDayOfMonth(), 2);
+        if (!(value instanceof LocalDate)) {
+            time(text.append(' '), wall.toLocalTime()).append(value instanceof OffsetDateTime ? utc : "");
+        }
+        return text.append(year > 0 ? "" : " BC").toString();
+    }
+
+    /** Reads a value of a kind. What its class cannot express stays text. */
+    public static Object parse(String text, Kind kind) {
+        Matcher parts = DATE_TIME.matcher(text);
+        if (kind == Kind.TIME || !parts.matches()) {
+            return Values.parse(text, kind);
+        }
+        try {
+            int year = Integer.parseInt(parts.group(1));
+            LocalDate date = LocalDate.of(
+                    parts.group(6) == null ? year : 1 - year,
+                    Integer.parseInt(parts.group(2)),
+                    Integer.parseInt(parts.group(3)));
+            LocalDateTime wall =
+                    parts.group(4) == null ? date.atStartOfDay() : date.atTime(LocalTime.parse(parts.group(4)));
+            return switch (kind) {
+                case DATE -> date;
+                case TIMESTAMP -> wall;
+                default ->
+                    wall.atOffset(parts.group(5) == null ? ZoneOffset.UTC : ZoneOffset.of(parts.group(5)))
+                            .withOffsetSameInstant(ZoneOffset.UTC);
+            };
+        } catch (DateTimeException e) {
+            return text;
+        }
+    }
+
+    private static StringBuilder time(StringBuilder text, LocalTime time) {
+        digits(text, time.getHour(), 2).append(':');
+        digits(text, time.getMinute(), 2).append(':');
+        digits(text, time.getSecond(), 2);
+        if (time.getNano() != 0) {
+            digits(text.append('.'), time.getNano(), 9);
+            while (text.charAt(text.length() - 1) == '0') {
+                text.setLength(text.length() - 1);
+            }
+        }
+        return text;
+    }
+
+    private static StringBuilder digits(StringBuilder text, int number, int width) {
+        String digits = Integer.toString(number);
+        for (int i = digits.length(); i < width; i++) {
+            text.append('0');
+        }
+        return text.append(digits);
+    }
+}

@@ -1,0 +1,100 @@
+package io.bactrian.catalog.mariadb;
+
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.Verdict;
+import io.bactrian.catalog.jdbc.Branches;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Dialect;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Locks;
+import io.bactrian.catalog.jdbc.Rows;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.catalog.jdbc.Tuning;
+import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.catalog.mysql.MyBranches;
+import io.bactrian.catalog.mysql.MyCodec;
+import io.bactrian.catalog.mysql.MyDescriber;
+import io.bactrian.catalog.mysql.MyLocks;
+import io.bactrian.catalog.mysql.MyParts;
+import io.bactrian.catalog.mysql.MyRows;
+import io.bactrian.catalog.mysql.MySettings;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.UniqueIndex;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+/** MariaDB 10.5 and later, through its own driver or Connector/J. */
+public final class MariaDb implements Dialect {
+    private static final CatalogEntry ENTRY = CatalogEntry.sql(
+                    "mariadb", "MariaDB", "Refuses a duplicate with error 1062.", CatalogEntry.Evidence.REAL_SERVER)
+            .withBulkLoader("LOAD DATA");
+    private static final ErrorClassifier ERRORS = MyParts.errors()
+            .codes(Verdict.OUTAGE, 1020, 1927, 1969) // changed since read, connection killed, statement timeout
+            .namesIndex("for key '([^']+)'$")
+            .build();
+    private static final String COLLATION = "utf8mb4_nopad_bin";
+
+    @Override
+    public CatalogEntry entry() {
+        return ENTRY;
+    }
+
+    @Override
+    public ErrorClassifier errors() {
+        return ERRORS;
+    }
+
+    @Override
+    public boolean recognizes(Fingerprint server) {
+        return server.is("MariaDB", "MySQL") && server.mentions("MariaDB");
+    }
+
+    @Override
+    public Syntax syntax() {
+        return MyParts.innoDb(COLLATION);
+    }
+
+    @Override
+    public TypeTable types() {
+        return MyParts.types(" character set utf8mb4 collate " + COLLATION);
+    }
+
+    @Override
+    public String duplicateError(Table table, UniqueIndex index) {
+        return MyParts.duplicateError(index.name());
+    }
+
+    @Override
+    public Codec codec() {
+        return new MyCodec();
+    }
+
+    @Override
+    public Describer describer() {
+        return new MyDescriber();
+    }
+
+    @Override
+    public Tuning tune(Link link) throws SQLException {
+        return MySettings.tune(link, Map.of("idle_write_transaction_timeout", "60"), false);
+    }
+
+    @Override
+    public Rows rows(Link link) throws SQLException {
+        return new MyRows(link);
+    }
+
+    @Override
+    public Optional<Locks> locks(Link link) {
+        return Optional.of(new MyLocks(link));
+    }
+
+    @Override
+    public Optional<Branches> branches(Link link) throws SQLException {
+        return Optional.of(MyBranches.of(link));
+    }
+}

@@ -1,0 +1,2 @@
+/** MariaDB. This is no API. */
+package io.bactrian.catalog.mariadb;

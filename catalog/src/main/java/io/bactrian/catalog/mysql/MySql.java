@@ -1,0 +1,96 @@
+package io.bactrian.catalog.mysql;
+
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.Verdict;
+import io.bactrian.catalog.jdbc.Branches;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Dialect;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Locks;
+import io.bactrian.catalog.jdbc.Rows;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.catalog.jdbc.Tuning;
+import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.UniqueIndex;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+/** MySQL 8.0.17 and later, through Connector/J or MariaDB's driver. */
+public final class MySql implements Dialect {
+    private static final CatalogEntry ENTRY = CatalogEntry.sql(
+                    "mysql", "MySQL", "Refuses a duplicate with error 1062.", CatalogEntry.Evidence.REAL_SERVER)
+            .withBulkLoader("LOAD DATA");
+    private static final ErrorClassifier ERRORS = MyParts.errors()
+            .codes(Verdict.OUTAGE, 3024, 3100, 3101, 3572, 4031) // timeouts, group replication's conflicts, idle
+            .namesTable("for key '([^'.]+)\\.[^'.]+'$")
+            .namesIndex("for key '(?:[^'.]+\\.)?([^'.]+)'$")
+            .build();
+    private static final String COLLATION = "utf8mb4_0900_bin";
+
+    @Override
+    public CatalogEntry entry() {
+        return ENTRY;
+    }
+
+    @Override
+    public ErrorClassifier errors() {
+        return ERRORS;
+    }
+
+    @Override
+    public boolean recognizes(Fingerprint server) {
+        return server.is("MySQL") && !server.mentions("MariaDB", "memsql_version");
+    }
+
+    @Override
+    public Syntax syntax() {
+        return MyParts.innoDb(COLLATION);
+    }
+
+    @Override
+    public TypeTable types() {
+        return MyParts.types(" character set utf8mb4 collate " + COLLATION);
+    }
+
+    @Override
+    public String duplicateError(Table table, UniqueIndex index) {
+        return MyParts.duplicateError(table.name() + "." + index.name());
+    }
+
+    @Override
+    public Codec codec() {
+        return new MyCodec();
+    }
+
+    @Override
+    public Describer describer() {
+        return new MyDescriber();
+    }
+
+    @Override
+    public Tuning tune(Link link) throws SQLException {
+        // MySQL has no limit for idle transactions alone. So every idle connection has one, and is pinged between
+        // transactions.
+        return MySettings.tune(link, Map.of("wait_timeout", "60"), true);
+    }
+
+    @Override
+    public Rows rows(Link link) throws SQLException {
+        return new MyRows(link);
+    }
+
+    @Override
+    public Optional<Locks> locks(Link link) {
+        return Optional.of(new MyLocks(link));
+    }
+
+    @Override
+    public Optional<Branches> branches(Link link) throws SQLException {
+        return Optional.of(MyBranches.of(link));
+    }
+}

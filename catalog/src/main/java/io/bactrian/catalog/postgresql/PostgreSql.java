@@ -1,0 +1,95 @@
+package io.bactrian.catalog.postgresql;
+
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.jdbc.Branches;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Dialect;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Locks;
+import io.bactrian.catalog.jdbc.Rows;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.catalog.jdbc.Tuning;
+import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.UniqueIndex;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** PostgreSQL 12 and later. */
+public final class PostgreSql implements Dialect {
+    private static final CatalogEntry ENTRY = CatalogEntry.sql(
+                    "postgresql",
+                    "PostgreSQL",
+                    "Refuses a duplicate with SQLSTATE 23505.",
+                    CatalogEntry.Evidence.REAL_SERVER)
+            .withBulkLoader("COPY");
+    private static final ErrorClassifier ERRORS = PgParts.errors().build();
+
+    @Override
+    public CatalogEntry entry() {
+        return ENTRY;
+    }
+
+    @Override
+    public ErrorClassifier errors() {
+        return ERRORS;
+    }
+
+    @Override
+    public boolean recognizes(Fingerprint server) {
+        return server.is("PostgreSQL") && !server.mentions("Cockroach", "-YB-", "Redshift");
+    }
+
+    @Override
+    public Syntax syntax() {
+        // A row's ctid is unique within its partition only.
+        String one = " where (tableoid, ctid) = (select tableoid, ctid from %1$s where %3$s limit 1)";
+        return PgParts.syntax()
+                .oneRow("update %1$s set %2$s" + one, "delete from %1$s" + one)
+                .deferring(
+                        "set constraints all deferred", "set constraints all immediate; set constraints all deferred");
+    }
+
+    @Override
+    public TypeTable types() {
+        return PgParts.types().family("postgresql");
+    }
+
+    @Override
+    public String duplicateError(Table table, UniqueIndex index) {
+        return PgParts.duplicateError(index);
+    }
+
+    @Override
+    public Codec codec() {
+        return new PgCodec();
+    }
+
+    @Override
+    public Describer describer() {
+        return new PgDescriber();
+    }
+
+    @Override
+    public Tuning tune(Link link) throws SQLException {
+        return PgSettings.tune(link);
+    }
+
+    @Override
+    public Rows rows(Link link) throws SQLException {
+        return new PgRows(link, true);
+    }
+
+    @Override
+    public Optional<Locks> locks(Link link) {
+        return Optional.of(new PgLocks(link));
+    }
+
+    @Override
+    public Optional<Branches> branches(Link link) throws SQLException {
+        return Optional.of(PgBranches.of(link));
+    }
+}
