@@ -33,6 +33,7 @@ final class ValueCodec {
 
     private ValueCodec() {}
 
+    @SuppressWarnings("JavaLocalDateTimeGetNano") // the seconds are written beside it
     static void write(Output out, @Nullable Object value) {
         if (value == null) {
             out.number(NULL);

@@ -52,10 +52,10 @@ final class Commands {
 
     /**
      * Until the new snapshot is complete, nothing in the log or the backlog can stop the entity. Both are still applied,
-     * since their deletes are what a snapshot cannot tell. A first snapshot that is not complete just goes on.
+     * since their deletes are what a snapshot cannot tell. A snapshot that has yet to begin is new enough.
      */
     static void reload(Draft draft, Entity entity, Level level, String reason) {
-        if (entity.copy.done()) {
+        if (entity.copy.done() || !entity.copy.cursor().isEmpty()) {
             entity.copy = Copy.RELOAD;
             entity.reloadUntil = Long.MAX_VALUE;
             draft.say(level, entity.name(), "Entity " + entity.name() + " is reloaded", reason);

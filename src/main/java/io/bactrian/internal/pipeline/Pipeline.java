@@ -40,6 +40,7 @@ public final class Pipeline {
         this.source = source;
         this.runner = new Runner(context, source, stopping);
         this.thread = new Thread(runner, "bactrian-" + name);
+        thread.setDaemon(true);
     }
 
     /**
