@@ -25,8 +25,15 @@ import java.util.TreeMap;
  */
 final class Db {
     static final long REFUSED = 13;
-    static final Map<String, List<String>> COLUMNS = Map.of("parent", List.of("id", "code", "v", "own"), "child", List.of("id", "parent", "v", "own"),
-            "plain", List.of("id", "v", "own"), "bag", List.of("a", "v"));
+    static final Map<String, List<String>> COLUMNS = Map.of(
+            "parent",
+            List.of("id", "code", "v", "own"),
+            "child",
+            List.of("id", "parent", "v", "own"),
+            "plain",
+            List.of("id", "v", "own"),
+            "bag",
+            List.of("a", "v"));
 
     final boolean cascades;
     private final Map<String, List<Map<String, Object>>> tables = new TreeMap<>();
@@ -51,18 +58,33 @@ final class Db {
             indexes.add(new UniqueIndex("uq_code", List.of("code"), true, false));
         }
         List<ForeignKey> links = table.equals("parent") || table.equals("child")
-                ? List.of(new ForeignKey("fk", "child", List.of("parent"), "parent", List.of("id"), cascades, cascades)) : List.of();
-        return new Table("", table, COLUMNS.get(table).stream()
-                .map(name -> new TableColumn(name, ColumnType.of(ColumnType.Kind.BIGINT), TableColumn.Access.WRITABLE, true)).toList(), indexes, links, false, false);
+                ? List.of(new ForeignKey("fk", "child", List.of("parent"), "parent", List.of("id"), cascades, cascades))
+                : List.of();
+        return new Table(
+                "",
+                table,
+                COLUMNS.get(table).stream()
+                        .map(name -> new TableColumn(
+                                name, ColumnType.of(ColumnType.Kind.BIGINT), TableColumn.Access.WRITABLE, true))
+                        .toList(),
+                indexes,
+                links,
+                false,
+                false);
     }
 
     List<Map<String, Object>> where(String table, Map<String, Object> values) {
-        return tables.get(table).stream().filter(row -> values.entrySet().stream().allMatch(value -> Objects.equals(row.get(value.getKey()), value.getValue()))).toList();
+        return tables.get(table).stream()
+                .filter(row -> values.entrySet().stream()
+                        .allMatch(value -> Objects.equals(row.get(value.getKey()), value.getValue())))
+                .toList();
     }
 
     /** The first row whose column has this value; null if there is none, or the value is NULL. */
     Map<String, Object> find(String table, String column, Object value) {
-        return value == null ? null : where(table, Map.of(column, value)).stream().findFirst().orElse(null);
+        return value == null
+                ? null
+                : where(table, Map.of(column, value)).stream().findFirst().orElse(null);
     }
 
     void insert(String table, Map<String, Object> values) {
@@ -77,7 +99,8 @@ final class Db {
         Map<String, Object> row = new TreeMap<>(old);
         row.putAll(values);
         check(table, old, row);
-        List<Map<String, Object>> children = Objects.equals(old.get("id"), row.get("id")) ? List.of() : children(table, old);
+        List<Map<String, Object>> children =
+                Objects.equals(old.get("id"), row.get("id")) ? List.of() : children(table, old);
         tables.get(table).set(tables.get(table).indexOf(old), row);
         children.forEach(child -> update("child", child, Map.of("parent", row.get("id"))));
     }
@@ -88,7 +111,8 @@ final class Db {
     }
 
     private List<Map<String, Object>> children(String table, Map<String, Object> row) {
-        List<Map<String, Object>> children = table.equals("parent") ? where("child", Map.of("parent", row.get("id"))) : List.of();
+        List<Map<String, Object>> children =
+                table.equals("parent") ? where("child", Map.of("parent", row.get("id"))) : List.of();
         if (!children.isEmpty() && !cascades) {
             throw RefusalException.other("foreign key", null, "child");
         }
@@ -112,6 +136,9 @@ final class Db {
 
     /** Every row, in an order that does not depend on how they were written. */
     List<String> dump() {
-        return tables.entrySet().stream().flatMap(table -> table.getValue().stream().map(row -> table.getKey() + row)).sorted().toList();
+        return tables.entrySet().stream()
+                .flatMap(table -> table.getValue().stream().map(row -> table.getKey() + row))
+                .sorted()
+                .toList();
     }
 }

@@ -100,15 +100,23 @@ final class History {
     private void update(String table, Map<String, Object> old) {
         Map<String, Object> row = values(table);
         boolean moves = dice.nextInt(5) == 0;
-        row.keySet().stream().filter(column -> column.equals("id") ? !moves : dice.nextBoolean()).toList().forEach(column -> row.put(column, old.get(column)));
-        List<Map<String, Object>> children = Objects.equals(old.get("id"), row.get("id")) ? List.of() : children(table, old);
+        row.keySet().stream()
+                .filter(column -> column.equals("id") ? !moves : dice.nextBoolean())
+                .toList()
+                .forEach(column -> row.put(column, old.get(column)));
+        List<Map<String, Object>> children =
+                Objects.equals(old.get("id"), row.get("id")) ? List.of() : children(table, old);
         source.update(table, old, row);
         Map<String, Object> sent = poison(row);
         if (!table.equals("bag") && Objects.equals(old.get("v"), row.get("v")) && dice.nextInt(6) == 0) {
             sent.remove("v"); // as PostgreSQL leaves out a large value that is unchanged
         }
-        changes.add(Change.update(moves || table.equals("bag") || dice.nextInt(4) == 0 ? old(table, old) : null, row(table, sent), transaction));
-        children.forEach(child -> changes.add(Change.update(null, row("child", source.find("child", "id", child.get("id"))), transaction)));
+        changes.add(Change.update(
+                moves || table.equals("bag") || dice.nextInt(4) == 0 ? old(table, old) : null,
+                row(table, sent),
+                transaction));
+        children.forEach(child -> changes.add(
+                Change.update(null, row("child", source.find("child", "id", child.get("id"))), transaction)));
     }
 
     private List<Map<String, Object>> children(String table, Map<String, Object> row) {
@@ -124,14 +132,20 @@ final class History {
     }
 
     private String table() {
-        return List.of("parent", "parent", "child", "child", "plain", "plain", "bag").get(dice.nextInt(7));
+        return List.of("parent", "parent", "child", "child", "plain", "plain", "bag")
+                .get(dice.nextInt(7));
     }
 
     private Map<String, Object> values(String table) {
         Map<String, Object> row = new TreeMap<>();
         for (Column column : SimSource.SHAPES.get(table).columns()) {
             boolean none = !column.name().equals("id") && dice.nextInt(6) == 0;
-            row.put(column.name(), none ? null : (Object) (long) dice.nextInt(column.name().equals("v") || table.equals("bag") ? 3 : keys));
+            row.put(
+                    column.name(),
+                    none
+                            ? null
+                            : (Object)
+                                    (long) dice.nextInt(column.name().equals("v") || table.equals("bag") ? 3 : keys));
         }
         return row;
     }
@@ -143,6 +157,10 @@ final class History {
 
     static Row row(String table, Map<String, Object> values) {
         Shape shape = SimSource.SHAPES.get(table);
-        return Row.of(shape, shape.columns().stream().map(column -> values.getOrDefault(column.name(), Row.ABSENT)).toArray());
+        return Row.of(
+                shape,
+                shape.columns().stream()
+                        .map(column -> values.getOrDefault(column.name(), Row.ABSENT))
+                        .toArray());
     }
 }

@@ -9,7 +9,6 @@ import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.EntityRecord;
 import io.bactrian.spi.RefusalException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +52,15 @@ final class OneAtATime {
         return records.stream().sorted().toList();
     }
 
-    static String describe(String entity, Object kind, Object resolution, Object transaction, Map<String, Object> key, Map<String, Object> existing) {
-        return entity + " " + transaction + " " + kind + " " + resolution + " " + key + " " + (existing == null ? null : new TreeMap<>(existing));
+    static String describe(
+            String entity,
+            Object kind,
+            Object resolution,
+            Object transaction,
+            Map<String, Object> key,
+            Map<String, Object> existing) {
+        return entity + " " + transaction + " " + kind + " " + resolution + " " + key + " "
+                + (existing == null ? null : new TreeMap<>(existing));
     }
 
     void apply(List<List<Change>> log) {
@@ -78,7 +84,9 @@ final class OneAtATime {
                 }
             }
             records.addAll(stops);
-            transaction.stream().filter(change -> !runs(change)).forEach(change -> backlogs.merge(change.entity(), 1L, Long::sum));
+            transaction.stream()
+                    .filter(change -> !runs(change))
+                    .forEach(change -> backlogs.merge(change.entity(), 1L, Long::sum));
         }
     }
 
@@ -89,7 +97,10 @@ final class OneAtATime {
     private void hold(List<Change> transaction) {
         transaction.stream().filter(change -> !runs(change)).forEach(change -> backlogged.add(change.entity()));
         for (Change change : transaction) {
-            boolean needsParent = change.entity().equals("child") && change.after() != null && change.after().get("parent") != null && backlogged.contains("parent");
+            boolean needsParent = change.entity().equals("child")
+                    && change.after() != null
+                    && change.after().get("parent") != null
+                    && backlogged.contains("parent");
             boolean breaksChild = change.entity().equals("parent") && withdraws(change) && backlogged.contains("child");
             if (runs(change) && (needsParent || breaksChild)) {
                 states.put(change.entity(), EntityRecord.State.HELD);
@@ -99,7 +110,9 @@ final class OneAtATime {
     }
 
     private static boolean withdraws(Change change) {
-        return change.after() == null || (change.before() != null && !change.before().get("id").equals(change.after().get("id")));
+        return change.after() == null
+                || (change.before() != null
+                        && !change.before().get("id").equals(change.after().get("id")));
     }
 
     private void apply(Change change) {
@@ -114,7 +127,8 @@ final class OneAtATime {
             if (!refusal.isDuplicate()) {
                 throw stop(change, "ERROR", null);
             }
-            Map<String, Object> holder = db.find("parent", "code", change.after().get("code"));
+            Map<String, Object> holder =
+                    db.find("parent", "code", change.after().get("code"));
             if (strategy(change) != InsertConflictStrategy.SKIP) {
                 throw stop(change, duplicate(change), holder);
             }
@@ -124,7 +138,8 @@ final class OneAtATime {
     }
 
     private void insert(Change change) {
-        Map<String, Object> occupant = db.find(change.entity(), "id", change.after().get("id"));
+        Map<String, Object> occupant =
+                db.find(change.entity(), "id", change.after().get("id"));
         if (occupant == null) {
             db.insert(change.entity(), change.after());
         } else {
@@ -135,12 +150,14 @@ final class OneAtATime {
     private Map<String, Object> current(Change change) {
         return change.entity().equals("bag")
                 ? db.where("bag", change.before()).stream().findFirst().orElse(null)
-                : db.find(change.entity(), "id", (change.before() != null ? change.before() : change.after()).get("id"));
+                : db.find(
+                        change.entity(), "id", (change.before() != null ? change.before() : change.after()).get("id"));
     }
 
     private void update(Change change) {
         Map<String, Object> row = current(change);
-        Map<String, Object> occupant = db.find(change.entity(), "id", change.after().get("id"));
+        Map<String, Object> occupant =
+                db.find(change.entity(), "id", change.after().get("id"));
         UpdateMissing missing = options.of(change.entity()).updateMissingStrategy();
         if (isProtected(change, row)) {
             return;
@@ -190,7 +207,9 @@ final class OneAtATime {
 
     private void delete(Change change) {
         Map<String, Object> row = current(change);
-        DeleteMissing missing = cascaded(change) ? DeleteMissing.IGNORE : options.of(change.entity()).deleteMissingStrategy();
+        DeleteMissing missing = cascaded(change)
+                ? DeleteMissing.IGNORE
+                : options.of(change.entity()).deleteMissingStrategy();
         if (isProtected(change, row)) {
             return;
         }
@@ -208,7 +227,9 @@ final class OneAtATime {
     }
 
     private boolean isProtected(Change change, Map<String, Object> row) {
-        boolean guarded = row != null && options.of(change.entity()).protectSkipped() && kept.contains(change.entity() + row.get("id"));
+        boolean guarded = row != null
+                && options.of(change.entity()).protectSkipped()
+                && kept.contains(change.entity() + row.get("id"));
         if (guarded) {
             skip(change, row);
         }
@@ -237,6 +258,12 @@ final class OneAtATime {
     }
 
     private static String describe(Change change, String kind, String resolution, Map<String, Object> existing) {
-        return describe(change.entity(), kind, resolution, change.transaction().id(), change.row().containsKey("id") ? Map.of("id", change.row().get("id")) : Map.of(), existing);
+        return describe(
+                change.entity(),
+                kind,
+                resolution,
+                change.transaction().id(),
+                change.row().containsKey("id") ? Map.of("id", change.row().get("id")) : Map.of(),
+                existing);
     }
 }

@@ -29,7 +29,7 @@ class OneAtATimePropertyTest {
         for (long seed = 0; seed < SEEDS; seed++) {
             Random dice = new Random(seed);
             boolean poisoned = dice.nextInt(4) == 0;
-History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), poisoned);
+            History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), poisoned);
             Db start = history.divergentTarget(dice.nextInt(25));
             compare(seed, dice, start, history.transactions(60), options(dice, dice.nextInt(3) == 0, poisoned));
         }
@@ -62,7 +62,13 @@ History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), po
             Random dice = new Random(seed);
             boolean cascades = dice.nextBoolean();
             List<List<Change>> all = new History(dice, 4 + dice.nextInt(30), cascades, false).transactions(60);
-            Map<String, String> options = new HashMap<>(Map.of("insertConflictStrategy", "FAIL", "updateMissingStrategy", "FAIL", "deleteMissingStrategy", "FAIL"));
+            Map<String, String> options = new HashMap<>(Map.of(
+                    "insertConflictStrategy",
+                    "FAIL",
+                    "updateMissingStrategy",
+                    "FAIL",
+                    "deleteMissingStrategy",
+                    "FAIL"));
             SimTarget target = new SimTarget(new Db(cascades), dice.nextBoolean(), seed);
             List<List<Change>> log = new CopyOnWriteArrayList<>();
             Store store = null;
@@ -73,11 +79,16 @@ History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), po
                     target.allowFaults(3);
                     for (int step = 0; step < 4; step++) {
                         String entity = List.copyOf(SimSource.SHAPES.keySet()).get(dice.nextInt(4));
-                        run.command(dice.nextBoolean() ? pipeline -> pipeline.pause(entity) : pipeline -> pipeline.resume(entity, null));
+                        run.command(
+                                dice.nextBoolean()
+                                        ? pipeline -> pipeline.pause(entity)
+                                        : pipeline -> pipeline.resume(entity, null));
                         log.addAll(all.subList(log.size(), log.size() + 5));
                     }
                     if (round == 3) {
-                        SimSource.SHAPES.keySet().forEach(entity -> run.command(pipeline -> pipeline.resume(entity, null)));
+                        SimSource.SHAPES
+                                .keySet()
+                                .forEach(entity -> run.command(pipeline -> pipeline.resume(entity, null)));
                         store = run.settle();
                     }
                 }
@@ -88,11 +99,14 @@ History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), po
             assertThat(store.db.dump()).as("rows, seed %d", seed).isEqualTo(expected.db.dump());
             assertThat(store.backlog).as("backlog, seed %d", seed).isEmpty();
             assertThat(target.races).as("races, seed %d", seed).isEmpty();
-            store.notifications.stream().filter(notification -> notification.title().endsWith("held")).forEach(held -> SEEN.merge("drained a hold", 1, Integer::sum));
+            store.notifications.stream()
+                    .filter(notification -> notification.title().endsWith("held"))
+                    .forEach(held -> SEEN.merge("drained a hold", 1, Integer::sum));
         }
     }
 
-    private static void compare(long seed, Random dice, Db start, List<List<Change>> log, Map<String, String> options) throws Exception {
+    private static void compare(long seed, Random dice, Db start, List<List<Change>> log, Map<String, String> options)
+            throws Exception {
         OneAtATime expected = new OneAtATime(start.copy(), Run.options(options));
         expected.apply(log);
         SimTarget target = new SimTarget(start, dice.nextInt(4) != 0, seed);
@@ -103,10 +117,20 @@ History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), po
         }
         String what = "seed " + seed + " with " + options;
         // BATCH_OPTIMIZED may give a row the target's defaults again, which is all that it may change.
-        UnaryOperator<List<String>> comparable = lines -> lines.stream().map(line -> options.entrySet().stream().anyMatch(option ->
-                option.getValue().equals("BATCH_OPTIMIZED") && line.startsWith(option.getKey().split("\\.")[1])) ? line.replace("own=7", "own=0") : line).sorted().toList();
-        assertThat(comparable.apply(Run.records(store))).as("records, %s", what).isEqualTo(comparable.apply(expected.records()));
-        assertThat(comparable.apply(store.db.dump())).as("rows, %s", what).isEqualTo(comparable.apply(expected.db.dump()));
+        UnaryOperator<List<String>> comparable = lines -> lines.stream()
+                .map(line -> options.entrySet().stream()
+                                .anyMatch(option -> option.getValue().equals("BATCH_OPTIMIZED")
+                                        && line.startsWith(option.getKey().split("\\.")[1]))
+                        ? line.replace("own=7", "own=0")
+                        : line)
+                .sorted()
+                .toList();
+        assertThat(comparable.apply(Run.records(store)))
+                .as("records, %s", what)
+                .isEqualTo(comparable.apply(expected.records()));
+        assertThat(comparable.apply(store.db.dump()))
+                .as("rows, %s", what)
+                .isEqualTo(comparable.apply(expected.db.dump()));
         assertThat(target.races).as("races, %s", what).isEmpty();
         store.entities.forEach((name, entity) -> {
             assertThat(entity.state()).as("state of %s, %s", name, what).isEqualTo(expected.states.get(name));
@@ -122,11 +146,19 @@ History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), po
     private static Map<String, String> options(Random dice, boolean mayFail, boolean poisoned) {
         Map<String, String> options = new TreeMap<>();
         for (String entity : SimSource.SHAPES.keySet()) {
-            BiConsumer<String, List<String>> choose = (option, values) -> options.put("entity." + entity + "." + option, values.get(dice.nextInt(values.size())));
-            choose.accept("insertConflictStrategy", mayFail ? List.of("UPSERT", "SKIP", "FAIL") : List.of("UPSERT", "SKIP"));
-            choose.accept("updateMissingStrategy", mayFail ? List.of("INSERT", "SKIP", "FAIL") : List.of("INSERT", "SKIP"));
-            choose.accept("deleteMissingStrategy", mayFail ? List.of("IGNORE", "SKIP", "FAIL") : List.of("IGNORE", "SKIP"));
-            choose.accept("applyMode", entity.equals("parent") || poisoned ? List.of("TRANSACTIONAL", "BULK") : List.of("TRANSACTIONAL", "BULK", "BATCH_OPTIMIZED"));
+            BiConsumer<String, List<String>> choose = (option, values) ->
+                    options.put("entity." + entity + "." + option, values.get(dice.nextInt(values.size())));
+            choose.accept(
+                    "insertConflictStrategy", mayFail ? List.of("UPSERT", "SKIP", "FAIL") : List.of("UPSERT", "SKIP"));
+            choose.accept(
+                    "updateMissingStrategy", mayFail ? List.of("INSERT", "SKIP", "FAIL") : List.of("INSERT", "SKIP"));
+            choose.accept(
+                    "deleteMissingStrategy", mayFail ? List.of("IGNORE", "SKIP", "FAIL") : List.of("IGNORE", "SKIP"));
+            choose.accept(
+                    "applyMode",
+                    entity.equals("parent") || poisoned
+                            ? List.of("TRANSACTIONAL", "BULK")
+                            : List.of("TRANSACTIONAL", "BULK", "BATCH_OPTIMIZED"));
             choose.accept("recordOverwrites", List.of("false", "true"));
             choose.accept("protectSkipped", List.of("false", "false", "true"));
         }
@@ -134,8 +166,13 @@ History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), po
     }
 
     private static Map<String, String> threads(Random dice) {
-        return Map.of("applyThreads", Integer.toString(1 + dice.nextInt(4)), "subtasks", dice.nextInt(3) == 0 ? "2" : "1",
-                "commitScope", List.of("THREAD", "SUBTASK", "GLOBAL").get(dice.nextInt(3)));
+        return Map.of(
+                "applyThreads",
+                Integer.toString(1 + dice.nextInt(4)),
+                "subtasks",
+                dice.nextInt(3) == 0 ? "2" : "1",
+                "commitScope",
+                List.of("THREAD", "SUBTASK", "GLOBAL").get(dice.nextInt(3)));
     }
 
     /** A generator that no longer reaches a case would let the properties pass for nothing. */
@@ -144,9 +181,25 @@ History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), po
         if (System.getProperty("test", "").contains("#")) {
             return;
         }
-        for (String reached : List.of("STOPPED", "HELD", "drained a hold", "faults", "lanes THREAD", "lanes SUBTASK", "lanes GLOBAL", "INSERT_EXISTS SKIPPED",
-                "INSERT_EXISTS STOPPED", "INSERT_EXISTS OVERWRITTEN", "UPDATE_EXISTS SKIPPED", "UPDATE_EXISTS OVERWRITTEN", "UPDATE_EXISTS STOPPED",
-                "UPDATE_MISSING SKIPPED", "UPDATE_MISSING STOPPED", "DELETE_MISSING SKIPPED", "DELETE_MISSING STOPPED", "ERROR STOPPED")) {
+        for (String reached : List.of(
+                "STOPPED",
+                "HELD",
+                "drained a hold",
+                "faults",
+                "lanes THREAD",
+                "lanes SUBTASK",
+                "lanes GLOBAL",
+                "INSERT_EXISTS SKIPPED",
+                "INSERT_EXISTS STOPPED",
+                "INSERT_EXISTS OVERWRITTEN",
+                "UPDATE_EXISTS SKIPPED",
+                "UPDATE_EXISTS OVERWRITTEN",
+                "UPDATE_EXISTS STOPPED",
+                "UPDATE_MISSING SKIPPED",
+                "UPDATE_MISSING STOPPED",
+                "DELETE_MISSING SKIPPED",
+                "DELETE_MISSING STOPPED",
+                "ERROR STOPPED")) {
             assertThat(SEEN.getOrDefault(reached, 0)).as(reached).isGreaterThan(3);
         }
     }

@@ -35,7 +35,12 @@ final class Run implements AutoCloseable {
     }
 
     private static Limits limits(Random dice) {
-        return new Limits(List.of(1, 3, 10, 1000).get(dice.nextInt(4)), dice.nextInt(5) == 0 ? 600 : 1 << 20, 1 + dice.nextInt(20), Duration.ofMinutes(1), Duration.ofNanos(10_000));
+        return new Limits(
+                List.of(1, 3, 10, 1000).get(dice.nextInt(4)),
+                dice.nextInt(5) == 0 ? 600 : 1 << 20,
+                1 + dice.nextInt(20),
+                Duration.ofMinutes(1),
+                Duration.ofNanos(10_000));
     }
 
     static TargetOptions options(Map<String, String> given) {
@@ -44,29 +49,51 @@ final class Run implements AutoCloseable {
 
     /** Waits until the whole log is committed, and no entity that may run has a backlog. */
     Store settle() {
-        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).atMost(Duration.ofSeconds(30)).alias(pipeline.name()).untilAsserted(() -> {
-            Store store = target.snapshot();
-            assertThat(store.pipeline).as("%s", pipeline.status()).isNotNull();
-            assertThat(store.pipeline.checkpoint()).as("%s", pipeline.status()).containsEntry("position", Integer.toString(log.size()));
-            assertThat(store.entities.values()).noneMatch(entity -> entity.state() == EntityRecord.State.RUNNING && entity.backlog() > 0);
-            assertThat(store.entities.values()).noneMatch(entity -> entity.state() == EntityRecord.State.HELD
-                    && store.entities.get(entity.details().get("heldFor")).state() == EntityRecord.State.RUNNING);
-            synchronized (target) {
-                assertThat(target.prepared).isEmpty();
-            }
-        });
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .atMost(Duration.ofSeconds(30))
+                .alias(pipeline.name())
+                .untilAsserted(() -> {
+                    Store store = target.snapshot();
+                    assertThat(store.pipeline).as("%s", pipeline.status()).isNotNull();
+                    assertThat(store.pipeline.checkpoint())
+                            .as("%s", pipeline.status())
+                            .containsEntry("position", Integer.toString(log.size()));
+                    assertThat(store.entities.values())
+                            .noneMatch(entity -> entity.state() == EntityRecord.State.RUNNING && entity.backlog() > 0);
+                    assertThat(store.entities.values())
+                            .noneMatch(entity -> entity.state() == EntityRecord.State.HELD
+                                    && store.entities
+                                                    .get(entity.details().get("heldFor"))
+                                                    .state()
+                                            == EntityRecord.State.RUNNING);
+                    synchronized (target) {
+                        assertThat(target.prepared).isEmpty();
+                    }
+                });
         return target.snapshot();
     }
 
     /** Gives a command, again and again if a fault gets in its way. */
     void command(Consumer<Pipeline> command) {
-        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).ignoreExceptionsMatching(
-                failure -> failure instanceof ForbiddenException || failure instanceof NoSuchElementException).untilAsserted(() -> command.accept(pipeline));
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .ignoreExceptionsMatching(
+                        failure -> failure instanceof ForbiddenException || failure instanceof NoSuchElementException)
+                .untilAsserted(() -> command.accept(pipeline));
     }
 
     static List<String> records(Store store) {
-        return store.exceptions.stream().map(record -> OneAtATime.describe(record.entity(), record.kind(), record.resolution(), record.transactionId(),
-                record.key(), record.existingRow())).sorted().toList();
+        return store.exceptions.stream()
+                .map(record -> OneAtATime.describe(
+                        record.entity(),
+                        record.kind(),
+                        record.resolution(),
+                        record.transactionId(),
+                        record.key(),
+                        record.existingRow()))
+                .sorted()
+                .toList();
     }
 
     @Override

@@ -71,8 +71,12 @@ final class SimSession implements Session, TwoPhase {
         Db db = read().db;
         List<Object[]> found = new ArrayList<>();
         for (Object[] key : keys) {
-            found.add(db.where(table.name(), values(by, key, 0)).stream().findFirst()
-                    .map(row -> select.stream().map(column -> row.get(column.name())).toArray()).orElse(null));
+            found.add(db.where(table.name(), values(by, key, 0)).stream()
+                    .findFirst()
+                    .map(row -> select.stream()
+                            .map(column -> row.get(column.name()))
+                            .toArray())
+                    .orElse(null));
         }
         return found;
     }
@@ -95,7 +99,8 @@ final class SimSession implements Session, TwoPhase {
         boolean found = write(read().db, batch, rows);
         writes.add(store -> {
             if (write(store.db, batch, rows) != found) {
-                throw new IllegalStateException("a row came or went under " + batch.operation() + " of " + batch.table().name());
+                throw new IllegalStateException("a row came or went under " + batch.operation() + " of "
+                        + batch.table().name());
             }
         });
         return found;
@@ -110,15 +115,18 @@ final class SimSession implements Session, TwoPhase {
                 db.insert(table, set);
                 continue;
             }
-            List<Map<String, Object>> matches = db.where(table, values(batch.where(), row, batch.set().size()));
+            List<Map<String, Object>> matches =
+                    db.where(table, values(batch.where(), row, batch.set().size()));
             found &= !matches.isEmpty();
-            matches.stream().limit(batch.match() == RowBatch.Match.ONE ? 1 : Long.MAX_VALUE).forEach(match -> {
-                if (batch.operation() == Operation.UPDATE) {
-                    db.update(table, match, set);
-                } else {
-                    db.delete(table, match);
-                }
-            });
+            matches.stream()
+                    .limit(batch.match() == RowBatch.Match.ONE ? 1 : Long.MAX_VALUE)
+                    .forEach(match -> {
+                        if (batch.operation() == Operation.UPDATE) {
+                            db.update(table, match, set);
+                        } else {
+                            db.delete(table, match);
+                        }
+                    });
         }
         return found;
     }
@@ -221,7 +229,9 @@ final class SimSession implements Session, TwoPhase {
     @Override
     public List<String> inDoubt(String prefix) {
         synchronized (target) {
-            return target.prepared.keySet().stream().filter(name -> name.startsWith(prefix)).toList();
+            return target.prepared.keySet().stream()
+                    .filter(name -> name.startsWith(prefix))
+                    .toList();
         }
     }
 

@@ -16,9 +16,17 @@ import java.util.stream.Collectors;
 
 /** A source whose log is a list of transactions. Each time it runs, it cuts its batches elsewhere. */
 final class SimSource implements Source {
-    static final Map<String, Shape> SHAPES = new TreeMap<>(Db.COLUMNS.keySet().stream().collect(Collectors.toMap(table -> table, table -> new Shape("", table,
-            Db.COLUMNS.get(table).stream().filter(name -> !name.equals("own")).map(name -> new Column(name, ColumnType.of(ColumnType.Kind.BIGINT))).toList(),
-            table.equals("bag") ? List.of() : List.of("id")))));
+    static final Map<String, Shape> SHAPES = new TreeMap<>(Db.COLUMNS.keySet().stream()
+            .collect(Collectors.toMap(
+                    table -> table,
+                    table -> new Shape(
+                            "",
+                            table,
+                            Db.COLUMNS.get(table).stream()
+                                    .filter(name -> !name.equals("own"))
+                                    .map(name -> new Column(name, ColumnType.of(ColumnType.Kind.BIGINT)))
+                                    .toList(),
+                            table.equals("bag") ? List.of() : List.of("id")))));
 
     private final List<List<Change>> log;
     private final int batch;
@@ -57,7 +65,8 @@ final class SimSource implements Source {
                 LockSupport.parkNanos(100_000);
                 continue;
             }
-            List<Change> changes = log.subList(from, to).stream().flatMap(List::stream).toList();
+            List<Change> changes =
+                    log.subList(from, to).stream().flatMap(List::stream).toList();
             int cut = dice.nextInt(changes.size() + 1);
             feed.add(changes.subList(0, cut));
             feed.add(changes.subList(cut, changes.size()));

@@ -42,7 +42,8 @@ final class SimState implements StateStore {
 
     @Override
     public boolean acquire(PipelineRecord seen, String owner) {
-        session.change(store -> store.pipeline = new PipelineRecord(seen == null ? 1 : seen.epoch() + 1, 0, owner, seen == null ? Map.of() : store.pipeline.checkpoint()));
+        session.change(store -> store.pipeline = new PipelineRecord(
+                seen == null ? 1 : seen.epoch() + 1, 0, owner, seen == null ? Map.of() : store.pipeline.checkpoint()));
         return true;
     }
 
@@ -91,13 +92,17 @@ final class SimState implements StateStore {
     public List<BacklogRecord> backlog(Set<String> entities, long afterTransaction, int afterPart, int limit) {
         return session.read().backlog.stream()
                 .filter(record -> entities.contains(record.entity()))
-                .filter(record -> record.transaction() > afterTransaction || (record.transaction() == afterTransaction && record.part() > afterPart))
-                .sorted(Comparator.comparingLong(BacklogRecord::transaction).thenComparingInt(BacklogRecord::part)).limit(limit).toList();
+                .filter(record -> record.transaction() > afterTransaction
+                        || (record.transaction() == afterTransaction && record.part() > afterPart))
+                .sorted(Comparator.comparingLong(BacklogRecord::transaction).thenComparingInt(BacklogRecord::part))
+                .limit(limit)
+                .toList();
     }
 
     @Override
     public void removeBacklog(String entity, long from, long to) {
-        session.change(store -> store.backlog.removeIf(record -> record.entity().equals(entity) && record.transaction() >= from && record.transaction() <= to));
+        session.change(store -> store.backlog.removeIf(record ->
+                record.entity().equals(entity) && record.transaction() >= from && record.transaction() <= to));
     }
 
     @Override
@@ -107,7 +112,11 @@ final class SimState implements StateStore {
 
     @Override
     public List<ExceptionRecord> exceptions(long before, int limit) {
-        return session.read().exceptions.stream().filter(record -> record.id() < before).sorted(Comparator.comparingLong(record -> -record.id())).limit(limit).toList();
+        return session.read().exceptions.stream()
+                .filter(record -> record.id() < before)
+                .sorted(Comparator.comparingLong(record -> -record.id()))
+                .limit(limit)
+                .toList();
     }
 
     @Override
@@ -118,14 +127,18 @@ final class SimState implements StateStore {
     @Override
     public List<Boolean> skipped(String entity, List<Map<String, Object>> keys) {
         Set<Map<String, Object>> skipped = session.read().exceptions.stream()
-                .filter(record -> record.entity().equals(entity) && record.resolution() == ExceptionRecord.Resolution.SKIPPED && record.kind().name().endsWith("EXISTS"))
-                .map(ExceptionRecord::key).collect(Collectors.toSet());
+                .filter(record -> record.entity().equals(entity)
+                        && record.resolution() == ExceptionRecord.Resolution.SKIPPED
+                        && record.kind().name().endsWith("EXISTS"))
+                .map(ExceptionRecord::key)
+                .collect(Collectors.toSet());
         return keys.stream().map(skipped::contains).toList();
     }
 
     @Override
     public void expireExceptions(Instant before, Set<String> protectedEntities) {
-        session.change(store -> store.exceptions.removeIf(record -> record.occurredAt().isBefore(before)));
+        session.change(
+                store -> store.exceptions.removeIf(record -> record.occurredAt().isBefore(before)));
     }
 
     @Override
@@ -135,7 +148,10 @@ final class SimState implements StateStore {
 
     @Override
     public List<Notification> notifications(int limit) {
-        return session.read().notifications.stream().sorted(Comparator.comparingLong(notification -> -notification.id())).limit(limit).toList();
+        return session.read().notifications.stream()
+                .sorted(Comparator.comparingLong(notification -> -notification.id()))
+                .limit(limit)
+                .toList();
     }
 
     @Override

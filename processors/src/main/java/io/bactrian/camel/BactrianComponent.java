@@ -1,0 +1,61 @@
+package io.bactrian.camel;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.camel.internal.SimpleColumns;
+import io.bactrian.camel.internal.StockEndpoints;
+import io.bactrian.internal.options.TargetOptions;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.Endpoint;
+import org.apache.camel.spi.annotations.Component;
+import org.apache.camel.support.DefaultComponent;
+import org.apache.camel.util.PropertiesHelper;
+
+/** Creates {@code bactrian:} endpoints, each in front of a stock one: {@code bactrian:debezium-postgres:shop}. */
+@Component("bactrian")
+public final class BactrianComponent extends DefaultComponent {
+    /** Options hold regular expressions and passwords, whose {@code +} and {@code %} must not be decoded. */
+    @Override
+    public boolean useRawUri() {
+        return true;
+    }
+
+    @Override
+    protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
+        BactrianEndpoint endpoint = new BactrianEndpoint(uri, this, remaining);
+        parameters.forEach((name, value) -> {
+            if (value instanceof Collection) {
+                throw new ConfigurationException("The option " + name + " of bactrian:" + remaining + " is given twice. Keep one.");
+            }
+        });
+        // Binding would read a leading # or braces in a password as a reference.
+        take(parameters, "databasePassword").ifPresent(endpoint::setDatabasePassword);
+        take(parameters, "databaseSslpassword").ifPresent(endpoint::setDatabaseSslpassword);
+        take(parameters, "pipeline").map(String::strip).ifPresent(endpoint::setPipeline);
+        if (!endpoint.isSource()) {
+            take(parameters, "product").map(String::strip).ifPresent(endpoint::setProduct);
+            Map<String, Object> own = new LinkedHashMap<>(parameters);
+            own.keySet().removeAll(StockEndpoints.optionsOf(getCamelContext(), endpoint.delegateScheme()));
+            parameters.keySet().removeAll(own.keySet());
+            configure(endpoint, own);
+        }
+        endpoint.delegateOptions().putAll(parameters);
+        parameters.clear();
+        return endpoint;
+    }
+
+    private void configure(BactrianEndpoint endpoint, Map<String, Object> options) throws Exception {
+        Map<String, String> texts = new LinkedHashMap<>();
+        options.forEach((name, value) -> texts.put(name, value.toString()));
+        TargetOptions.parse(texts, SimpleColumns.compiler(getCamelContext()));
+        endpoint.getConfiguration().families().forEach((prefix, members) -> members.putAll(PropertiesHelper.extractProperties(options, prefix)));
+        options.replaceAll((name, value) -> value.toString().strip());
+        setProperties(endpoint, options);
+    }
+
+    private static Optional<String> take(Map<String, Object> parameters, String name) {
+        return Optional.ofNullable(parameters.remove(name)).map(Object::toString);
+    }
+}

@@ -1,0 +1,118 @@
+package io.bactrian.camel;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.camel.internal.PipelineConsumer;
+import io.bactrian.camel.internal.PipelineProducer;
+import io.bactrian.camel.internal.SimpleColumns;
+import io.bactrian.camel.internal.StockEndpoints;
+import io.bactrian.camel.internal.Targets;
+import io.bactrian.camel.internal.source.Sources;
+import io.bactrian.internal.options.TargetOptions;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.Category;
+import org.apache.camel.Consumer;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.UriEndpoint;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriPath;
+import org.apache.camel.support.DefaultEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** Replicate database changes exactly once, and decide per table what a duplicate key means. */
+@UriEndpoint(firstVersion = "4.17.0", scheme = "bactrian", title = "Bactrian", syntax = "bactrian:delegateUri", lenientProperties = true, category = {Category.DATABASE})
+public final class BactrianEndpoint extends DefaultEndpoint {
+    @UriPath(description = "The stock endpoint that Bactrian goes in front of, such as debezium-postgres:shop or jdbc:warehouse. Its options still work.")
+    @Metadata(required = true)
+    private String delegateUri;
+
+    @UriParam(description = "The pipeline that this end belongs to. By default the route's id; set it on both ends when they are in different routes.")
+    private @Nullable String pipeline;
+
+    @UriParam(label = "consumer,security", secret = true, description = "The password of the source database's user.")
+    private @Nullable String databasePassword;
+
+    @UriParam(label = "consumer,security", secret = true, description = "The password of the client's private key for the source database.")
+    private @Nullable String databaseSslpassword;
+
+    @UriParam(label = "producer,advanced", description = "The catalog's id of the target, where the connection does not tell which product it is.")
+    private @Nullable String product;
+
+    @UriParam
+    private TargetConfiguration configuration = new TargetConfiguration();
+
+    private final Map<String, Object> delegateOptions = new LinkedHashMap<>();
+
+    BactrianEndpoint(String uri, BactrianComponent component, String delegateUri) {
+        super(uri, component);
+        this.delegateUri = delegateUri;
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        if (!isSource()) {
+            throw new ConfigurationException("A route cannot start from bactrian:" + delegateUri + ". Use a change source, such as bactrian:debezium-postgres:shop.");
+        }
+        Map<String, Object> options = new LinkedHashMap<>(delegateOptions);
+        Optional.ofNullable(databasePassword).ifPresent(secret -> options.put("databasePassword", secret));
+        Optional.ofNullable(databaseSslpassword).ifPresent(secret -> options.put("databaseSslpassword", secret));
+        PipelineConsumer consumer = new PipelineConsumer(this, processor, pipeline, Sources.prepare(getCamelContext(), delegateUri, options));
+        configureConsumer(consumer);
+        return consumer;
+    }
+
+    @Override
+    public Producer createProducer() {
+        if (isSource()) {
+            throw new ConfigurationException("A route cannot send to bactrian:" + delegateUri + ", which is a source. Use a target, such as bactrian:jdbc:warehouse.");
+        }
+        return new PipelineProducer(this, pipeline, Targets.open(getCamelContext(), delegateUri, delegateOptions, product),
+                TargetOptions.parse(configuration.toMap(), SimpleColumns.compiler(getCamelContext())));
+    }
+
+    /** A pipeline needs its target before it takes the first change. */
+    @Override
+    public boolean isLazyStartProducer() {
+        return false;
+    }
+
+    boolean isSource() {
+        return delegateScheme().startsWith("debezium");
+    }
+
+    String delegateScheme() {
+        return StockEndpoints.scheme(delegateUri);
+    }
+
+    /** The options that are the stock endpoint's. */
+    Map<String, Object> delegateOptions() {
+        return delegateOptions;
+    }
+
+    public String getDelegateUri() { return delegateUri; }
+
+    public void setDelegateUri(String delegateUri) { this.delegateUri = delegateUri; }
+
+    public @Nullable String getPipeline() { return pipeline; }
+
+    public void setPipeline(String pipeline) { this.pipeline = pipeline; }
+
+    public @Nullable String getDatabasePassword() { return databasePassword; }
+
+    public void setDatabasePassword(String databasePassword) { this.databasePassword = databasePassword; }
+
+    public @Nullable String getDatabaseSslpassword() { return databaseSslpassword; }
+
+    public void setDatabaseSslpassword(String databaseSslpassword) { this.databaseSslpassword = databaseSslpassword; }
+
+    public @Nullable String getProduct() { return product; }
+
+    public void setProduct(String product) { this.product = product; }
+
+    public TargetConfiguration getConfiguration() { return configuration; }
+
+    public void setConfiguration(TargetConfiguration configuration) { this.configuration = configuration; }
+}

@@ -1,0 +1,83 @@
+package io.bactrian.camel.internal;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.camel.internal.source.Capture;
+import io.bactrian.camel.internal.source.SourceConnector;
+import io.bactrian.internal.pipeline.Limits;
+import io.bactrian.internal.pipeline.Pipeline;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Processor;
+import org.apache.camel.health.HealthCheckRegistry;
+import org.apache.camel.support.DefaultConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A pipeline's start in a route. It runs the pipeline for as long as the route is started. */
+public final class PipelineConsumer extends DefaultConsumer {
+    private final @Nullable String givenName;
+    private final Function<String, SourceConnector> connector;
+    private final Courier courier = new Courier(this);
+    private volatile @Nullable Wiring wiring;
+    private volatile @Nullable Pipeline pipeline;
+    private @Nullable PipelineHealthCheck health;
+
+    /** {@code connector} makes the source of a pipeline of a given name. */
+    public PipelineConsumer(Endpoint endpoint, Processor processor, @Nullable String pipeline, Function<String, SourceConnector> connector) {
+        super(endpoint, processor);
+        this.givenName = pipeline;
+        this.connector = connector;
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        if (givenName == null && !Boolean.TRUE.equals(getRoute().isCustomId())) {
+            throw new ConfigurationException("A route that starts from bactrian: needs an id, since the pipeline's state is stored under it. Give the route an id.");
+        }
+        String name = givenName != null ? givenName : getRouteId();
+        Pipelines pipelines = Pipelines.of(getEndpoint().getCamelContext());
+        PipelineProducer target = pipelines.target(name);
+        Wiring wired = new Wiring(name, new Capture(connector.apply(name), courier), target.target(), target.options());
+        pipelines.add(name, this);
+        wiring = wired;
+        if (!pipelines.isDormant()) {
+            Pipeline starting = new Pipeline(name, wired.source(), wired.target(), wired.options(), Limits.DEFAULT);
+            pipeline = starting;
+            starting.start();
+            health = new PipelineHealthCheck(starting);
+            registry().ifPresent(registry -> registry.register(health));
+        }
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        Pipeline running = pipeline;
+        try {
+            if (running != null) {
+                running.stop();
+            }
+        } finally {
+            Optional.ofNullable(health).ifPresent(check -> registry().ifPresent(registry -> registry.unregister(check)));
+            Pipelines.of(getEndpoint().getCamelContext()).remove(this);
+            pipeline = null;
+            super.doStop();
+        }
+    }
+
+    private Optional<HealthCheckRegistry> registry() {
+        return Optional.ofNullable(HealthCheckRegistry.get(getEndpoint().getCamelContext()));
+    }
+
+    Courier courier() {
+        return courier;
+    }
+
+    Optional<Pipeline> pipeline() {
+        return Optional.ofNullable(pipeline);
+    }
+
+    Optional<Wiring> wiring() {
+        return Optional.ofNullable(wiring);
+    }
+}

@@ -1,0 +1,61 @@
+package io.bactrian.camel.internal;
+
+import org.apache.camel.PropertyBindingException;
+import io.bactrian.ConfigurationException;
+import io.bactrian.internal.options.Spelling;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Component;
+import org.apache.camel.Endpoint;
+import org.apache.camel.spi.EndpointUriFactory;
+
+/** The stock endpoints that {@code bactrian:} goes in front of. They lend their configuration, and are never started. */
+public final class StockEndpoints {
+    private StockEndpoints() {}
+
+    public static String scheme(String uri) {
+        int colon = uri.indexOf(':');
+        if (colon <= 0 || colon == uri.length() - 1) {
+            throw new ConfigurationException("Cannot read bactrian:" + uri + ". Put bactrian: in front of a whole endpoint, as in bactrian:jdbc:warehouse.");
+        }
+        return uri.substring(0, colon);
+    }
+
+    /** The names of a component's endpoint options; none if the component is absent. */
+    public static Set<String> optionsOf(CamelContext context, String scheme) {
+        EndpointUriFactory factory = context.getCamelContextExtension().getEndpointUriFactory(scheme);
+        return factory == null ? Set.of() : factory.propertyNames();
+    }
+
+    public static Component component(CamelContext context, String scheme) {
+        Component component = context.getComponent(scheme);
+        if (component == null) {
+            throw new ConfigurationException("The component " + scheme + " is not on the class path. Add org.apache.camel:camel-" + scheme + ".");
+        }
+        return component;
+    }
+
+    /** Creates an endpoint from options as a map, which no URI encoding can spoil. */
+    public static Endpoint create(CamelContext context, String uri, Map<String, Object> options) {
+        Component component = component(context, scheme(uri));
+        Set<String> known = optionsOf(context, scheme(uri));
+        for (String name : options.keySet()) {
+            if (!known.contains(name.split("\\.", 2)[0])) {
+                throw new ConfigurationException("Unknown option " + name + " for bactrian:" + uri + "." + Spelling.suggestion(name, known));
+            }
+        }
+        try {
+            return component.createEndpoint(uri, new LinkedHashMap<>(options));
+        } catch (Exception e) {
+            throw new ConfigurationException("Cannot set up bactrian:" + uri + ": " + reason(e), e);
+        }
+    }
+
+    private static String reason(Exception failure) {
+        return failure instanceof PropertyBindingException binding
+                ? "the option " + binding.getPropertyName() + " cannot take the value \"" + binding.getValue() + "\"."
+                : String.valueOf(failure.getMessage());
+    }
+}

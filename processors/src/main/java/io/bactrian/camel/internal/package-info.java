@@ -1,0 +1,2 @@
+/** This package and those below it are no API: they change without notice. */
+package io.bactrian.camel.internal;

@@ -1,0 +1,39 @@
+package io.bactrian.camel.internal.source;
+
+import io.bactrian.Row;
+import io.bactrian.Shape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The source's tables as they were at one position of its log. The rows have the same values as the log's. */
+public interface Snapshot extends AutoCloseable {
+    /** The position at which the log goes on from this snapshot. */
+    String position();
+
+    /** Whether the snapshot shows the transaction that ends at a position. */
+    boolean includes(String position);
+
+    /**
+     * Reads a table in the order of its key. One table is read at a time.
+     *
+     * @param cursor the {@link Rows#cursor} after which to start, maybe from an earlier snapshot; empty for the start
+     */
+    Rows read(String entity, String cursor);
+
+    /** For each row in turn, whether its key is at or before a cursor, in the order that {@link #read} has. */
+    List<Boolean> precede(String entity, List<Row> rows, String cursor);
+
+    @Override
+    void close();
+
+    /** The rows of one table. */
+    interface Rows {
+        Shape shape();
+
+        /** The next row; null after the last. */
+        @Nullable Row next();
+
+        /** Where the reader is, once it has returned a row of a table with a key. */
+        String cursor();
+    }
+}

@@ -1,0 +1,51 @@
+package io.bactrian.camel.internal.source;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.internal.pipeline.Feed;
+import io.bactrian.spi.OutageException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A connection to a source, for one thread. A position is text that only this kind of source reads. Methods throw
+ * {@link OutageException} for what may pass by itself, and {@link ConfigurationException} for what will not.
+ */
+public interface SourceDatabase extends AutoCloseable {
+    /** Checks the server's settings and the user's privileges. It writes nothing. */
+    void check();
+
+    /** The tables that the options select, as they are now. */
+    List<SourceTable> tables();
+
+    /** What this pipeline has made at the source, each in a few words. */
+    List<String> traces();
+
+    void removeTraces();
+
+    /** Refuses a first start if the source shows that the pipeline has run, which means that its state is gone. */
+    void checkUnused();
+
+    /** Makes the log carry the changes of these tables, and of no others that it can leave out. */
+    void publish(List<SourceTable> tables);
+
+    /** Makes the source keep its log from now on, in place of any earlier start, and returns that moment's snapshot. */
+    Snapshot begin();
+
+    /** A snapshot of the present. It leaves nothing behind once it is closed. */
+    Snapshot snapshot();
+
+    /** Why the log can no longer be read without a gap from a position on, if it cannot. */
+    Optional<String> gapAt(String position);
+
+    /** Reads the log from a position on. Only the holder of the pipeline's lease calls it. */
+    Log log(String position, Feed feed);
+
+    /** Sees to it that a transaction ends in the log soon, even if nobody writes to a captured table. */
+    void nudge();
+
+    /** Whether the source keeps much log after a position, which it could release if a transaction ended. */
+    boolean retainsAfter(String position);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,27 @@
+package io.bactrian.camel.internal.source;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.camel.internal.StockEndpoints;
+import io.bactrian.camel.internal.source.postgres.PostgresConnector;
+import io.bactrian.internal.options.Spelling;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.camel.CamelContext;
+
+/** The kinds of source, by the scheme of their stock endpoint. Debezium's classes load only once one is used. */
+public final class Sources {
+    private static final List<String> SCHEMES = List.of("debezium-postgres");
+
+    private Sources() {}
+
+    /** Checks a source's options, and returns what makes its connector once the pipeline's name is known. */
+    public static Function<String, SourceConnector> prepare(CamelContext context, String uri, Map<String, Object> options) {
+        String scheme = StockEndpoints.scheme(uri);
+        if (!SCHEMES.contains(scheme)) {
+            throw new ConfigurationException("Bactrian cannot read from " + scheme + ": endpoints." + Spelling.suggestion(scheme, SCHEMES));
+        }
+        StockEndpoints.component(context, scheme);
+        return PostgresConnector.prepare(DebeziumOptions.of(context, uri, options));
+    }
+}

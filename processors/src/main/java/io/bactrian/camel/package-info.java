@@ -1,0 +1,2 @@
+/** The {@code bactrian:} component. */
+package io.bactrian.camel;
