@@ -27,7 +27,8 @@ public final class BactrianComponent extends DefaultComponent {
         BactrianEndpoint endpoint = new BactrianEndpoint(uri, this, remaining);
         parameters.forEach((name, value) -> {
             if (value instanceof Collection) {
-                throw new ConfigurationException("The option " + name + " of bactrian:" + remaining + " is given twice. Keep one.");
+                throw new ConfigurationException(
+                        "The option " + name + " of bactrian:" + remaining + " is given twice. Keep one.");
             }
         });
         // Binding would read a leading # or braces in a password as a reference.
@@ -50,7 +51,9 @@ public final class BactrianComponent extends DefaultComponent {
         Map<String, String> texts = new LinkedHashMap<>();
         options.forEach((name, value) -> texts.put(name, value.toString()));
         TargetOptions.parse(texts, SimpleColumns.compiler(getCamelContext()));
-        endpoint.getConfiguration().families().forEach((prefix, members) -> members.putAll(PropertiesHelper.extractProperties(options, prefix)));
+        endpoint.getConfiguration()
+                .families()
+                .forEach((prefix, members) -> members.putAll(PropertiesHelper.extractProperties(options, prefix)));
         options.replaceAll((name, value) -> value.toString().strip());
         setProperties(endpoint, options);
     }

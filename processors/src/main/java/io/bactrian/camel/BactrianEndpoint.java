@@ -23,22 +23,37 @@ import org.apache.camel.support.DefaultEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** Replicate database changes exactly once, and decide per table what a duplicate key means. */
-@UriEndpoint(firstVersion = "4.17.0", scheme = "bactrian", title = "Bactrian", syntax = "bactrian:delegateUri", lenientProperties = true, category = {Category.DATABASE})
+@UriEndpoint(
+        firstVersion = "4.17.0",
+        scheme = "bactrian",
+        title = "Bactrian",
+        syntax = "bactrian:delegateUri",
+        lenientProperties = true,
+        category = {Category.DATABASE})
 public final class BactrianEndpoint extends DefaultEndpoint {
-    @UriPath(description = "The stock endpoint that Bactrian goes in front of, such as debezium-postgres:shop or jdbc:warehouse. Its options still work.")
+    @UriPath(
+            description =
+                    "The stock endpoint that Bactrian goes in front of, such as debezium-postgres:shop or jdbc:warehouse. Its options still work.")
     @Metadata(required = true)
     private String delegateUri;
 
-    @UriParam(description = "The pipeline that this end belongs to. By default the route's id; set it on both ends when they are in different routes.")
+    @UriParam(
+            description =
+                    "The pipeline that this end belongs to. By default the route's id; set it on both ends when they are in different routes.")
     private @Nullable String pipeline;
 
     @UriParam(label = "consumer,security", secret = true, description = "The password of the source database's user.")
     private @Nullable String databasePassword;
 
-    @UriParam(label = "consumer,security", secret = true, description = "The password of the client's private key for the source database.")
+    @UriParam(
+            label = "consumer,security",
+            secret = true,
+            description = "The password of the client's private key for the source database.")
     private @Nullable String databaseSslpassword;
 
-    @UriParam(label = "producer,advanced", description = "The catalog's id of the target, where the connection does not tell which product it is.")
+    @UriParam(
+            label = "producer,advanced",
+            description = "The catalog's id of the target, where the connection does not tell which product it is.")
     private @Nullable String product;
 
     @UriParam
@@ -54,12 +69,14 @@ public final class BactrianEndpoint extends DefaultEndpoint {
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
         if (!isSource()) {
-            throw new ConfigurationException("A route cannot start from bactrian:" + delegateUri + ". Use a change source, such as bactrian:debezium-postgres:shop.");
+            throw new ConfigurationException("A route cannot start from bactrian:" + delegateUri
+                    + ". Use a change source, such as bactrian:debezium-postgres:shop.");
         }
         Map<String, Object> options = new LinkedHashMap<>(delegateOptions);
         Optional.ofNullable(databasePassword).ifPresent(secret -> options.put("databasePassword", secret));
         Optional.ofNullable(databaseSslpassword).ifPresent(secret -> options.put("databaseSslpassword", secret));
-        PipelineConsumer consumer = new PipelineConsumer(this, processor, pipeline, Sources.prepare(getCamelContext(), delegateUri, options));
+        PipelineConsumer consumer = new PipelineConsumer(
+                this, processor, pipeline, Sources.prepare(getCamelContext(), delegateUri, options));
         configureConsumer(consumer);
         return consumer;
     }
@@ -67,9 +84,13 @@ public final class BactrianEndpoint extends DefaultEndpoint {
     @Override
     public Producer createProducer() {
         if (isSource()) {
-            throw new ConfigurationException("A route cannot send to bactrian:" + delegateUri + ", which is a source. Use a target, such as bactrian:jdbc:warehouse.");
+            throw new ConfigurationException("A route cannot send to bactrian:" + delegateUri
+                    + ", which is a source. Use a target, such as bactrian:jdbc:warehouse.");
         }
-        return new PipelineProducer(this, pipeline, Targets.open(getCamelContext(), delegateUri, delegateOptions, product),
+        return new PipelineProducer(
+                this,
+                pipeline,
+                Targets.open(getCamelContext(), delegateUri, delegateOptions, product),
                 TargetOptions.parse(configuration.toMap(), SimpleColumns.compiler(getCamelContext())));
     }
 
@@ -92,27 +113,51 @@ public final class BactrianEndpoint extends DefaultEndpoint {
         return delegateOptions;
     }
 
-    public String getDelegateUri() { return delegateUri; }
+    public String getDelegateUri() {
+        return delegateUri;
+    }
 
-    public void setDelegateUri(String delegateUri) { this.delegateUri = delegateUri; }
+    public void setDelegateUri(String delegateUri) {
+        this.delegateUri = delegateUri;
+    }
 
-    public @Nullable String getPipeline() { return pipeline; }
+    public @Nullable String getPipeline() {
+        return pipeline;
+    }
 
-    public void setPipeline(String pipeline) { this.pipeline = pipeline; }
+    public void setPipeline(String pipeline) {
+        this.pipeline = pipeline;
+    }
 
-    public @Nullable String getDatabasePassword() { return databasePassword; }
+    public @Nullable String getDatabasePassword() {
+        return databasePassword;
+    }
 
-    public void setDatabasePassword(String databasePassword) { this.databasePassword = databasePassword; }
+    public void setDatabasePassword(String databasePassword) {
+        this.databasePassword = databasePassword;
+    }
 
-    public @Nullable String getDatabaseSslpassword() { return databaseSslpassword; }
+    public @Nullable String getDatabaseSslpassword() {
+        return databaseSslpassword;
+    }
 
-    public void setDatabaseSslpassword(String databaseSslpassword) { this.databaseSslpassword = databaseSslpassword; }
+    public void setDatabaseSslpassword(String databaseSslpassword) {
+        this.databaseSslpassword = databaseSslpassword;
+    }
 
-    public @Nullable String getProduct() { return product; }
+    public @Nullable String getProduct() {
+        return product;
+    }
 
-    public void setProduct(String product) { this.product = product; }
+    public void setProduct(String product) {
+        this.product = product;
+    }
 
-    public TargetConfiguration getConfiguration() { return configuration; }
+    public TargetConfiguration getConfiguration() {
+        return configuration;
+    }
 
-    public void setConfiguration(TargetConfiguration configuration) { this.configuration = configuration; }
+    public void setConfiguration(TargetConfiguration configuration) {
+        this.configuration = configuration;
+    }
 }

@@ -1,8 +1,8 @@
 package io.bactrian.camel;
 
-import com.zaxxer.hikari.HikariDataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Rules;
@@ -17,16 +17,21 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Missing rows, apply modes, computed columns, shared tables and threads, on real targets. */
 class ModesTest extends PipelineTestSupport {
-    private static final String CUSTOMER = "select id, name, case when updated is null then 'no' else 'yes' end, case when created > '2020-01-02' then 'new' else 'old' end from customer order by id";
+    private static final String CUSTOMER =
+            "select id, name, case when updated is null then 'no' else 'yes' end, case when created > '2020-01-02' then 'new' else 'old' end from customer order by id";
 
     /** The source holds 1 to 4, the target 1, 3 and 5. Then 5 is inserted, 2 and 3 are updated, and 4 is deleted. */
     private void mismatched(Product product, String options) {
         databases(product, "create table customer(id int primary key, name varchar(9))");
         source.execute("insert into customer select g, 'old' from generate_series(1, 4) g");
-        target.execute("alter table customer add updated timestamp null, add created timestamp default now()",
+        target.execute(
+                "alter table customer add updated timestamp null, add created timestamp default now()",
                 "insert into customer values (1, 'old', null, '2020-01-01'), (3, 'old', null, '2020-01-01'), (5, 'old', null, '2020-01-01')");
         start(options + "&onUpdate.updated=${date:now:yyyy-MM-dd HH:mm:ss}", "snapshotMode=no_data");
-        source.execute("insert into customer values (5, 'five')", "update customer set name = 'two' where id = 2", "delete from customer where id = 4",
+        source.execute(
+                "insert into customer values (5, 'five')",
+                "update customer set name = 'two' where id = 2",
+                "delete from customer where id = 4",
                 "update customer set name = 'three' where id = 3");
     }
 
@@ -34,8 +39,11 @@ class ModesTest extends PipelineTestSupport {
     void conflictsCanBeLoggedAndLeft() {
         mismatched(Product.POSTGRESQL, SKIP + "&updateMissingStrategy=SKIP&deleteMissingStrategy=SKIP");
         expect(CUSTOMER, "1|old|no|old", "3|three|yes|old", "5|old|no|old");
-        expect("select kind, resolution, row_key::jsonb ->> 'id', upper(left(statement, 6)), error ~ '23505', error = '0 rows affected' from bactrian_exceptions order by id",
-                "insert_exists|SKIPPED|5|INSERT|t|f", "update_missing|SKIPPED|2|UPDATE|f|t", "delete_missing|SKIPPED|4|DELETE|f|t");
+        expect(
+                "select kind, resolution, row_key::jsonb ->> 'id', upper(left(statement, 6)), error ~ '23505', error = '0 rows affected' from bactrian_exceptions order by id",
+                "insert_exists|SKIPPED|5|INSERT|t|f",
+                "update_missing|SKIPPED|2|UPDATE|f|t",
+                "delete_missing|SKIPPED|4|DELETE|f|t");
         assertThat(said("Missing rows skipped on public.customer").get(0)).contains("bactrian_exceptions");
     }
 
@@ -52,14 +60,18 @@ class ModesTest extends PipelineTestSupport {
     void batchOptimizedInsertsChangedRowsAnew(Product product) {
         mismatched(product, "applyMode=BATCH_OPTIMIZED");
         expect(CUSTOMER, "1|old|no|old", "2|two|yes|new", "3|three|yes|new", "5|five|no|new");
-        source.execute("delete from customer where id = 1; insert into customer values (1, 'x'); delete from customer where id = 1");
+        source.execute(
+                "delete from customer where id = 1; insert into customer values (1, 'x'); delete from customer where id = 1");
         expect("select id from customer order by id", "2", "3", "5");
     }
 
     @Test
     void batchOptimizedIsRefusedForAParent() {
-        databases("create table parent(id int primary key)", "create table child(id int primary key, parent int references parent)");
-        assertThat(refusal(() -> start("applyMode=BATCH_OPTIMIZED"))).contains("public.child", "entity.public.parent.applyMode=TRANSACTIONAL");
+        databases(
+                "create table parent(id int primary key)",
+                "create table child(id int primary key, parent int references parent)");
+        assertThat(refusal(() -> start("applyMode=BATCH_OPTIMIZED")))
+                .contains("public.child", "entity.public.parent.applyMode=TRANSACTIONAL");
     }
 
     @ParameterizedTest
@@ -68,7 +80,10 @@ class ModesTest extends PipelineTestSupport {
         databases(product, "create table t(id int primary key, v varchar(9))");
         target.execute("insert into t values (500, 'local'), (3000, 'local')");
         start(SKIP + "&applyMode=BULK");
-        source.execute("insert into t select g, 'new' from generate_series(1, 2000) g", "update t set v = 'newer' where id <= 100", "delete from t where id > 1900");
+        source.execute(
+                "insert into t select g, 'new' from generate_series(1, 2000) g",
+                "update t set v = 'newer' where id <= 100",
+                "delete from t where id > 1900");
         expect("select v, count(*) from t group by v order by v", "local|2", "new|1799", "newer|100");
         assertThat(said("Duplicate rows skipped").get(0)).contains("keys={id=500}");
         pipeline().strategy("public.t", InsertConflictStrategy.FAIL);
@@ -99,16 +114,33 @@ class ModesTest extends PipelineTestSupport {
         databases(product, "create table t(id int primary key, v varchar(9))");
         target.execute("alter table t add op varchar(1), add gone timestamp null");
         start(FAIL + "&onInsert.op=I&onUpdate.op=U&onDelete.op=D&onDelete.gone=${date:now:yyyy-MM-dd HH:mm:ss}");
-        source.execute("insert into t values (1, 'a'), (2, 'b'), (3, 'c')", "update t set v = 'x' where id = 1", "delete from t where id > 1", "insert into t values (3, 'again')");
-        expect("select id, v, op, case when gone is null then 'here' else 'gone' end from t order by id", "1|x|U|here", "2|b|D|gone", "3|again|I|here");
+        source.execute(
+                "insert into t values (1, 'a'), (2, 'b'), (3, 'c')",
+                "update t set v = 'x' where id = 1",
+                "delete from t where id > 1",
+                "insert into t values (3, 'again')");
+        expect(
+                "select id, v, op, case when gone is null then 'here' else 'gone' end from t order by id",
+                "1|x|U|here",
+                "2|b|D|gone",
+                "3|again|I|here");
     }
 
     @Test
     void constantsLetSourcesShareATableAndScopeTruncates() {
         databases();
-        source.execute("create schema eu", "create schema us", "create table eu.t(id int primary key, v text)", "create table us.t(id int primary key, v text)");
+        source.execute(
+                "create schema eu",
+                "create schema us",
+                "create table eu.t(id int primary key, v text)",
+                "create table us.t(id int primary key, v text)");
         start(FAIL + "&table=orders&entity.eu.t.constant.region=EU&entity.us.t.constant.region=US");
-        source.execute("insert into us.t values (1, 'theirs')", "insert into eu.t values (1, 'a'), (2, 'b')", "delete from eu.t where id = 1", "truncate eu.t", "insert into eu.t values (3, 'c')");
+        source.execute(
+                "insert into us.t values (1, 'theirs')",
+                "insert into eu.t values (1, 'a'), (2, 'b')",
+                "delete from eu.t where id = 1",
+                "truncate eu.t",
+                "insert into eu.t values (3, 'c')");
         expect("select region, id, v from orders order by id", "US|1|theirs", "EU|3|c");
     }
 
@@ -126,23 +158,39 @@ class ModesTest extends PipelineTestSupport {
     }
 
     @ParameterizedTest
-    @CsvSource({"POSTGRESQL, THREAD, 1", "POSTGRESQL, SUBTASK, 2", "POSTGRESQL, GLOBAL, 1", "MARIADB, GLOBAL, 1", "MYSQL, GLOBAL, 1", "MYSQL, THREAD, 1"})
+    @CsvSource({
+        "POSTGRESQL, THREAD, 1",
+        "POSTGRESQL, SUBTASK, 2",
+        "POSTGRESQL, GLOBAL, 1",
+        "MARIADB, GLOBAL, 1",
+        "MYSQL, GLOBAL, 1",
+        "MYSQL, THREAD, 1"
+    })
     void threadsKeepKeysAcrossCutConnections(Product product, String scope, int subtasks) {
-        databases(product, "create table parent(id int primary key, code int unique)", "create table child(id int primary key, parent int, foreign key (parent) references parent(id))",
+        databases(
+                product,
+                "create table parent(id int primary key, code int unique)",
+                "create table child(id int primary key, parent int, foreign key (parent) references parent(id))",
                 "create table loose(id int primary key)");
-        target.execute("alter table loose add writer bigint default (" + (product == Product.POSTGRESQL ? "pg_backend_pid()" : "0") + ")");
+        target.execute("alter table loose add writer bigint default ("
+                + (product == Product.POSTGRESQL ? "pg_backend_pid()" : "0") + ")");
         Proxy proxy = closing(target.newProxy());
         context.getRegistry().unbind("warehouse");
         context.getRegistry().bind("warehouse", DataSource.class, target.dataSource(proxy));
         start(FAIL + "&applyThreads=3&commitScope=" + scope + "&subtasks=" + subtasks);
         for (int round = 0; round < 2; round++) {
-            source.execute("do $$ begin for i in " + (round * 300 + 1) + ".." + (round * 300 + 300) + " loop insert into parent values (i, i);"
-                    + " insert into child select i * 3 + g, i from generate_series(0, 2) g; insert into loose values (i); commit;"
-                    + " update parent set code = -i where id = i - 1; commit; update parent set code = i - 1 where id = i; commit; end loop; end $$");
+            source.execute(
+                    "do $$ begin for i in " + (round * 300 + 1) + ".." + (round * 300 + 300)
+                            + " loop insert into parent values (i, i);"
+                            + " insert into child select i * 3 + g, i from generate_series(0, 2) g; insert into loose values (i); commit;"
+                            + " update parent set code = -i where id = i - 1; commit; update parent set code = i - 1 where id = i; commit; end loop; end $$");
             if (round == 1) {
                 proxy.cut();
             }
-            expectSame("select * from parent order by id", "select * from child order by id", "select count(*) from loose");
+            expectSame(
+                    "select * from parent order by id",
+                    "select * from child order by id",
+                    "select count(*) from loose");
             if (round == 0 && product == Product.POSTGRESQL && subtasks == 1) {
                 assertThat(target.rows("select distinct writer from loose")).hasSizeGreaterThan(1);
             }
@@ -156,7 +204,8 @@ class ModesTest extends PipelineTestSupport {
         databases("create table t(id int primary key)");
         target.execute("insert into t values (2000)");
         start(FAIL + "&applyThreads=4");
-        source.execute("do $$ begin insert into t values (0); commit; insert into t select generate_series(1, 2000); end $$");
+        source.execute(
+                "do $$ begin insert into t values (0); commit; insert into t select generate_series(1, 2000); end $$");
         expectStop("t", "{id=2000}");
         expect("select id from t order by id", "0", "2000");
     }

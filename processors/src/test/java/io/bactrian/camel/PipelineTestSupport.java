@@ -1,7 +1,7 @@
 package io.bactrian.camel;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.bactrian.ConfigurationException;
@@ -34,7 +34,8 @@ import org.junit.jupiter.api.AfterEach;
 
 /** A pipeline in a Camel context, from a real PostgreSQL database to a real target. Each test has its own of both. */
 public abstract class PipelineTestSupport extends CamelTestSupport {
-    protected static final String FAIL = "insertConflictStrategy=FAIL&updateMissingStrategy=FAIL&deleteMissingStrategy=FAIL";
+    protected static final String FAIL =
+            "insertConflictStrategy=FAIL&updateMissingStrategy=FAIL&deleteMissingStrategy=FAIL";
     protected static final String SKIP = "insertConflictStrategy=SKIP";
     private static final AtomicInteger PIPELINES = new AtomicInteger();
 
@@ -82,8 +83,9 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
     }
 
     protected String sourceUri(int port, String options) {
-        return "bactrian:debezium-postgres:shop?databaseHostname=" + source.host() + "&databasePort=" + port + "&databaseUser=" + source.user()
-                + "&databasePassword=" + source.password() + "&databaseDbname=" + source.name() + (options.isEmpty() ? "" : "&" + options);
+        return "bactrian:debezium-postgres:shop?databaseHostname=" + source.host() + "&databasePort=" + port
+                + "&databaseUser=" + source.user() + "&databasePassword=" + source.password() + "&databaseDbname="
+                + source.name() + (options.isEmpty() ? "" : "&" + options);
     }
 
     protected static String targetUri(String options) {
@@ -94,7 +96,8 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
     protected void route(String from, Consumer<RouteDefinition> steps) {
         try {
             context.start();
-            RouteBuilder.addRoutes(context, routes -> steps.accept(routes.from(from).routeId(id)));
+            RouteBuilder.addRoutes(
+                    context, routes -> steps.accept(routes.from(from).routeId(id)));
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
@@ -125,19 +128,30 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
     }
 
     protected void resume(String table, Rules.Once once) {
-        eventually().ignoreException(ForbiddenException.class).untilAsserted(() -> pipeline().resume("public." + table, once));
+        eventually()
+                .ignoreException(ForbiddenException.class)
+                .untilAsserted(() -> pipeline().resume("public." + table, once));
     }
 
     protected static ConditionFactory eventually() {
-        return await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(25)).atMost(Duration.ofSeconds(Integer.getInteger("patience", 60)));
+        return await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(25))
+                .atMost(Duration.ofSeconds(Integer.getInteger("patience", 60)));
     }
 
     protected void expectPhase(Phase phase) {
-        eventually().untilAsserted(() -> assertThat(pipeline().status().phase()).as("%s", pipeline().status()).isEqualTo(phase));
+        eventually()
+                .untilAsserted(() -> assertThat(pipeline().status().phase())
+                        .as("%s", pipeline().status())
+                        .isEqualTo(phase));
     }
 
     protected void expectState(String table, State state) {
-        eventually().ignoreException(NoSuchElementException.class).untilAsserted(() -> assertThat(entity(table).state()).as("%s", entity(table)).isEqualTo(state));
+        eventually()
+                .ignoreException(NoSuchElementException.class)
+                .untilAsserted(() -> assertThat(entity(table).state())
+                        .as("%s", entity(table))
+                        .isEqualTo(state));
     }
 
     protected void expectStop(String table, String... words) {
@@ -146,7 +160,11 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
     }
 
     protected void expect(String query, String... rows) {
-        eventually().ignoreExceptions().untilAsserted(() -> assertThat(target.rows(query)).as(() -> query + " " + pipeline().status() + pipeline().entities()).containsExactly(rows));
+        eventually()
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(target.rows(query))
+                        .as(() -> query + " " + pipeline().status() + pipeline().entities())
+                        .containsExactly(rows));
     }
 
     protected void expectSame(String... queries) {
@@ -157,8 +175,15 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
 
     /** The messages of the notifications whose titles start so, oldest first, once there is one. */
     protected List<String> said(String title) {
-        return eventually().alias(title).until(() -> pipeline().notifications().stream().sorted(Comparator.comparing(Notification::id))
-                .filter(notification -> notification.title().startsWith(title)).map(Notification::message).toList(), messages -> !messages.isEmpty());
+        return eventually()
+                .alias(title)
+                .until(
+                        () -> pipeline().notifications().stream()
+                                .sorted(Comparator.comparing(Notification::id))
+                                .filter(notification -> notification.title().startsWith(title))
+                                .map(Notification::message)
+                                .toList(),
+                        messages -> !messages.isEmpty());
     }
 
     /** The message of the configuration error that some work ends in. */

@@ -34,7 +34,10 @@ class RecoveryTest extends PipelineTestSupport {
     private static final String SUM = "select count(*), sum(hashtext(t::text)) from t";
 
     private String slot(String expression) {
-        return String.join("", source.rows("select " + expression + " from pg_replication_slots where slot_name = 'bactrian_" + id + "'"));
+        return String.join(
+                "",
+                source.rows(
+                        "select " + expression + " from pg_replication_slots where slot_name = 'bactrian_" + id + "'"));
     }
 
     private void dropSlot() {
@@ -44,7 +47,12 @@ class RecoveryTest extends PipelineTestSupport {
 
     private List<HealthCheck.State> probes() {
         return Stream.of(HealthCheckHelper.invokeLiveness(context), HealthCheckHelper.invokeReadiness(context))
-                .map(results -> results.stream().filter(result -> result.getCheck().getId().equals("bactrian:" + id)).findFirst().orElseThrow().getState()).toList();
+                .map(results -> results.stream()
+                        .filter(result -> result.getCheck().getId().equals("bactrian:" + id))
+                        .findFirst()
+                        .orElseThrow()
+                        .getState())
+                .toList();
     }
 
     private Proxy proxiedTarget() {
@@ -58,7 +66,8 @@ class RecoveryTest extends PipelineTestSupport {
     void aTransactionThatSpansARestartArrivesWhole() throws Exception {
         databases(TABLE);
         start(FAIL);
-        try (Connection slow = source.dataSource().getConnection(); Statement statement = slow.createStatement()) {
+        try (Connection slow = source.dataSource().getConnection();
+                Statement statement = slow.createStatement()) {
             statement.execute("begin; insert into t values (1)");
             source.execute("insert into t values (10)");
             statement.execute("insert into t values (2); insert into t values (3)");
@@ -95,7 +104,8 @@ class RecoveryTest extends PipelineTestSupport {
         Proxy proxy = proxiedTarget();
         start(FAIL);
         for (int round = 0; round < 6; round++) {
-            source.execute("do $$ begin for i in " + round * 100 + ".." + (round * 100 + 99) + " loop insert into t values (i, 0); update t set v = v + 1 where id = i / 2;"
+            source.execute("do $$ begin for i in " + round * 100 + ".." + (round * 100 + 99)
+                    + " loop insert into t values (i, 0); update t set v = v + 1 where id = i / 2;"
                     + " delete from t where id = i - 7 and i % 5 = 0; commit; end loop; end $$");
             if (round % 2 == 0) {
                 proxy.cut();
@@ -142,11 +152,15 @@ class RecoveryTest extends PipelineTestSupport {
         databases(TABLE);
         target.execute("insert into t values (30000)");
         start(FAIL);
-        source.execute("insert into t select g, 0, repeat('p', 1000) from generate_series(1, 30000) g", "insert into t values (0, 0, repeat(md5('x'), 40000))");
+        source.execute(
+                "insert into t select g, 0, repeat('p', 1000) from generate_series(1, 30000) g",
+                "insert into t values (0, 0, repeat(md5('x'), 40000))");
         String end = source.rows("select pg_current_wal_lsn()").get(0);
         expectStop("t", "{id=30000}");
         expect("select count(*) from t", "1");
-        eventually().until(() -> slot("(confirmed_flush_lsn >= '" + end + "'::pg_lsn - 4096)::int").equals("1"));
+        eventually()
+                .until(() -> slot("(confirmed_flush_lsn >= '" + end + "'::pg_lsn - 4096)::int")
+                        .equals("1"));
         assertThat(probes()).containsExactly(HealthCheck.State.UP, HealthCheck.State.UP);
         resume("t", Rules.Once.UPSERT);
         expectSame(SUM);
@@ -158,7 +172,9 @@ class RecoveryTest extends PipelineTestSupport {
         start(FAIL, "tableIncludeList=public\\.t.*");
         source.execute("insert into other select repeat('p', 100) from generate_series(1, 5000)");
         String end = source.rows("select pg_current_wal_lsn()").get(0);
-        eventually().until(() -> slot("(confirmed_flush_lsn >= '" + end + "'::pg_lsn)::int").equals("1"));
+        eventually()
+                .until(() -> slot("(confirmed_flush_lsn >= '" + end + "'::pg_lsn)::int")
+                        .equals("1"));
         assertThat(pipeline().entities()).extracting(EntityStatus::name).containsExactly("public.t");
     }
 
@@ -175,7 +191,8 @@ class RecoveryTest extends PipelineTestSupport {
             }
         });
         expectPhase(Phase.FAILED);
-        assertThat(pipeline().status().error()).contains("slot bactrian_" + id, replaced ? "past the target's position" : "is gone");
+        assertThat(pipeline().status().error())
+                .contains("slot bactrian_" + id, replaced ? "past the target's position" : "is gone");
         expect("select count(*) from t", "0");
     }
 
@@ -208,12 +225,17 @@ class RecoveryTest extends PipelineTestSupport {
         start(FAIL);
         try (CamelContext other = new DefaultCamelContext()) {
             other.getRegistry().bind("warehouse", target.dataSource());
-            RouteBuilder.addRoutes(other, routes -> routes.from(sourceUri("")).routeId(id).to(targetUri(FAIL)));
+            RouteBuilder.addRoutes(
+                    other, routes -> routes.from(sourceUri("")).routeId(id).to(targetUri(FAIL)));
             other.start();
             Pipeline second = Pipelines.of(other).running().get(0);
             source.execute("insert into t values (1)");
-            eventually().until(() -> second.status().phase() == Phase.STANDBY && second.entity("public.t").counts().get(Count.INSERTED) == 1);
-            assertThatThrownBy(() -> second.pause("public.t")).isInstanceOf(ForbiddenException.class).hasMessageContaining("STANDBY");
+            eventually()
+                    .until(() -> second.status().phase() == Phase.STANDBY
+                            && second.entity("public.t").counts().get(Count.INSERTED) == 1);
+            assertThatThrownBy(() -> second.pause("public.t"))
+                    .isInstanceOf(ForbiddenException.class)
+                    .hasMessageContaining("STANDBY");
 
             proxy.refuse();
             source.execute("insert into t values (2)");

@@ -19,8 +19,13 @@ class RefusalsTest extends PipelineTestSupport {
     private static final String TABLE = "create table customers(id int primary key)";
 
     private void assertRefused(String from, String to, String... words) {
-        assertThat(refusal(() -> route(from, route -> route.to(to)))).contains(words).doesNotContain(source.password());
-        assertThat(source.rows("select 1 from pg_replication_slots where database = current_database() union all select 1 from pg_publication")).isEmpty();
+        assertThat(refusal(() -> route(from, route -> route.to(to))))
+                .contains(words)
+                .doesNotContain(source.password());
+        assertThat(
+                        source.rows(
+                                "select 1 from pg_replication_slots where database = current_database() union all select 1 from pg_publication"))
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -44,7 +49,8 @@ class RefusalsTest extends PipelineTestSupport {
             """)
     void aWrongOptionIsNamed(String targetOptions, String sourceOptions, String words) {
         databases(TABLE);
-        assertRefused(sourceUri(Objects.toString(sourceOptions, "")), targetUri(Objects.toString(targetOptions, "")), words);
+        assertRefused(
+                sourceUri(Objects.toString(sourceOptions, "")), targetUri(Objects.toString(targetOptions, "")), words);
     }
 
     @Test
@@ -71,26 +77,43 @@ class RefusalsTest extends PipelineTestSupport {
     }
 
     @ParameterizedTest
-    @CsvSource({"nologin, 0, databaseUser", "login, 0, REPLICATION", "login replication, 0, GRANT CREATE ON DATABASE", "login replication, 1, GRANT SELECT ON", "login replication, 2, owner"})
+    @CsvSource({
+        "nologin, 0, databaseUser",
+        "login, 0, REPLICATION",
+        "login replication, 0, GRANT CREATE ON DATABASE",
+        "login replication, 1, GRANT SELECT ON",
+        "login replication, 2, owner"
+    })
     void aMissingPrivilegeComesWithItsGrant(String attributes, int grants, String words) {
         databases(TABLE);
         String user = id + "_limited";
         source.execute("create role " + user + " " + attributes + " password '" + source.password() + "'");
-        Stream.of("grant create on database " + source.name(), "grant select on customers").limit(grants).forEach(grant -> source.execute(grant + " to " + user));
-        assertRefused(sourceUri("").replace("databaseUser=" + source.user(), "databaseUser=" + user), targetUri(""), words);
+        Stream.of("grant create on database " + source.name(), "grant select on customers")
+                .limit(grants)
+                .forEach(grant -> source.execute(grant + " to " + user));
+        assertRefused(
+                sourceUri("").replace("databaseUser=" + source.user(), "databaseUser=" + user), targetUri(""), words);
     }
 
     @Test
     void aUserWithJustTheNeededPrivilegesCanUseTheOwnersPublication() {
         databases(TABLE);
         String user = id + "_reader";
-        source.execute("create role " + user + " login replication password '" + source.password() + "'", "grant select on customers to " + user,
-                "create publication theirs for table customers", "insert into customers values (1)");
-        route(sourceUri("publicationName=theirs").replace("databaseUser=" + source.user(), "databaseUser=" + user), route -> route.to(targetUri(FAIL)));
+        source.execute(
+                "create role " + user + " login replication password '" + source.password() + "'",
+                "grant select on customers to " + user,
+                "create publication theirs for table customers",
+                "insert into customers values (1)");
+        route(
+                sourceUri("publicationName=theirs").replace("databaseUser=" + source.user(), "databaseUser=" + user),
+                route -> route.to(targetUri(FAIL)));
         expectPhase(Phase.STREAMING);
         source.execute("insert into customers values (2)");
         expectSame("select * from customers order by id");
-        assertThat(Pipelines.of(context).wirings().get(0).source().traces()).singleElement().asString().contains("slot");
+        assertThat(Pipelines.of(context).wirings().get(0).source().traces())
+                .singleElement()
+                .asString()
+                .contains("slot");
     }
 
     @Test
@@ -103,7 +126,9 @@ class RefusalsTest extends PipelineTestSupport {
     @Test
     void aPipelineHasOneTarget() {
         databases(TABLE);
-        assertThat(refusal(() -> route(sourceUri(""), route -> route.to(targetUri("")).to(targetUri("table=other"))))).contains("more than one target");
+        assertThat(refusal(() ->
+                        route(sourceUri(""), route -> route.to(targetUri("")).to(targetUri("table=other")))))
+                .contains("more than one target");
     }
 
     @Test
@@ -116,13 +141,20 @@ class RefusalsTest extends PipelineTestSupport {
     void aPipelineNeedsAnId() throws Exception {
         databases(TABLE);
         context.start();
-        assertThatThrownBy(() -> RouteBuilder.addRoutes(context, routes -> routes.from(sourceUri("")).to(targetUri("")))).rootCause().hasMessageContaining("needs an id");
+        assertThatThrownBy(() -> RouteBuilder.addRoutes(
+                        context, routes -> routes.from(sourceUri("")).to(targetUri(""))))
+                .rootCause()
+                .hasMessageContaining("needs an id");
     }
 
     @Test
     void theGeneratedMetadataIsInPlace() {
-        PropertyConfigurerGetter configurer = (PropertyConfigurerGetter) context.getComponent("bactrian").getEndpointPropertyConfigurer();
+        PropertyConfigurerGetter configurer =
+                (PropertyConfigurerGetter) context.getComponent("bactrian").getEndpointPropertyConfigurer();
         assertThat(configurer.getOptionType("createTables", false)).isEqualTo(Boolean.class);
-        assertThat(context.getCamelContextExtension().getEndpointUriFactory("bactrian").secretPropertyNames()).contains("databasePassword");
+        assertThat(context.getCamelContextExtension()
+                        .getEndpointUriFactory("bactrian")
+                        .secretPropertyNames())
+                .contains("databasePassword");
     }
 }

@@ -24,11 +24,28 @@ class RoutesTest extends PipelineTestSupport {
     @Test
     void stepsFilterAndChangeTheBatchInBothPhases() {
         databases();
-        source.execute("create table t(id int primary key, v text, secret text)", "insert into t values (1, 'a', 's'), (-1, 'x', 's')");
-        route(sourceUri(""), route -> route.transform().body(ChangeBatch.class, batch -> batch.filter(change -> (Long) change.row().get("id") > 0)
-                .mapRows("public.t", row -> row.without("secret").map("v", v -> v.toString().toUpperCase(Locale.ROOT)).with("n", 7))).to(targetUri(FAIL)));
+        source.execute(
+                "create table t(id int primary key, v text, secret text)",
+                "insert into t values (1, 'a', 's'), (-1, 'x', 's')");
+        route(
+                sourceUri(""),
+                route -> route.transform()
+                        .body(
+                                ChangeBatch.class,
+                                batch -> batch.filter(
+                                                change -> (Long) change.row().get("id") > 0)
+                                        .mapRows(
+                                                "public.t",
+                                                row -> row.without("secret")
+                                                        .map(
+                                                                "v",
+                                                                v -> v.toString()
+                                                                        .toUpperCase(Locale.ROOT))
+                                                        .with("n", 7)))
+                        .to(targetUri(FAIL)));
         expectPhase(Phase.STREAMING);
-        source.execute("insert into t values (2, 'b', 's'), (-2, 'x', 's'), (3, 'c', 's')", "delete from t where id = 3");
+        source.execute(
+                "insert into t values (2, 'b', 's'), (-2, 'x', 's'), (3, 'c', 's')", "delete from t where id = 3");
         expect(ROWS, "1|A|7", "2|B|7");
     }
 
@@ -36,8 +53,15 @@ class RoutesTest extends PipelineTestSupport {
     void anExchangeThatAFilterDropsStillMovesTheSourceOn() throws Exception {
         databases(TABLE);
         AtomicInteger seen = new AtomicInteger();
-        route(sourceUri(""), route -> route.process(exchange -> seen.addAndGet(exchange.getIn().getBody(ChangeBatch.class).size()))
-                .split().body().filter().simple("${body.row[v]} != 'drop'").to(targetUri(FAIL)));
+        route(
+                sourceUri(""),
+                route -> route.process(exchange -> seen.addAndGet(
+                                exchange.getIn().getBody(ChangeBatch.class).size()))
+                        .split()
+                        .body()
+                        .filter()
+                        .simple("${body.row[v]} != 'drop'")
+                        .to(targetUri(FAIL)));
         expectPhase(Phase.STREAMING);
         source.execute("insert into t values (1, 'a'), (2, 'drop')");
         expect(ROWS, "1|a");
@@ -63,11 +87,17 @@ class RoutesTest extends PipelineTestSupport {
     void aFailedStepHoldsTheSourceEvenIfAHandlerTakesTheFailure(boolean handled) {
         databases(TABLE);
         AtomicBoolean broken = new AtomicBoolean(true);
-        route(sourceUri(""), route -> route.onException(IllegalStateException.class).handled(handled).end().to(targetUri(FAIL)).process(exchange -> {
-            if (broken.get()) {
-                throw new IllegalStateException("the step is broken");
-            }
-        }));
+        route(
+                sourceUri(""),
+                route -> route.onException(IllegalStateException.class)
+                        .handled(handled)
+                        .end()
+                        .to(targetUri(FAIL))
+                        .process(exchange -> {
+                            if (broken.get()) {
+                                throw new IllegalStateException("the step is broken");
+                            }
+                        }));
         expectPhase(Phase.STREAMING);
         source.execute("insert into t values (1, 'a')");
         assertThat(said("Pipeline " + id + " is waiting").get(0)).contains("the step is broken");
@@ -79,7 +109,13 @@ class RoutesTest extends PipelineTestSupport {
     @Test
     void changesThatArriveAfterTheirExchangeFailThePipeline() {
         databases(TABLE);
-        route(sourceUri(""), route -> route.aggregate().constant(1).aggregationStrategy((earlier, later) -> later).completionTimeout(100).to(targetUri("")));
+        route(
+                sourceUri(""),
+                route -> route.aggregate()
+                        .constant(1)
+                        .aggregationStrategy((earlier, later) -> later)
+                        .completionTimeout(100)
+                        .to(targetUri("")));
         expectPhase(Phase.STREAMING);
         source.execute("insert into t values (1, 'a')");
         expectPhase(Phase.FAILED);
@@ -90,7 +126,8 @@ class RoutesTest extends PipelineTestSupport {
     void yamlKeepsAwkwardPasswordsExpressionsAndPluses() throws Exception {
         databases(TABLE);
         String user = id + "_cdc";
-        source.execute("create role " + user + " superuser login password '#a+b&c%41)d'", "insert into t values (1, 'a')");
+        source.execute(
+                "create role " + user + " superuser login password '#a+b&c%41)d'", "insert into t values (1, 'a')");
         PluginHelper.getRoutesLoader(context).loadRoutes(ResourceHelper.fromString("route.yaml", """
                 - route:
                     id: %s
@@ -108,10 +145,19 @@ class RoutesTest extends PipelineTestSupport {
                                     createTables: False
                                     constant.region: "A+B 100%% & more"
                                     onInsert.note: "${body[v]} in ${header.entity}"
-                """.formatted(id, source.host(), source.port(), user, source.name())));
+                """.formatted(
+                        id, source.host(), source.port(), user, source.name())));
         context.start();
         expect(ROWS, "1|a|A+B 100% & more|a in public.t");
         assertThat(entity("t").insertConflictStrategy()).isEqualTo(InsertConflictStrategy.FAIL);
-        assertThat(Pipelines.of(context).wirings().get(0).source().connector().options().config().getString("database.password")).isEqualTo("#a+b&c%41)d");
+        assertThat(Pipelines.of(context)
+                        .wirings()
+                        .get(0)
+                        .source()
+                        .connector()
+                        .options()
+                        .config()
+                        .getString("database.password"))
+                .isEqualTo("#a+b&c%41)d");
     }
 }

@@ -18,12 +18,20 @@ class SnapshotTest extends PipelineTestSupport {
     /** Copies ten rows at a time, and fails on the third batch of one entity until {@link #blocked} is cleared. */
     private void startAndBreakOff(String table) {
         AtomicInteger batches = new AtomicInteger();
-        route(sourceUri("snapshotFetchSize=10"), route -> route.process(exchange -> {
-            boolean own = exchange.getIn().getBody(ChangeBatch.class).changes().get(0).entity().equals("public." + table);
-            if (own && batches.incrementAndGet() >= 3 && blocked.get()) {
-                throw new IllegalStateException("broken off");
-            }
-        }).to(targetUri(FAIL)));
+        route(
+                sourceUri("snapshotFetchSize=10"),
+                route -> route.process(exchange -> {
+                            boolean own = exchange.getIn()
+                                    .getBody(ChangeBatch.class)
+                                    .changes()
+                                    .get(0)
+                                    .entity()
+                                    .equals("public." + table);
+                            if (own && batches.incrementAndGet() >= 3 && blocked.get()) {
+                                throw new IllegalStateException("broken off");
+                            }
+                        })
+                        .to(targetUri(FAIL)));
         expectPhase(Phase.WAITING);
     }
 
@@ -33,22 +41,37 @@ class SnapshotTest extends PipelineTestSupport {
             blocked.set(false);
         });
         expectPhase(Phase.STREAMING);
-        assertThat(pipeline().entities()).allSatisfy(entity -> assertThat(entity.state()).as("%s", entity).isEqualTo(State.RUNNING));
+        assertThat(pipeline().entities())
+                .allSatisfy(
+                        entity -> assertThat(entity.state()).as("%s", entity).isEqualTo(State.RUNNING));
     }
 
     @Test
     void anInterruptedSnapshotGoesOnAndEndsAsTheSourceIs() throws Exception {
-        databases("create table a_parent(id int primary key)", "create table b(name text collate \"und-x-icu\", n int, parent int references a_parent, primary key (name, n))",
+        databases(
+                "create table a_parent(id int primary key)",
+                "create table b(name text collate \"und-x-icu\", n int, parent int references a_parent, primary key (name, n))",
                 "create table c(id int primary key)");
-        source.execute("insert into a_parent values (1)", "insert into b select case when g % 2 = 0 then 'K' else 'k' end || to_char(g, 'fm00'), g, 1 from generate_series(1, 50) g",
+        source.execute(
+                "insert into a_parent values (1)",
+                "insert into b select case when g % 2 = 0 then 'K' else 'k' end || to_char(g, 'fm00'), g, 1 from generate_series(1, 50) g",
                 "insert into c values (1), (2)");
         target.execute("insert into b values ('a', 0, null)");
         startAndBreakOff("b");
         expect("select count(*) from b", "21");
-        goOnAfter("insert into a_parent values (2)", "delete from b where n in (1, 40)", "update b set parent = 2 where n in (2, 20, 21, 41)",
-                "insert into b values ('B', 1, 2), ('z', 1, 2)", "update b set name = 'y' where n = 3", "update b set name = 'c' where n = 45",
-                "delete from c where id = 1", "insert into c values (3)");
-        expectSame("select * from a_parent order by 1", "select * from b where n <> 0 order by 1, 2", "select * from c order by 1");
+        goOnAfter(
+                "insert into a_parent values (2)",
+                "delete from b where n in (1, 40)",
+                "update b set parent = 2 where n in (2, 20, 21, 41)",
+                "insert into b values ('B', 1, 2), ('z', 1, 2)",
+                "update b set name = 'y' where n = 3",
+                "update b set name = 'c' where n = 45",
+                "delete from c where id = 1",
+                "insert into c values (3)");
+        expectSame(
+                "select * from a_parent order by 1",
+                "select * from b where n <> 0 order by 1, 2",
+                "select * from c order by 1");
         expect("select name from b where n = 0", "a");
     }
 
@@ -68,7 +91,8 @@ class SnapshotTest extends PipelineTestSupport {
         AtomicBoolean writing = new AtomicBoolean(true);
         CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {
             for (int i = 1; writing.get(); i++) {
-                source.execute("insert into t values (-" + i + ", 0); update t set v = v + 1 where id = " + i * 2 + "; delete from t where id = " + (i * 2 + 1));
+                source.execute("insert into t values (-" + i + ", 0); update t set v = v + 1 where id = " + i * 2
+                        + "; delete from t where id = " + (i * 2 + 1));
             }
         });
         try {
@@ -82,7 +106,9 @@ class SnapshotTest extends PipelineTestSupport {
 
     @Test
     void failInASnapshotKeepsEarlierBatchesAndHoldsTheChildren() {
-        databases("create table z_fleet(id int primary key)", "create table a_boat(id int primary key, fleet int references z_fleet)");
+        databases(
+                "create table z_fleet(id int primary key)",
+                "create table a_boat(id int primary key, fleet int references z_fleet)");
         source.execute("insert into z_fleet select generate_series(1, 30)", "insert into a_boat values (1, 30)");
         target.execute("insert into z_fleet values (15)");
         start(FAIL, "snapshotFetchSize=10");
@@ -100,7 +126,10 @@ class SnapshotTest extends PipelineTestSupport {
         databases("create table t(id int primary key)");
         source.execute("insert into t values (1)");
         start(FAIL + "&allowUnknownEntities=true&entity.public.later.table=renamed", "snapshotMode=no_data");
-        source.execute("create table later(id int primary key, v text)", "insert into later values (1, 'a')", "insert into t values (2)");
+        source.execute(
+                "create table later(id int primary key, v text)",
+                "insert into later values (1, 'a')",
+                "insert into t values (2)");
         expect("select * from renamed", "1|a");
         source.execute("update later set v = 'b'");
         expect("select * from renamed", "1|b");
@@ -127,7 +156,8 @@ class SnapshotTest extends PipelineTestSupport {
         target.execute("insert into t values (2, 'local')", "alter table t add check (v <> 'bad')");
         source.execute("insert into t values (1, 'a'), (2, 'b'), (3, 'c')");
         start(SKIP);
-        source.execute("insert into t values (4, 'bad')", "delete from t where id = 3", "update t set v = 'd' where id = 4");
+        source.execute(
+                "insert into t values (4, 'bad')", "delete from t where id = 3", "update t set v = 'd' where id = 4");
         expectStop("t", "23514");
         target.execute("update t set v = 'drift' where id = 1");
         pipeline().reload("public.t");

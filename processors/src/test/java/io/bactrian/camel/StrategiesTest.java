@@ -21,7 +21,10 @@ class StrategiesTest extends PipelineTestSupport {
     private static final String RECORDS = "select kind, resolution from bactrian_exceptions order by id";
 
     private void colliding(Product product) {
-        databases(product, "create table customers(id int primary key, name varchar(20))", "create table orders(id int primary key, total int)");
+        databases(
+                product,
+                "create table customers(id int primary key, name varchar(20))",
+                "create table orders(id int primary key, total int)");
         target.execute("insert into customers values (2, 'local')");
     }
 
@@ -33,7 +36,10 @@ class StrategiesTest extends PipelineTestSupport {
         start("");
         source.execute(THREE);
         expect("select * from customers order by id", "1|a|NULL", "2|b|mine", "3|c|NULL");
-        eventually().untilAsserted(() -> assertThat(entity("customers").counts()).containsEntry(Count.INSERTED, 2L).containsEntry(Count.OVERWRITTEN, 1L));
+        eventually()
+                .untilAsserted(() -> assertThat(entity("customers").counts())
+                        .containsEntry(Count.INSERTED, 2L)
+                        .containsEntry(Count.OVERWRITTEN, 1L));
         assertThat(target.rows(RECORDS)).isEmpty();
     }
 
@@ -46,11 +52,18 @@ class StrategiesTest extends PipelineTestSupport {
         start("entity.public.customers.insertConflictStrategy=skip");
         source.execute("insert into customers values (4, 'd'), (5, 'e')");
         expect(CUSTOMERS, "1|a", "2|local", "3|c", "4|d", "5|local");
-        eventually().until(() -> said("Duplicate rows skipped on public.customers").size() == 2);
-        assertThat(said("Duplicate rows skipped").get(0)).isEqualTo("1 duplicate row(s) skipped. Skipped rows (batch index and key values): [#1 transactionId=snapshot keys={id=2}]");
+        eventually()
+                .until(() -> said("Duplicate rows skipped on public.customers").size() == 2);
+        assertThat(said("Duplicate rows skipped").get(0))
+                .isEqualTo(
+                        "1 duplicate row(s) skipped. Skipped rows (batch index and key values): [#1 transactionId=snapshot keys={id=2}]");
         assertThat(said("Duplicate rows skipped").get(1)).matches(".*: \\[#1 transactionId=\\d+ keys=\\{id=5}]");
-        assertThat(target.rows("select entity, kind, resolution, row_key, incoming_row, existing_row from bactrian_exceptions order by id").get(1).replace(" ", ""))
-                .isEqualTo("public.customers|insert_exists|SKIPPED|{\"id\":5}|{\"id\":5,\"name\":\"e\"}|{\"id\":5,\"name\":\"local\"}");
+        assertThat(target.rows(
+                                "select entity, kind, resolution, row_key, incoming_row, existing_row from bactrian_exceptions order by id")
+                        .get(1)
+                        .replace(" ", ""))
+                .isEqualTo(
+                        "public.customers|insert_exists|SKIPPED|{\"id\":5}|{\"id\":5,\"name\":\"e\"}|{\"id\":5,\"name\":\"local\"}");
     }
 
     @Test
@@ -72,8 +85,11 @@ class StrategiesTest extends PipelineTestSupport {
         colliding(product);
         String code = product == Product.POSTGRESQL ? "23505" : "1062";
         start(FAIL);
-        source.execute("insert into customers values (9, 'before')", "begin; " + THREE + "; insert into orders values (1, 10); commit",
-                "update customers set name = 'later' where id = 3", "insert into orders values (2, 20)");
+        source.execute(
+                "insert into customers values (9, 'before')",
+                "begin; " + THREE + "; insert into orders values (1, 10); commit",
+                "update customers set name = 'later' where id = 3",
+                "insert into orders values (2, 20)");
         expectStop("customers", "public.customers", "\"warehouse\"", "{id=2}", "FAIL", code);
         assertThat(said("Entity public.customers stopped").get(0)).contains(code);
         expect(ORDERS, "1|10", "2|20");
@@ -98,9 +114,15 @@ class StrategiesTest extends PipelineTestSupport {
     @Test
     void onceBendsTheBlockingTransactionAlone() {
         colliding(Product.POSTGRESQL);
-        target.execute("insert into customers values (4, 'local'), (5, 'local')", "alter table customers add check (name <> 'bad')");
+        target.execute(
+                "insert into customers values (4, 'local'), (5, 'local')",
+                "alter table customers add check (name <> 'bad')");
         start(FAIL);
-        source.execute(THREE, "insert into customers values (4, 'd')", "insert into customers values (6, 'bad'), (7, 'g')", "insert into customers values (5, 'e')");
+        source.execute(
+                THREE,
+                "insert into customers values (4, 'd')",
+                "insert into customers values (6, 'bad'), (7, 'g')",
+                "insert into customers values (5, 'e')");
         expectStop("customers", "{id=2}");
         resume("customers", Rules.Once.SKIP);
         eventually().until(() -> String.valueOf(entity("customers").error()).contains("{id=4}"));
@@ -109,7 +131,13 @@ class StrategiesTest extends PipelineTestSupport {
         resume("customers", Rules.Once.DISCARD);
         eventually().until(() -> String.valueOf(entity("customers").error()).contains("{id=5}"));
         expect(CUSTOMERS, "1|a", "2|local", "3|c", "4|d", "5|local", "7|g");
-        expect(RECORDS + " offset 1", "insert_exists|SKIPPED", "insert_exists|STOPPED", "error|STOPPED", "error|DISCARDED", "insert_exists|STOPPED");
+        expect(
+                RECORDS + " offset 1",
+                "insert_exists|SKIPPED",
+                "insert_exists|STOPPED",
+                "error|STOPPED",
+                "error|DISCARDED",
+                "insert_exists|STOPPED");
     }
 
     @Test
@@ -131,16 +159,21 @@ class StrategiesTest extends PipelineTestSupport {
     void onlyAProvenDuplicateOfThisRowIsSkipped(Product product) {
         colliding(product);
         if (product == Product.POSTGRESQL) {
-            target.execute("alter table customers alter name set not null", "create table audit(id int primary key)",
+            target.execute(
+                    "alter table customers alter name set not null",
+                    "create table audit(id int primary key)",
                     "create function audit() returns trigger language plpgsql as $$ begin insert into audit values (new.id); return new; end $$",
                     "create trigger log_it after insert on orders for each row execute function audit()");
         } else {
-            target.execute("alter table customers modify name varchar(20) not null", "create table audit(id int primary key)",
+            target.execute(
+                    "alter table customers modify name varchar(20) not null",
+                    "create table audit(id int primary key)",
                     "create trigger log_it after insert on orders for each row insert into audit values (new.id)");
         }
         target.execute("insert into audit values (1)");
         start(SKIP);
-        source.execute("insert into customers values (1, null), (2, 'b'), (3, 'c')", "insert into orders values (1, 1)");
+        source.execute(
+                "insert into customers values (1, null), (2, 'b'), (3, 'c')", "insert into orders values (1, 1)");
         expectStop("customers", "name", "{id=1}");
         expectStop("orders", product == Product.POSTGRESQL ? "23505" : "1062");
         expect(CUSTOMERS, "2|local");
@@ -171,17 +204,24 @@ class StrategiesTest extends PipelineTestSupport {
         source.execute("create table tag(name varchar(9) primary key, v int)");
         target.execute("create table tag(name varchar(9) collate utf8mb4_general_ci primary key, v int)");
         start("");
-        source.execute("insert into tag values ('ash', 1), ('oak', 1)", "update tag set name = 'Ash' where name = 'ash'", "insert into tag values ('OAK', 2)");
+        source.execute(
+                "insert into tag values ('ash', 1), ('oak', 1)",
+                "update tag set name = 'Ash' where name = 'ash'",
+                "insert into tag values ('OAK', 2)");
         expectStop("tag", "{name=OAK}", "{name=oak}", "collation");
         expect("select * from tag order by name", "Ash|1", "oak|1");
     }
 
     @ParameterizedTest
-    @CsvSource({"UPSERT, 2|a, ", "SKIP, 1|a 2|local, update_exists|SKIPPED", "FAIL, 1|a 2|local, update_exists|STOPPED"})
+    @CsvSource({"UPSERT, 2|a, ", "SKIP, 1|a 2|local, update_exists|SKIPPED", "FAIL, 1|a 2|local, update_exists|STOPPED"
+    })
     void aKeyChangeOntoATakenKeyIsAConflict(String strategy, String rows, String record) {
         colliding(Product.POSTGRESQL);
         start("insertConflictStrategy=" + strategy);
-        source.execute("insert into customers values (1, 'a')", "update customers set id = 2", "insert into orders values (1, 1)");
+        source.execute(
+                "insert into customers values (1, 'a')",
+                "update customers set id = 2",
+                "insert into orders values (1, 1)");
         expectSame(ORDERS);
         expect(CUSTOMERS, rows.split(" "));
         expect(RECORDS, Stream.ofNullable(record).toArray(String[]::new));

@@ -48,7 +48,8 @@ final class Courier implements RouteSteps {
             consumer.getProcessor().process(exchange);
             Optional<Throwable> failure = failure(exchange);
             (failure.isPresent() ? failure : outcome.get()).ifPresent(cause -> {
-                throw new OutageException("A step of the route failed, so the source does not move on: " + cause, cause);
+                throw new OutageException(
+                        "A step of the route failed, so the source does not move on: " + cause, cause);
             });
         } catch (OutageException e) {
             throw e;
@@ -72,15 +73,18 @@ final class Courier implements RouteSteps {
         } else if (exchange.isRollbackOnly()) {
             return Optional.of(new IllegalStateException("the exchange was marked for rollback"));
         }
-        return ExchangeHelper.isFailureHandled(exchange) ? Optional.ofNullable(exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, Throwable.class)) : Optional.empty();
+        return ExchangeHelper.isFailureHandled(exchange)
+                ? Optional.ofNullable(exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, Throwable.class))
+                : Optional.empty();
     }
 
     @Override
     public void check() {
         if (late) {
             late = false;
-            throw new ConfigurationException("Changes reached the target after their exchange had ended, so they were not written, and the source may have moved"
-                    + " past them. Take steps that hold changes back, such as aggregate or wireTap, out from between the two ends, and reload the entities.");
+            throw new ConfigurationException(
+                    "Changes reached the target after their exchange had ended, so they were not written, and the source may have moved"
+                            + " past them. Take steps that hold changes back, such as aggregate or wireTap, out from between the two ends, and reload the entities.");
         }
     }
 
@@ -100,8 +104,11 @@ final class Courier implements RouteSteps {
         List<Change> changes = new ArrayList<>();
         for (Object item : body instanceof Iterable<?> many ? many : Collections.singleton(body)) {
             if (!(item instanceof Change change)) {
-                throw new IllegalArgumentException("A pipeline's target takes a ChangeBatch, a Change or a list of changes, and not "
-                        + (item == null ? "null" : "a " + item.getClass().getName()) + ".");
+                throw new IllegalArgumentException(
+                        "A pipeline's target takes a ChangeBatch, a Change or a list of changes, and not "
+                                + (item == null
+                                        ? "null"
+                                        : "a " + item.getClass().getName()) + ".");
             }
             changes.add(change);
         }

@@ -23,7 +23,11 @@ public final class PipelineConsumer extends DefaultConsumer {
     private @Nullable PipelineHealthCheck health;
 
     /** {@code connector} makes the source of a pipeline of a given name. */
-    public PipelineConsumer(Endpoint endpoint, Processor processor, @Nullable String pipeline, Function<String, SourceConnector> connector) {
+    public PipelineConsumer(
+            Endpoint endpoint,
+            Processor processor,
+            @Nullable String pipeline,
+            Function<String, SourceConnector> connector) {
         super(endpoint, processor);
         this.givenName = pipeline;
         this.connector = connector;
@@ -33,7 +37,8 @@ public final class PipelineConsumer extends DefaultConsumer {
     protected void doStart() throws Exception {
         super.doStart();
         if (givenName == null && !Boolean.TRUE.equals(getRoute().isCustomId())) {
-            throw new ConfigurationException("A route that starts from bactrian: needs an id, since the pipeline's state is stored under it. Give the route an id.");
+            throw new ConfigurationException(
+                    "A route that starts from bactrian: needs an id, since the pipeline's state is stored under it. Give the route an id.");
         }
         String name = givenName != null ? givenName : getRouteId();
         Pipelines pipelines = Pipelines.of(getEndpoint().getCamelContext());
@@ -58,7 +63,8 @@ public final class PipelineConsumer extends DefaultConsumer {
                 running.stop();
             }
         } finally {
-            Optional.ofNullable(health).ifPresent(check -> registry().ifPresent(registry -> registry.unregister(check)));
+            Optional.ofNullable(health)
+                    .ifPresent(check -> registry().ifPresent(registry -> registry.unregister(check)));
             Pipelines.of(getEndpoint().getCamelContext()).remove(this);
             pipeline = null;
             super.doStop();

@@ -27,12 +27,14 @@ final class PipelineHealthCheck extends AbstractHealthCheck {
     @Override
     protected void doCall(HealthCheckResultBuilder builder, Map<String, Object> options) {
         PipelineStatus status = pipeline.status();
-        boolean up = switch (status.phase()) {
-            case STANDBY, SNAPSHOT, STREAMING -> true;
-            case STARTING, WAITING -> options.get(HealthCheck.CHECK_KIND) == HealthCheck.Kind.LIVENESS;
-            case FAILED -> false;
-        };
-        builder.state(up ? HealthCheck.State.UP : HealthCheck.State.DOWN).detail("phase", status.phase().name());
+        boolean up =
+                switch (status.phase()) {
+                    case STANDBY, SNAPSHOT, STREAMING -> true;
+                    case STARTING, WAITING -> options.get(HealthCheck.CHECK_KIND) == HealthCheck.Kind.LIVENESS;
+                    case FAILED -> false;
+                };
+        builder.state(up ? HealthCheck.State.UP : HealthCheck.State.DOWN)
+                .detail("phase", status.phase().name());
         if (status.error() != null) {
             builder.message(status.error());
         }

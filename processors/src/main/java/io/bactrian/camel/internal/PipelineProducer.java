@@ -43,10 +43,13 @@ public final class PipelineProducer extends DefaultAsyncProducer implements Rout
     }
 
     private void collect(Exchange exchange) {
-        pipelines.source(pipelineName())
-                .orElseThrow(() -> new ConfigurationException("The target \"" + target.name() + "\" belongs to the pipeline " + pipelineName()
-                        + ", which has no running bactrian: source. Set the option pipeline to the source's."))
-                .courier().collect(exchange);
+        pipelines
+                .source(pipelineName())
+                .orElseThrow(() -> new ConfigurationException(
+                        "The target \"" + target.name() + "\" belongs to the pipeline " + pipelineName()
+                                + ", which has no running bactrian: source. Set the option pipeline to the source's."))
+                .courier()
+                .collect(exchange);
     }
 
     @Override

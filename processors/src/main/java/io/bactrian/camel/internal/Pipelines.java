@@ -34,12 +34,16 @@ public final class Pipelines {
 
     /** The pipelines whose routes are started, by name. One that has failed is among them. */
     public List<Pipeline> running() {
-        return sources.values().stream().flatMap(source -> source.pipeline().stream()).toList();
+        return sources.values().stream()
+                .flatMap(source -> source.pipeline().stream())
+                .toList();
     }
 
     /** By name. */
     public List<Wiring> wirings() {
-        return sources.values().stream().flatMap(source -> source.wiring().stream()).toList();
+        return sources.values().stream()
+                .flatMap(source -> source.wiring().stream())
+                .toList();
     }
 
     boolean isDormant() {
@@ -49,8 +53,8 @@ public final class Pipelines {
     void add(String name, PipelineConsumer source) {
         PipelineConsumer other = sources.putIfAbsent(name, source);
         if (other != null && !other.equals(source)) {
-            throw new ConfigurationException("The routes " + other.getRouteId() + " and " + source.getRouteId() + " are both the source of the pipeline "
-                    + name + ". Give each its own pipeline.");
+            throw new ConfigurationException("The routes " + other.getRouteId() + " and " + source.getRouteId()
+                    + " are both the source of the pipeline " + name + ". Give each its own pipeline.");
         }
     }
 
@@ -72,12 +76,20 @@ public final class Pipelines {
 
     /** The one target of a pipeline. Several steps may send to it, if they name the same endpoint. */
     PipelineProducer target(String name) {
-        List<PipelineProducer> own = targets.stream().filter(target -> target.pipelineName().equals(name)).toList();
+        List<PipelineProducer> own = targets.stream()
+                .filter(target -> target.pipelineName().equals(name))
+                .toList();
         if (own.isEmpty()) {
-            throw new ConfigurationException("The pipeline " + name + " has no target. End its route with a step such as to: bactrian:jdbc:warehouse."
+            throw new ConfigurationException("The pipeline " + name
+                    + " has no target. End its route with a step such as to: bactrian:jdbc:warehouse."
                     + " If that step is in another route, give it the option pipeline=" + name + ".");
-        } else if (own.stream().map(target -> target.getEndpoint().getEndpointUri()).distinct().count() > 1) {
-            throw new ConfigurationException("The pipeline " + name + " has more than one target, and its position can only be committed with the rows of one."
+        } else if (own.stream()
+                        .map(target -> target.getEndpoint().getEndpointUri())
+                        .distinct()
+                        .count()
+                > 1) {
+            throw new ConfigurationException("The pipeline " + name
+                    + " has more than one target, and its position can only be committed with the rows of one."
                     + " Use two pipelines.");
         }
         return own.get(0);

@@ -22,7 +22,10 @@ public final class SimpleColumns {
                 exchange.getIn().setHeader("entity", change.entity());
                 exchange.getIn().setHeader("operation", change.operation().name());
                 exchange.getIn().setHeader("transactionId", change.transaction().id());
-                exchange.getIn().setHeader("committedAt", Instant.ofEpochMilli(change.transaction().committedAt()));
+                exchange.getIn()
+                        .setHeader(
+                                "committedAt",
+                                Instant.ofEpochMilli(change.transaction().committedAt()));
                 return expression.evaluate(exchange, Object.class);
             };
         };
@@ -34,7 +37,10 @@ public final class SimpleColumns {
             expression.init(context);
             return expression;
         } catch (RuntimeException e) {
-            throw new ConfigurationException("Cannot read the column expression " + text + ": " + String.valueOf(e.getMessage()).lines().findFirst().orElse(""), e);
+            throw new ConfigurationException(
+                    "Cannot read the column expression " + text + ": "
+                            + String.valueOf(e.getMessage()).lines().findFirst().orElse(""),
+                    e);
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.bactrian.camel.internal;
 
-import org.apache.camel.PropertyBindingException;
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.options.Spelling;
 import java.util.LinkedHashMap;
@@ -9,6 +8,7 @@ import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
 import org.apache.camel.Endpoint;
+import org.apache.camel.PropertyBindingException;
 import org.apache.camel.spi.EndpointUriFactory;
 
 /** The stock endpoints that {@code bactrian:} goes in front of. They lend their configuration, and are never started. */
@@ -18,7 +18,8 @@ public final class StockEndpoints {
     public static String scheme(String uri) {
         int colon = uri.indexOf(':');
         if (colon <= 0 || colon == uri.length() - 1) {
-            throw new ConfigurationException("Cannot read bactrian:" + uri + ". Put bactrian: in front of a whole endpoint, as in bactrian:jdbc:warehouse.");
+            throw new ConfigurationException("Cannot read bactrian:" + uri
+                    + ". Put bactrian: in front of a whole endpoint, as in bactrian:jdbc:warehouse.");
         }
         return uri.substring(0, colon);
     }
@@ -32,7 +33,8 @@ public final class StockEndpoints {
     public static Component component(CamelContext context, String scheme) {
         Component component = context.getComponent(scheme);
         if (component == null) {
-            throw new ConfigurationException("The component " + scheme + " is not on the class path. Add org.apache.camel:camel-" + scheme + ".");
+            throw new ConfigurationException("The component " + scheme
+                    + " is not on the class path. Add org.apache.camel:camel-" + scheme + ".");
         }
         return component;
     }
@@ -43,7 +45,8 @@ public final class StockEndpoints {
         Set<String> known = optionsOf(context, scheme(uri));
         for (String name : options.keySet()) {
             if (!known.contains(name.split("\\.", 2)[0])) {
-                throw new ConfigurationException("Unknown option " + name + " for bactrian:" + uri + "." + Spelling.suggestion(name, known));
+                throw new ConfigurationException(
+                        "Unknown option " + name + " for bactrian:" + uri + "." + Spelling.suggestion(name, known));
             }
         }
         try {

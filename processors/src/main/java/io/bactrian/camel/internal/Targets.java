@@ -1,7 +1,7 @@
 package io.bactrian.camel.internal;
 
-import io.bactrian.catalog.JdbcTarget;
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.JdbcTarget;
 import io.bactrian.internal.options.Spelling;
 import io.bactrian.spi.Target;
 import java.util.Map;
@@ -19,14 +19,20 @@ public final class Targets {
     public static Target open(CamelContext context, String uri, Map<String, Object> options, @Nullable String product) {
         String scheme = StockEndpoints.scheme(uri);
         if (!scheme.equals("jdbc")) {
-            throw new ConfigurationException("Bactrian cannot write to " + scheme + ": endpoints. Use bactrian:jdbc:<the name of a DataSource>.");
+            throw new ConfigurationException("Bactrian cannot write to " + scheme
+                    + ": endpoints. Use bactrian:jdbc:<the name of a DataSource>.");
         }
         String name = uri.substring(scheme.length() + 1).replaceFirst("^//", "");
-        Set<String> known = context.getRegistry().findByTypeWithName(DataSource.class).keySet();
-        if (!known.contains(name) && !name.matches("(?i)default|dataSource") && context.getRegistry().lookupByName(name) == null) {
-            throw new ConfigurationException("There is no DataSource named " + name + "." + Spelling.suggestion(name, known)
-                    + " Declare one, such as a com.zaxxer.hikari.HikariDataSource, under beans.");
+        Set<String> known =
+                context.getRegistry().findByTypeWithName(DataSource.class).keySet();
+        if (!known.contains(name)
+                && !name.matches("(?i)default|dataSource")
+                && context.getRegistry().lookupByName(name) == null) {
+            throw new ConfigurationException(
+                    "There is no DataSource named " + name + "." + Spelling.suggestion(name, known)
+                            + " Declare one, such as a com.zaxxer.hikari.HikariDataSource, under beans.");
         }
-        return JdbcTarget.of(name, ((JdbcEndpoint) StockEndpoints.create(context, uri, options)).getDataSource(), product);
+        return JdbcTarget.of(
+                name, ((JdbcEndpoint) StockEndpoints.create(context, uri, options)).getDataSource(), product);
     }
 }

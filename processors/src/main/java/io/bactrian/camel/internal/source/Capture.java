@@ -85,7 +85,8 @@ public final class Capture implements Source {
                 if (feed.position().equals(BEGINNING)) {
                     begin(feed, database);
                 } else {
-                    database.gapAt(feed.position()).ifPresentOrElse(gap -> startOver(feed, database, gap), () -> goOn(feed, database));
+                    database.gapAt(feed.position())
+                            .ifPresentOrElse(gap -> startOver(feed, database, gap), () -> goOn(feed, database));
                 }
             }
         }
@@ -102,7 +103,8 @@ public final class Capture implements Source {
 
     private void startOver(Feed feed, SourceDatabase database, String gap) {
         if (options.snapshotMode() != DebeziumOptions.SnapshotMode.WHEN_NEEDED) {
-            throw new ConfigurationException(gap + " Changes may have been lost, so the pipeline does not go on. Remove it (bactrian remove), and start it"
+            throw new ConfigurationException(gap
+                    + " Changes may have been lost, so the pipeline does not go on. Remove it (bactrian remove), and start it"
                     + " anew with a snapshot.");
         }
         reload(feed, database, gap + " Rows that the source has deleted meanwhile stay in the target.");
@@ -111,7 +113,9 @@ public final class Capture implements Source {
     }
 
     private void reload(Feed feed, SourceDatabase database, String reason) {
-        database.tables().stream().filter(table -> feed.copy(table.entity()) != null).forEach(table -> feed.reload(table.entity(), reason));
+        database.tables().stream()
+                .filter(table -> feed.copy(table.entity()) != null)
+                .forEach(table -> feed.reload(table.entity(), reason));
     }
 
     private void goOn(Feed feed, SourceDatabase database) {
@@ -122,12 +126,14 @@ public final class Capture implements Source {
         Set<String> captured = sync(feed, database, false);
         Streamer streamer = new Streamer(feed, steps, database);
         if (toCopy(feed, captured).isEmpty()) {
-            streamer.follow(() -> {
-                database.gapAt(feed.position()).ifPresent(gap -> {
-                    throw new OutageException(gap, null);
-                });
-                return sync(feed, database, false);
-            }, captured);
+            streamer.follow(
+                    () -> {
+                        database.gapAt(feed.position()).ifPresent(gap -> {
+                            throw new OutageException(gap, null);
+                        });
+                        return sync(feed, database, false);
+                    },
+                    captured);
             return;
         }
         feed.enter(Phase.SNAPSHOT);
@@ -149,23 +155,35 @@ public final class Capture implements Source {
      */
     private Set<String> sync(Feed feed, SourceDatabase database, boolean first) {
         List<SourceTable> tables = database.tables();
-        List<SourceTable> usable = tables.stream().filter(table -> table.refusal() == null).toList();
+        List<SourceTable> usable =
+                tables.stream().filter(table -> table.refusal() == null).toList();
         for (SourceTable table : usable) {
             if (!first && !table.logged() && feed.copy(table.entity()) != null) {
-                feed.reload(table.entity(), "The source's log did not carry it for a while, or the table was created anew."
-                        + " Rows that the source has deleted meanwhile stay in the target.");
+                feed.reload(
+                        table.entity(),
+                        "The source's log did not carry it for a while, or the table was created anew."
+                                + " Rows that the source has deleted meanwhile stay in the target.");
             }
         }
-        tables.stream().collect(Collectors.partitioningBy(table -> !first || options.snapshots(table.shape()), Collectors.mapping(SourceTable::shape, Collectors.toList())))
+        tables.stream()
+                .collect(Collectors.partitioningBy(
+                        table -> !first || options.snapshots(table.shape()),
+                        Collectors.mapping(SourceTable::shape, Collectors.toList())))
                 .forEach((copy, shapes) -> feed.declare(shapes, copy));
         for (SourceTable table : tables) {
             if (table.refusal() != null) {
                 feed.refuse(table.entity(), table.refusal());
             }
-            table.notes().stream().filter(said::add).forEach(note -> feed.say(Level.WARNING, table.entity(), "Limit on " + table.entity(), note));
+            table.notes().stream()
+                    .filter(said::add)
+                    .forEach(note -> feed.say(Level.WARNING, table.entity(), "Limit on " + table.entity(), note));
         }
         if (tables.isEmpty() && said.add("")) {
-            feed.say(Level.WARNING, null, "No table is captured", "The source has no table that the include and exclude options select. One that appears later is captured.");
+            feed.say(
+                    Level.WARNING,
+                    null,
+                    "No table is captured",
+                    "The source has no table that the include and exclude options select. One that appears later is captured.");
         }
         database.publish(usable);
         return usable.stream().map(SourceTable::entity).collect(Collectors.toSet());

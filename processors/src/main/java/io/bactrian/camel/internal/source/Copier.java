@@ -60,7 +60,8 @@ final class Copier {
         Copy copy = requireNonNull(feed.copy(entity));
         Snapshot.Rows rows = snapshot.read(entity, copy.cursor());
         Transaction transaction = new Transaction("snapshot", snapshot.position(), System.currentTimeMillis(), true);
-        // Without a key, nothing tells the copied rows from the rest: the table is one transaction, and a reload replaces it.
+        // Without a key, nothing tells the copied rows from the rest: the table is one transaction, and a reload
+        // replaces it.
         boolean keyless = rows.shape().key().isEmpty();
         if (keyless && copy.reload()) {
             feed.add(steps.pass(List.of(Change.truncate(rows.shape(), transaction))));

@@ -1,7 +1,5 @@
 package io.bactrian.camel.internal.source;
 
-import io.debezium.config.Field;
-import java.util.regex.PatternSyntaxException;
 import static java.util.Objects.requireNonNull;
 
 import io.bactrian.ConfigurationException;
@@ -10,6 +8,7 @@ import io.bactrian.Shape;
 import io.bactrian.camel.internal.StockEndpoints;
 import io.bactrian.internal.options.Spelling;
 import io.debezium.config.Configuration;
+import io.debezium.config.Field;
 import io.debezium.function.Predicates;
 import io.debezium.relational.RelationalDatabaseConnectorConfig;
 import io.debezium.relational.TableId;
@@ -26,6 +25,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.debezium.DebeziumEndpoint;
@@ -33,20 +33,50 @@ import org.jspecify.annotations.Nullable;
 
 /** The configuration of a stock {@code debezium-*} endpoint, with what Bactrian supplies and what it reads itself. */
 public final class DebeziumOptions {
-    private static final Map<String, String> SECRETS = Map.of("databasePassword", "database.password", "databaseSslpassword", "database.sslpassword");
+    private static final Map<String, String> SECRETS =
+            Map.of("databasePassword", "database.password", "databaseSslpassword", "database.sslpassword");
 
     /** Large batches for throughput, a short poll for latency, and a queue bounded in bytes for a small heap. */
-    private static final Map<String, String> DEFAULTS = Map.of("max.batch.size", "4096", "poll.interval.ms", "15", "max.queue.size.in.bytes", "25165824",
-            "heartbeat.interval.ms", "200", "extended.headers.enabled", "false", "skipped.operations", "none");
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "max.batch.size",
+            "4096",
+            "poll.interval.ms",
+            "15",
+            "max.queue.size.in.bytes",
+            "25165824",
+            "heartbeat.interval.ms",
+            "200",
+            "extended.headers.enabled",
+            "false",
+            "skipped.operations",
+            "none");
 
     /** Bactrian starts a failed task itself, from the last commit: Debezium's own restart would repeat half a transaction. */
-    private static final Map<String, String> FIXED = Map.of("provide.transaction.metadata", "true", "tombstones.on.delete", "false", "errors.max.retries", "0",
-            "skipped.operations", "none", "snapshot.mode", "no_data", "event.processing.failure.handling.mode", "fail");
+    private static final Map<String, String> FIXED = Map.of(
+            "provide.transaction.metadata",
+            "true",
+            "tombstones.on.delete",
+            "false",
+            "errors.max.retries",
+            "0",
+            "skipped.operations",
+            "none",
+            "snapshot.mode",
+            "no_data",
+            "event.processing.failure.handling.mode",
+            "fail");
 
-    private static final Map<String, Operation> OPERATIONS = Map.of("c", Operation.INSERT, "u", Operation.UPDATE, "d", Operation.DELETE, "t", Operation.TRUNCATE);
+    private static final Map<String, Operation> OPERATIONS =
+            Map.of("c", Operation.INSERT, "u", Operation.UPDATE, "d", Operation.DELETE, "t", Operation.TRUNCATE);
 
     /** The values of {@code snapshotMode} that a pipeline can keep its promises under. */
-    public enum SnapshotMode { INITIAL, NO_DATA, NEVER, WHEN_NEEDED, ALWAYS }
+    public enum SnapshotMode {
+        INITIAL,
+        NO_DATA,
+        NEVER,
+        WHEN_NEEDED,
+        ALWAYS
+    }
 
     private final Configuration config;
     private final Set<String> given;
@@ -54,25 +84,34 @@ public final class DebeziumOptions {
     private final Set<Operation> skipped = EnumSet.noneOf(Operation.class);
     private final @Nullable RelationalDatabaseConnectorConfig parsed;
 
-    private DebeziumOptions(Configuration config, Set<String> given, @Nullable RelationalDatabaseConnectorConfig parsed) {
+    private DebeziumOptions(
+            Configuration config, Set<String> given, @Nullable RelationalDatabaseConnectorConfig parsed) {
         this.config = config;
         this.given = given;
         this.parsed = parsed;
-        this.snapshotMode = Spelling.choice("snapshotMode", config.getString("snapshot.mode", "initial"), SnapshotMode.class);
-        Pattern.compile(",").splitAsStream(config.getString("skipped.operations"))
+        this.snapshotMode =
+                Spelling.choice("snapshotMode", config.getString("snapshot.mode", "initial"), SnapshotMode.class);
+        Pattern.compile(",")
+                .splitAsStream(config.getString("skipped.operations"))
                 .map(letter -> Spelling.choice("skippedOperations", letter, List.of("c", "u", "d", "t", "none")))
-                .filter(OPERATIONS::containsKey).forEach(letter -> skipped.add(OPERATIONS.get(letter)));
+                .filter(OPERATIONS::containsKey)
+                .forEach(letter -> skipped.add(OPERATIONS.get(letter)));
     }
 
     static DebeziumOptions of(CamelContext context, String uri, Map<String, Object> options) {
         options.keySet().forEach(option -> OwnedOptions.refuse(uri, option));
-        Map<String, Object> stock = new LinkedHashMap<>(Map.of("topicPrefix", "bactrian", "offsetStorageFileName", "unused"));
+        Map<String, Object> stock =
+                new LinkedHashMap<>(Map.of("topicPrefix", "bactrian", "offsetStorageFileName", "unused"));
         options.forEach((name, value) -> stock.put(name, value instanceof String text ? text.strip() : value));
         stock.keySet().removeAll(SECRETS.keySet());
         stock.put("databasePassword", "set below");
-        Configuration.Builder config = ((DebeziumEndpoint<?>) StockEndpoints.create(context, uri, stock)).getConfiguration().createDebeziumConfiguration().edit();
+        Configuration.Builder config = ((DebeziumEndpoint<?>) StockEndpoints.create(context, uri, stock))
+                .getConfiguration()
+                .createDebeziumConfiguration()
+                .edit();
         config.with("database.password", "");
-        SECRETS.forEach((option, property) -> Optional.ofNullable(options.get(option)).ifPresent(secret -> config.with(property, secret.toString())));
+        SECRETS.forEach((option, property) ->
+                Optional.ofNullable(options.get(option)).ifPresent(secret -> config.with(property, secret.toString())));
         Set<String> given = options.keySet().stream().map(OwnedOptions::plain).collect(Collectors.toSet());
         DEFAULTS.forEach((property, value) -> {
             if (!given.contains(OwnedOptions.plain(property))) {
@@ -92,22 +131,29 @@ public final class DebeziumOptions {
     }
 
     /** These options as one connector reads them, which tells what tables and columns they select. */
-    public DebeziumOptions parsedBy(Function<Configuration, RelationalDatabaseConnectorConfig> connector, Field.Set fields) {
+    public DebeziumOptions parsedBy(
+            Function<Configuration, RelationalDatabaseConnectorConfig> connector, Field.Set fields) {
         List<String> problems = new ArrayList<>();
         Configuration checked = config.edit().with("snapshot.mode", "no_data").build();
         checked.validate(fields, (field, value, problem) -> problems.add(camelCase(field.name()) + ": " + problem));
         if (!problems.isEmpty()) {
-            throw new ConfigurationException("The source's options are wrong. " + String.join(". ", problems).replaceFirst("\\.?$", "."));
+            throw new ConfigurationException("The source's options are wrong. "
+                    + String.join(". ", problems).replaceFirst("\\.?$", "."));
         }
         try {
             return new DebeziumOptions(config, given, connector.apply(checked));
         } catch (PatternSyntaxException e) {
-            throw new ConfigurationException("An include or exclude list of the source holds " + e.getPattern() + ", which is no regular expression: " + e.getDescription(), e);
+            throw new ConfigurationException(
+                    "An include or exclude list of the source holds " + e.getPattern()
+                            + ", which is no regular expression: " + e.getDescription(),
+                    e);
         }
     }
 
     private static String camelCase(String property) {
-        return Pattern.compile("\\.(.)").matcher(property).replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
+        return Pattern.compile("\\.(.)")
+                .matcher(property)
+                .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
     }
 
     private RelationalDatabaseConnectorConfig parsed() {
@@ -120,13 +166,20 @@ public final class DebeziumOptions {
 
     /** The value of a property that the route sets; nothing where the endpoint's default would apply. */
     public Optional<String> given(String property) {
-        return given.contains(OwnedOptions.plain(property)) ? Optional.ofNullable(config.getString(property)) : Optional.empty();
+        return given.contains(OwnedOptions.plain(property))
+                ? Optional.ofNullable(config.getString(property))
+                : Optional.empty();
     }
 
     /** The driver's properties, the password among them. */
     public Properties driverProperties() {
-        return parsed().getJdbcConfig().withoutKnownFields().edit().with("user", config.getString("database.user"))
-                .with("password", config.getString("database.password")).build().asProperties();
+        return parsed().getJdbcConfig()
+                .withoutKnownFields()
+                .edit()
+                .with("user", config.getString("database.user"))
+                .with("password", config.getString("database.password"))
+                .build()
+                .asProperties();
     }
 
     /** The properties for Debezium's task. Columns are selected and masked after it, the same way as the snapshot's. */
@@ -145,7 +198,9 @@ public final class DebeziumOptions {
     /** Whether the rows that a table holds at the first start are copied. */
     boolean snapshots(Shape shape) {
         String list = config.getString("snapshot.include.collection.list");
-        return snapshotMode != SnapshotMode.NO_DATA && snapshotMode != SnapshotMode.NEVER && (list == null || Predicates.includes(list).test(shape.entity()));
+        return snapshotMode != SnapshotMode.NO_DATA
+                && snapshotMode != SnapshotMode.NEVER
+                && (list == null || Predicates.includes(list).test(shape.entity()));
     }
 
     int snapshotBatchSize() {
@@ -172,7 +227,8 @@ public final class DebeziumOptions {
 
     /** Whether a table is captured. Bactrian's own never are. */
     public boolean selects(String schema, String table) {
-        return !table.startsWith("bactrian_") && parsed().getTableFilters().dataCollectionFilter().isIncluded(tableId(schema, table));
+        return !table.startsWith("bactrian_")
+                && parsed().getTableFilters().dataCollectionFilter().isIncluded(tableId(schema, table));
     }
 
     public boolean selects(String schema, String table, String column) {

@@ -39,7 +39,11 @@ public final class DebeziumTask implements AutoCloseable {
      * @param source what messages call the source
      * @param offset where it starts; null if it has never run
      */
-    public DebeziumTask(BaseSourceTask<?, ?> task, String source, Map<String, String> properties, @Nullable Map<String, Object> offset) {
+    public DebeziumTask(
+            BaseSourceTask<?, ?> task,
+            String source,
+            Map<String, String> properties,
+            @Nullable Map<String, Object> offset) {
         this.task = task;
         this.source = source;
         this.offset = offset;
@@ -88,7 +92,10 @@ public final class DebeziumTask implements AutoCloseable {
         if (cause instanceof VirtualMachineError fatal) {
             throw fatal;
         }
-        return new OutageException("Cannot read the log of " + source + ": " + Values.oneLine(Objects.toString(cause.getMessage(), cause.toString())), failure);
+        return new OutageException(
+                "Cannot read the log of " + source + ": "
+                        + Values.oneLine(Objects.toString(cause.getMessage(), cause.toString())),
+                failure);
     }
 
     @Override

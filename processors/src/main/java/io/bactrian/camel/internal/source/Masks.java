@@ -51,7 +51,8 @@ final class Masks implements RouteSteps {
         Row masked = row;
         for (Map.Entry<Column, ValueConverter> mask : masks.entrySet()) {
             String name = mask.getKey().name();
-            masked = masked.with(mask.getKey(), row.containsKey(name) ? mask.getValue().convert(row.get(name)) : Row.ABSENT);
+            masked = masked.with(
+                    mask.getKey(), row.containsKey(name) ? mask.getValue().convert(row.get(name)) : Row.ABSENT);
         }
         return masked;
     }
@@ -63,8 +64,14 @@ final class Masks implements RouteSteps {
         for (Column column : shape.columns()) {
             ColumnType.Kind kind = column.type().kind();
             if (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.CHAR) {
-                ValueConverter mask = mappers.mappingConverterFor(table, io.debezium.relational.Column.editor().name(column.name())
-                        .type("text").jdbcType(Types.VARCHAR).length(column.type().size()).create());
+                ValueConverter mask = mappers.mappingConverterFor(
+                        table,
+                        io.debezium.relational.Column.editor()
+                                .name(column.name())
+                                .type("text")
+                                .jdbcType(Types.VARCHAR)
+                                .length(column.type().size())
+                                .create());
                 if (mask != null) {
                     own.put(new Column(column.name(), ColumnType.of(ColumnType.Kind.TEXT)), mask);
                 }

@@ -32,13 +32,16 @@ final class OwnedOptions {
         String plain = plain(option);
         REASONS.forEach((names, reason) -> {
             if (Pattern.compile(names).matcher(plain).lookingAt()) {
-                throw new ConfigurationException("The option " + option + " cannot be set on bactrian:" + uri + ". " + reason);
+                throw new ConfigurationException(
+                        "The option " + option + " cannot be set on bactrian:" + uri + ". " + reason);
             }
         });
     }
 
     /** One spelling for Camel's {@code slotName} and Debezium's {@code slot.name}. */
     static String plain(String option) {
-        return option.replaceFirst("^additionalProperties\\.", "").replace(".", "").toLowerCase(Locale.ROOT);
+        return option.replaceFirst("^additionalProperties\\.", "")
+                .replace(".", "")
+                .toLowerCase(Locale.ROOT);
     }
 }

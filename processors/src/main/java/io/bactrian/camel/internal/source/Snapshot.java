@@ -31,7 +31,8 @@ public interface Snapshot extends AutoCloseable {
         Shape shape();
 
         /** The next row; null after the last. */
-        @Nullable Row next();
+        @Nullable
+        Row next();
 
         /** Where the reader is, once it has returned a row of a table with a key. */
         String cursor();

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param denied whether that is for lack of a privilege
  * @param notes what is lost or may surprise when it is captured
  */
-public record SourceTable(Shape shape, boolean logged, @Nullable String refusal, boolean denied, List<String> notes) {
+public record SourceTable(
+        Shape shape, boolean logged, @Nullable String refusal, boolean denied, List<String> notes) {
     public String entity() {
         return shape.entity();
     }

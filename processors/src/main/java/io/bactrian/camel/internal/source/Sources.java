@@ -16,10 +16,12 @@ public final class Sources {
     private Sources() {}
 
     /** Checks a source's options, and returns what makes its connector once the pipeline's name is known. */
-    public static Function<String, SourceConnector> prepare(CamelContext context, String uri, Map<String, Object> options) {
+    public static Function<String, SourceConnector> prepare(
+            CamelContext context, String uri, Map<String, Object> options) {
         String scheme = StockEndpoints.scheme(uri);
         if (!SCHEMES.contains(scheme)) {
-            throw new ConfigurationException("Bactrian cannot read from " + scheme + ": endpoints." + Spelling.suggestion(scheme, SCHEMES));
+            throw new ConfigurationException(
+                    "Bactrian cannot read from " + scheme + ": endpoints." + Spelling.suggestion(scheme, SCHEMES));
         }
         StockEndpoints.component(context, scheme);
         return PostgresConnector.prepare(DebeziumOptions.of(context, uri, options));

@@ -90,7 +90,11 @@ final class Streamer implements Log.Listener {
         boolean alive = log.poll(this);
         steps.check();
         String position = end;
-        if (position != null && (uncommitted || !whole.isEmpty() || !open.isEmpty() || System.nanoTime() - lastCommit > EMPTY_COMMITS.toNanos())) {
+        if (position != null
+                && (uncommitted
+                        || !whole.isEmpty()
+                        || !open.isEmpty()
+                        || System.nanoTime() - lastCommit > EMPTY_COMMITS.toNanos())) {
             deliver(whole);
             feed.commit(position, Map.of());
             lastCommit = System.nanoTime();

@@ -39,7 +39,10 @@ final class Uncopied {
             return due;
         }
         Map<String, Iterator<Boolean>> copied = new HashMap<>();
-        halfCopied.forEach((entity, keys) -> copied.put(entity, snapshot.precede(entity, keys, requireNonNull(feed.copy(entity)).cursor()).iterator()));
+        halfCopied.forEach((entity, keys) -> copied.put(
+                entity,
+                snapshot.precede(entity, keys, requireNonNull(feed.copy(entity)).cursor())
+                        .iterator()));
         List<Change> kept = new ArrayList<>();
         for (Change change : due) {
             Iterator<Boolean> answers = copied.get(change.entity());
@@ -61,7 +64,8 @@ final class Uncopied {
         }
         Row row = newKey(change);
         // An insert would store NULL for what the source did not send. As an update, it stops the entity and says so.
-        return Optional.of(row.size() == row.shape().columns().size() ? Change.insert(row, change.transaction()) : change);
+        return Optional.of(
+                row.size() == row.shape().columns().size() ? Change.insert(row, change.transaction()) : change);
     }
 
     private static Row oldKey(Change change) {

@@ -15,11 +15,13 @@ final class CopyLines {
 
     CopyLines(Shape shape, Supplier<byte @Nullable []> lines) {
         this.shape = shape;
-        this.kinds = shape.columns().stream().map(column -> column.type().kind()).toArray(ColumnType.Kind[]::new);
+        this.kinds =
+                shape.columns().stream().map(column -> column.type().kind()).toArray(ColumnType.Kind[]::new);
         this.lines = lines;
     }
 
-    @Nullable Row next() {
+    @Nullable
+    Row next() {
         byte[] line = lines.get();
         if (line == null) {
             return null;

@@ -43,8 +43,17 @@ final class PostgresCatalog {
             where t.typtype <> 'd'
             order by a.attrelid, a.attnum""";
 
-    private record Relation(long oid, String schema, String name, boolean partitioned, boolean owned, boolean readable, List<String> key,
-            boolean whole, boolean identified, boolean unlogged) {}
+    private record Relation(
+            long oid,
+            String schema,
+            String name,
+            boolean partitioned,
+            boolean owned,
+            boolean readable,
+            List<String> key,
+            boolean whole,
+            boolean identified,
+            boolean unlogged) {}
 
     private record Field(long table, PostgresTable.Attribute attribute, boolean generated, boolean readable) {
         String name() {
@@ -62,27 +71,76 @@ final class PostgresCatalog {
 
     /** The tables that the options select. A partitioned table is one, whatever its partitions. */
     List<PostgresTable> tables() {
-        List<Relation> relations = sql.query(TABLES, row -> new Relation(row.getLong(1), row.getString(2), row.getString(3), row.getBoolean(4), row.getBoolean(5),
-                        row.getBoolean(6), List.of((String[]) row.getArray(7).getArray()), row.getBoolean(8), row.getBoolean(9), row.getBoolean(10)))
-                .stream().filter(relation -> options.selects(relation.schema, relation.name)).toList();
-        Map<Long, List<Field>> fields = sql.query(COLUMNS, row -> new Field(row.getLong(1),
-                        new PostgresTable.Attribute(new Column(row.getString(2), PostgresTypes.of((int) row.getLong(3), row.getInt(4), row.getString(5), row.getString(6))),
-                                (int) row.getLong(3), row.getString(7)), row.getBoolean(8), row.getBoolean(9)),
-                (Object) relations.stream().mapToLong(Relation::oid).toArray()).stream().collect(Collectors.groupingBy(Field::table));
-        return relations.stream().map(relation -> table(relation, fields.getOrDefault(relation.oid, List.of()))).toList();
+        List<Relation> relations = sql
+                .query(
+                        TABLES,
+                        row -> new Relation(
+                                row.getLong(1),
+                                row.getString(2),
+                                row.getString(3),
+                                row.getBoolean(4),
+                                row.getBoolean(5),
+                                row.getBoolean(6),
+                                List.of((String[]) row.getArray(7).getArray()),
+                                row.getBoolean(8),
+                                row.getBoolean(9),
+                                row.getBoolean(10)))
+                .stream()
+                .filter(relation -> options.selects(relation.schema, relation.name))
+                .toList();
+        Map<Long, List<Field>> fields = sql
+                .query(
+                        COLUMNS,
+                        row -> new Field(
+                                row.getLong(1),
+                                new PostgresTable.Attribute(
+                                        new Column(
+                                                row.getString(2),
+                                                PostgresTypes.of(
+                                                        (int) row.getLong(3),
+                                                        row.getInt(4),
+                                                        row.getString(5),
+                                                        row.getString(6))),
+                                        (int) row.getLong(3),
+                                        row.getString(7)),
+                                row.getBoolean(8),
+                                row.getBoolean(9)),
+                        (Object) relations.stream().mapToLong(Relation::oid).toArray())
+                .stream()
+                .collect(Collectors.groupingBy(Field::table));
+        return relations.stream()
+                .map(relation -> table(relation, fields.getOrDefault(relation.oid, List.of())))
+                .toList();
     }
 
     /** The same, by entity. */
     Map<String, PostgresTable> byEntity() {
-        return tables().stream().collect(Collectors.toMap(table -> table.shape().entity(), table -> table, (first, second) -> first));
+        return tables().stream()
+                .collect(Collectors.toMap(table -> table.shape().entity(), table -> table, (first, second) -> first));
     }
 
     private PostgresTable table(Relation relation, List<Field> all) {
-        List<Field> selected = all.stream().filter(field -> options.selects(relation.schema, relation.name, field.name())).toList();
-        List<Field> carried = selected.stream().filter(field -> !field.generated).toList();
-        Shape shape = new Shape(relation.schema, relation.name, carried.stream().map(field -> field.attribute.column()).toList(), relation.key);
-        return new PostgresTable(relation.oid, shape, carried.stream().map(Field::attribute).toList(), relation.key, relation.partitioned, relation.whole,
-                relation.identified, relation.unlogged, relation.owned, relation.readable && carried.stream().allMatch(Field::readable),
+        List<Field> selected = all.stream()
+                .filter(field -> options.selects(relation.schema, relation.name, field.name()))
+                .toList();
+        List<Field> carried =
+                selected.stream().filter(field -> !field.generated).toList();
+        Shape shape = new Shape(
+                relation.schema,
+                relation.name,
+                carried.stream().map(field -> field.attribute.column()).toList(),
+                relation.key);
+        return new PostgresTable(
+                relation.oid,
+                shape,
+                carried.stream().map(Field::attribute).toList(),
+                relation.key,
+                relation.partitioned,
+                relation.whole,
+                relation.identified,
+                relation.unlogged,
+                relation.owned,
+                relation.readable && carried.stream().allMatch(Field::readable),
                 selected.stream().filter(Field::generated).map(Field::name).toList());
     }
 }

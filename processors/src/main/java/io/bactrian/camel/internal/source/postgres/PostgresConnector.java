@@ -21,7 +21,8 @@ import org.postgresql.Driver;
 /** PostgreSQL as a source: where it is, and what the pipeline's slot and publication are called. */
 public final class PostgresConnector implements SourceConnector {
     /** Both the log and COPY write values as these settings say, so they must not be left to the server. */
-    static final String SESSION = "-c IntervalStyle=postgres -c bytea_output=hex -c extra_float_digits=3 -c statement_timeout=0 -c idle_in_transaction_session_timeout=0";
+    static final String SESSION =
+            "-c IntervalStyle=postgres -c bytea_output=hex -c extra_float_digits=3 -c statement_timeout=0 -c idle_in_transaction_session_timeout=0";
 
     private final DebeziumOptions options;
     final String slot;
@@ -33,7 +34,8 @@ public final class PostgresConnector implements SourceConnector {
         this.slot = options.given("slot.name").orElse(name);
         this.publication = options.given("publication.name").orElse(name);
         if (!slot.matches("[a-z0-9_]{1,63}") || !publication.matches("[a-z0-9_]{1,63}")) {
-            throw new ConfigurationException("The slot " + slot + " and the publication " + publication + " need names of at most 63 lower-case letters, digits"
+            throw new ConfigurationException("The slot " + slot + " and the publication " + publication
+                    + " need names of at most 63 lower-case letters, digits"
                     + " and underscores. Shorten the route's id, or set slotName and publicationName.");
         }
     }
@@ -61,7 +63,8 @@ public final class PostgresConnector implements SourceConnector {
     }
 
     private String address() {
-        return options.config().getString("database.hostname") + ":" + options.config().getString("database.port");
+        return options.config().getString("database.hostname") + ":"
+                + options.config().getString("database.port");
     }
 
     String database() {
@@ -83,12 +86,18 @@ public final class PostgresConnector implements SourceConnector {
         properties.putIfAbsent("ApplicationName", "Bactrian");
         properties.putIfAbsent("tcpKeepAlive", "true");
         if (replication) {
-            properties.putAll(Map.of("replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple"));
+            properties.putAll(
+                    Map.of("replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple"));
         }
         try {
-            Connection connection = new Driver().connect("jdbc:postgresql://" + address() + "/" + URLEncoder.encode(database(), StandardCharsets.UTF_8), properties);
+            Connection connection = new Driver()
+                    .connect(
+                            "jdbc:postgresql://" + address() + "/"
+                                    + URLEncoder.encode(database(), StandardCharsets.UTF_8),
+                            properties);
             if (connection == null) {
-                throw new ConfigurationException("Cannot read " + address() + " as a host and a port. Check databaseHostname and databasePort.");
+                throw new ConfigurationException(
+                        "Cannot read " + address() + " as a host and a port. Check databaseHostname and databasePort.");
             }
             return new Sql(connection, place());
         } catch (SQLException e) {
@@ -100,11 +109,14 @@ public final class PostgresConnector implements SourceConnector {
         String message = "Cannot connect to " + place() + " as " + user() + ": " + Sql.words(failure);
         String state = String.valueOf(failure.getSQLState());
         if (replication && state.equals("42501")) {
-            return new ConfigurationException(message + ". Run ALTER ROLE " + Sql.quote(user()) + " REPLICATION.", failure);
+            return new ConfigurationException(
+                    message + ". Run ALTER ROLE " + Sql.quote(user()) + " REPLICATION.", failure);
         } else if (state.startsWith("28") || state.equals("08004")) {
-            return new ConfigurationException(message + ". Check databaseUser, databasePassword and the server's pg_hba.conf.", failure);
+            return new ConfigurationException(
+                    message + ". Check databaseUser, databasePassword and the server's pg_hba.conf.", failure);
         } else if (state.equals("3D000") || state.equals("42501")) {
-            return new ConfigurationException(message + ". Check databaseDbname, and that the user may connect to it.", failure);
+            return new ConfigurationException(
+                    message + ". Check databaseDbname, and that the user may connect to it.", failure);
         }
         return new OutageException(message, failure);
     }

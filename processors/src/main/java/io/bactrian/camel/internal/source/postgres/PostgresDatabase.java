@@ -43,16 +43,21 @@ final class PostgresDatabase implements SourceDatabase {
     @Override
     public void check() {
         if (Integer.parseInt(sql.value("show server_version_num")) < 130_000) {
-            throw new ConfigurationException(connector.place() + " is of version " + sql.value("show server_version") + ". Bactrian needs 13 or later.");
+            throw new ConfigurationException(connector.place() + " is of version " + sql.value("show server_version")
+                    + ". Bactrian needs 13 or later.");
         }
         String level = sql.value("show wal_level");
         if (!level.equals("logical")) {
-            throw new ConfigurationException(connector.place() + " has wal_level=" + level + ", so its log holds no rows. Run ALTER SYSTEM SET wal_level = logical,"
+            throw new ConfigurationException(connector.place() + " has wal_level=" + level
+                    + ", so its log holds no rows. Run ALTER SYSTEM SET wal_level = logical,"
                     + " and restart the server.");
         }
         connector.open(true).close();
-        if (slot().isEmpty() && sql.test("select count(*) >= current_setting('max_replication_slots')::int from pg_replication_slots")) {
-            throw new ConfigurationException(connector.place() + " has no free replication slot. Drop one that is unused, or raise max_replication_slots.");
+        if (slot().isEmpty()
+                && sql.test(
+                        "select count(*) >= current_setting('max_replication_slots')::int from pg_replication_slots")) {
+            throw new ConfigurationException(connector.place()
+                    + " has no free replication slot. Drop one that is unused, or raise max_replication_slots.");
         }
         publication.check();
     }
@@ -61,18 +66,27 @@ final class PostgresDatabase implements SourceDatabase {
     public List<SourceTable> tables() {
         boolean ours = publication.isOurs();
         Set<Long> published = publication.tables().keySet();
-        return catalog.tables().stream().map(table -> table.assess(connector, published.contains(table.oid()), ours)).toList();
+        return catalog.tables().stream()
+                .map(table -> table.assess(connector, published.contains(table.oid()), ours))
+                .toList();
     }
 
     private Optional<Slot> slot() {
-        return sql.query("select database is not distinct from current_database(), confirmed_flush_lsn, wal_status is not distinct from 'lost'"
-                + " from pg_replication_slots where slot_name = ?", row -> new Slot(row.getBoolean(1), row.getString(2), row.getBoolean(3)), connector.slot).stream().findFirst();
+        return sql
+                .query(
+                        "select database is not distinct from current_database(), confirmed_flush_lsn, wal_status is not distinct from 'lost'"
+                                + " from pg_replication_slots where slot_name = ?",
+                        row -> new Slot(row.getBoolean(1), row.getString(2), row.getBoolean(3)),
+                        connector.slot)
+                .stream()
+                .findFirst();
     }
 
     @Override
     public List<String> traces() {
         List<String> traces = new ArrayList<>();
-        slot().filter(Slot::here).ifPresent(slot -> traces.add("replication slot " + connector.slot + " on " + connector.place()));
+        slot().filter(Slot::here)
+                .ifPresent(slot -> traces.add("replication slot " + connector.slot + " on " + connector.place()));
         if (publication.exists() && publication.isOurs()) {
             traces.add("publication " + connector.publication + " on " + connector.place());
         }
@@ -81,22 +95,32 @@ final class PostgresDatabase implements SourceDatabase {
 
     @Override
     public void removeTraces() {
-        if (sql.test("select active from pg_replication_slots where slot_name = ? and database = current_database()", connector.slot) && !released(false)) {
-            throw new ForbiddenException("The replication slot " + connector.slot + " is in use, so the pipeline is running somewhere. Stop it first.");
+        if (sql.test(
+                        "select active from pg_replication_slots where slot_name = ? and database = current_database()",
+                        connector.slot)
+                && !released(false)) {
+            throw new ForbiddenException("The replication slot " + connector.slot
+                    + " is in use, so the pipeline is running somewhere. Stop it first.");
         }
         dropSlot();
         publication.drop();
     }
 
     private void dropSlot() {
-        sql.query("select pg_drop_replication_slot(slot_name) from pg_replication_slots where slot_name = ? and database = current_database()", row -> true, connector.slot);
+        sql.query(
+                "select pg_drop_replication_slot(slot_name) from pg_replication_slots where slot_name = ? and database = current_database()",
+                row -> true,
+                connector.slot);
     }
 
     /** Waits a little for the slot to be free. With {@code force}, it ends the connection of a process that lost the lease. */
     private boolean released(boolean force) {
         for (int i = 0; i < 50; i++) {
             String holder = force ? "pg_terminate_backend(active_pid) is not null" : "true";
-            if (!sql.test("select " + holder + " from pg_replication_slots where slot_name = ? and database = current_database() and active", connector.slot)) {
+            if (!sql.test(
+                    "select " + holder
+                            + " from pg_replication_slots where slot_name = ? and database = current_database() and active",
+                    connector.slot)) {
                 return true;
             }
             sql.execute("select pg_sleep(0.1)");
@@ -107,10 +131,13 @@ final class PostgresDatabase implements SourceDatabase {
     @Override
     public void checkUnused() {
         slot().ifPresent(slot -> {
-            throw new ConfigurationException(slot.here
-                    ? "The replication slot " + connector.slot + " exists on " + connector.place() + ", but the target has no state for this pipeline, so what it has"
-                            + " applied is unknown. Point the route to the target that has the state, give the route another id, or remove the pipeline (bactrian remove)."
-                    : "The replication slot " + connector.slot + " belongs to another database of " + connector.place() + ". Give the route another id, or set slotName.");
+            throw new ConfigurationException(
+                    slot.here
+                            ? "The replication slot " + connector.slot + " exists on " + connector.place()
+                                    + ", but the target has no state for this pipeline, so what it has"
+                                    + " applied is unknown. Point the route to the target that has the state, give the route another id, or remove the pipeline (bactrian remove)."
+                            : "The replication slot " + connector.slot + " belongs to another database of "
+                                    + connector.place() + ". Give the route another id, or set slotName.");
         });
     }
 
@@ -124,12 +151,18 @@ final class PostgresDatabase implements SourceDatabase {
         released(true);
         dropSlot();
         boolean failover = connector.options().config().getBoolean("slot.failover", false);
-        return new PostgresSnapshot(connector, connector.slot + " LOGICAL pgoutput " + (failover ? "(SNAPSHOT 'export', FAILOVER true)" : "EXPORT_SNAPSHOT"));
+        return new PostgresSnapshot(
+                connector,
+                connector.slot + " LOGICAL pgoutput "
+                        + (failover ? "(SNAPSHOT 'export', FAILOVER true)" : "EXPORT_SNAPSHOT"));
     }
 
     @Override
     public Snapshot snapshot() {
-        return new PostgresSnapshot(connector, "bactrian_" + UUID.randomUUID().toString().replace("-", "") + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT");
+        return new PostgresSnapshot(
+                connector,
+                "bactrian_" + UUID.randomUUID().toString().replace("-", "")
+                        + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT");
     }
 
     @Override
@@ -144,13 +177,17 @@ final class PostgresDatabase implements SourceDatabase {
             return Optional.of(subject + " is at " + slot.confirmed + ", past the target's position " + position
                     + ". It was made anew or read by another client, or the target was restored from a backup.");
         } else if (lsn(present()) < lsn(position)) {
-            return Optional.of(subject + " is on a server whose log ends before the target's position " + position + ". The source was restored or replaced.");
+            return Optional.of(subject + " is on a server whose log ends before the target's position " + position
+                    + ". The source was restored or replaced.");
         }
-        return publication.exists() ? Optional.empty() : Optional.of("The publication " + connector.publication + " on " + connector.place() + " is gone.");
+        return publication.exists()
+                ? Optional.empty()
+                : Optional.of("The publication " + connector.publication + " on " + connector.place() + " is gone.");
     }
 
     private String present() {
-        return sql.value("select case when pg_is_in_recovery() then pg_last_wal_replay_lsn() else pg_current_wal_insert_lsn() end");
+        return sql.value(
+                "select case when pg_is_in_recovery() then pg_last_wal_replay_lsn() else pg_current_wal_insert_lsn() end");
     }
 
     @Override
@@ -162,7 +199,8 @@ final class PostgresDatabase implements SourceDatabase {
     /** A message changes no table, and is logged as a transaction. A standby takes none, and waits for its primary. */
     @Override
     public void nudge() {
-        sql.execute("select set_config('synchronous_commit', 'local', true), pg_logical_emit_message(true, 'bactrian', '') where not pg_is_in_recovery()");
+        sql.execute(
+                "select set_config('synchronous_commit', 'local', true), pg_logical_emit_message(true, 'bactrian', '') where not pg_is_in_recovery()");
     }
 
     @Override

@@ -53,7 +53,10 @@ final class PostgresEvents {
         Row after = event.get("after") instanceof Struct image ? row(layout, image, false) : null;
         switch (event.getString("op")) {
             case "c" -> {
-                listener.change(moving != null ? Change.update(moving, requireNonNull(after), transaction) : Change.insert(requireNonNull(after), transaction));
+                listener.change(
+                        moving != null
+                                ? Change.update(moving, requireNonNull(after), transaction)
+                                : Change.insert(requireNonNull(after), transaction));
                 moving = null;
             }
             case "u" -> listener.change(Change.update(before, requireNonNull(after), transaction));
@@ -65,7 +68,9 @@ final class PostgresEvents {
                 }
             }
             case "t" -> listener.change(Change.truncate(layout.shape, transaction));
-            default -> throw new IllegalStateException("Debezium sent the unknown operation " + event.getString("op") + " for " + layout.shape.entity());
+            default ->
+                throw new IllegalStateException("Debezium sent the unknown operation " + event.getString("op") + " for "
+                        + layout.shape.entity());
         }
     }
 
@@ -76,21 +81,30 @@ final class PostgresEvents {
         for (int i = 0; i < values.length; i++) {
             if (image.get(layout.fields.get(i)) instanceof String text) {
                 if (text.equals(TextConverter.NOT_TEXT)) {
-                    throw new ConfigurationException("This version of Debezium does not hand on the text of " + shape.entity() + "." + shape.columns().get(i).name()
+                    throw new ConfigurationException("This version of Debezium does not hand on the text of "
+                            + shape.entity() + "." + shape.columns().get(i).name()
                             + ". Use the Camel version that Bactrian was built with.");
                 }
-                values[i] = text.equals(TextConverter.NOT_SENT) ? Row.ABSENT : PostgresTypes.parse(text, shape.columns().get(i).type().kind());
+                values[i] = text.equals(TextConverter.NOT_SENT)
+                        ? Row.ABSENT
+                        : PostgresTypes.parse(
+                                text, shape.columns().get(i).type().kind());
                 present++;
             }
         }
-        // An old row that holds only the key has NULL for the rest. The table's identity may have changed since, so look.
-        if (old && !(shape.key().isEmpty() ? layout.logsWholeRows : layout.logsWholeRows && present > shape.key().size())) {
+        // An old row that holds only the key has NULL for the rest. The table's identity may have changed since, so
+        // look.
+        if (old
+                && !(shape.key().isEmpty()
+                        ? layout.logsWholeRows
+                        : layout.logsWholeRows && present > shape.key().size())) {
             Arrays.setAll(values, i -> values[i] == null ? Row.ABSENT : values[i]);
         }
         return Row.of(shape, values);
     }
 
-    @SuppressWarnings("ReferenceEquality") // Debezium keeps one schema until the table changes, and comparing them is slow
+    @SuppressWarnings(
+            "ReferenceEquality") // Debezium keeps one schema until the table changes, and comparing them is slow
     private Layout layout(SourceRecord record, Struct event) {
         Layout layout = layouts.get(record.topic());
         if (layout == null || layout.schema != event.schema()) {
@@ -101,26 +115,47 @@ final class PostgresEvents {
     }
 
     /** The event says which columns it has. The catalog adds their sizes and the key, as far as it still agrees.
- * It is read anew if the table is described {@code again}, or has a column that was not known. */
+     * It is read anew if the table is described {@code again}, or has a column that was not known. */
     private Layout describe(Schema schema, @Nullable Schema key, Struct source, boolean again) {
         String namespace = repair(source.getString("schema"));
         String name = repair(source.getString("table"));
         boolean selected = options.selects(namespace, name);
-        List<Field> fields = schema.field("after").schema().fields().stream().filter(field -> options.selects(namespace, name, repair(field.name()))).toList();
+        List<Field> fields = schema.field("after").schema().fields().stream()
+                .filter(field -> options.selects(namespace, name, repair(field.name())))
+                .toList();
         Supplier<Optional<PostgresTable>> table = () -> Optional.ofNullable(tables.get(namespace + "." + name));
-        if (selected && (again || !fields.stream().allMatch(field -> column(table.get(), field).isPresent()))) {
+        if (selected
+                && (again
+                        || !fields.stream()
+                                .allMatch(field -> column(table.get(), field).isPresent()))) {
             tables = catalog.byEntity();
         }
-        List<Column> columns = fields.stream().map(field -> column(table.get(), field)
-                .orElseGet(() -> new Column(repair(field.name()), PostgresTypes.of(type(field), -1, null, "U")))).toList();
+        List<Column> columns = fields.stream()
+                .map(field -> column(table.get(), field)
+                        .orElseGet(
+                                () -> new Column(repair(field.name()), PostgresTypes.of(type(field), -1, null, "U"))))
+                .toList();
         List<String> names = columns.stream().map(Column::name).toList();
-        List<String> keyColumns = table.get().map(PostgresTable::identityKey).filter(names::containsAll)
-                .orElseGet(() -> key == null ? List.of() : key.fields().stream().map(field -> repair(field.name())).toList());
-        return new Layout(schema, new Shape(namespace, name, columns, keyColumns), fields, table.get().map(PostgresTable::logsWholeRows).orElse(keyColumns.isEmpty()), selected);
+        List<String> keyColumns = table.get()
+                .map(PostgresTable::identityKey)
+                .filter(names::containsAll)
+                .orElseGet(() -> key == null
+                        ? List.of()
+                        : key.fields().stream()
+                                .map(field -> repair(field.name()))
+                                .toList());
+        return new Layout(
+                schema,
+                new Shape(namespace, name, columns, keyColumns),
+                fields,
+                table.get().map(PostgresTable::logsWholeRows).orElse(keyColumns.isEmpty()),
+                selected);
     }
 
     private static Optional<Column> column(Optional<PostgresTable> table, Field field) {
-        return table.flatMap(known -> known.attribute(repair(field.name()))).filter(attribute -> attribute.rootType() == type(field)).map(PostgresTable.Attribute::column);
+        return table.flatMap(known -> known.attribute(repair(field.name())))
+                .filter(attribute -> attribute.rootType() == type(field))
+                .map(PostgresTable.Attribute::column);
     }
 
     private static int type(Field field) {

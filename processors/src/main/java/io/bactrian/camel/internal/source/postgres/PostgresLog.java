@@ -23,11 +23,27 @@ final class PostgresLog implements Log {
         Map<String, PostgresTable> tables = catalog.byEntity();
         this.events = new PostgresEvents(connector.options(), catalog, tables);
         Map<String, String> properties = connector.options().taskProperties(connector.slot);
-        properties.putAll(Map.of("plugin.name", "pgoutput", "slot.name", connector.slot, "publication.name", connector.publication,
-                "publication.autocreate.mode", "disabled", "slot.max.retries", "0", "lsn.flush.mode", "connector", "message.prefix.exclude.list", ".*",
-                "driver.options", connector.sessionOptions()));
+        properties.putAll(Map.of(
+                "plugin.name",
+                "pgoutput",
+                "slot.name",
+                connector.slot,
+                "publication.name",
+                connector.publication,
+                "publication.autocreate.mode",
+                "disabled",
+                "slot.max.retries",
+                "0",
+                "lsn.flush.mode",
+                "connector",
+                "message.prefix.exclude.list",
+                ".*",
+                "driver.options",
+                connector.sessionOptions()));
         properties.keySet().removeAll(List.of("database.options", "message.prefix.include.list"));
-        properties.put("status.update.interval.ms", connector.options().given("status.update.interval.ms").orElse("2000"));
+        properties.put(
+                "status.update.interval.ms",
+                connector.options().given("status.update.interval.ms").orElse("2000"));
         TextTask.configure(properties);
         if (!tables.keySet().stream().allMatch(StandardCharsets.US_ASCII.newEncoder()::canEncode)) {
             // Debezium misreads such names, and its own filters would drop their tables' changes.
@@ -55,9 +71,17 @@ final class PostgresLog implements Log {
             if (value.schema().field("op") != null) {
                 events.decode(record, requireNonNull(transaction, "a change came outside a transaction"), listener);
             } else if (value.schema().field("status") != null) {
-                String position = LogSequenceNumber.valueOf((Long) record.sourceOffset().get("lsn")).asString();
+                String position = LogSequenceNumber.valueOf(
+                                (Long) record.sourceOffset().get("lsn"))
+                        .asString();
                 boolean begins = value.getString("status").equals("BEGIN");
-                transaction = begins ? new Transaction(String.valueOf(record.sourceOffset().get("txId")), position, value.getInt64("ts_ms"), false) : null;
+                transaction = begins
+                        ? new Transaction(
+                                String.valueOf(record.sourceOffset().get("txId")),
+                                position,
+                                value.getInt64("ts_ms"),
+                                false)
+                        : null;
                 if (!begins) {
                     listener.end(position);
                 }

@@ -40,8 +40,14 @@ final class PostgresSnapshot implements Snapshot {
         this.options = connector.options();
         this.sql = connector.open(false);
         try (Sql replication = connector.open(true)) {
-            LOG.info("Taking a snapshot of {}, once the transactions that are open there have ended.", connector.place());
-            List<String> created = replication.query("CREATE_REPLICATION_SLOT " + slot, row -> List.of(row.getString("consistent_point"), row.getString("snapshot_name"))).get(0);
+            LOG.info(
+                    "Taking a snapshot of {}, once the transactions that are open there have ended.",
+                    connector.place());
+            List<String> created = replication
+                    .query(
+                            "CREATE_REPLICATION_SLOT " + slot,
+                            row -> List.of(row.getString("consistent_point"), row.getString("snapshot_name")))
+                    .get(0);
             this.position = created.get(0);
             sql.execute("begin isolation level repeatable read read only");
             sql.execute("set transaction snapshot " + Sql.literal(created.get(1)));
@@ -78,7 +84,10 @@ final class PostgresSnapshot implements Snapshot {
     private void lock(PostgresTable table) {
         sql.execute("select from " + from(table) + " limit 0");
         if (sql.test(REWRITTEN, table.oid(), table.oid())) {
-            throw new OutageException("The table " + table.shape().entity() + " was rewritten during the snapshot, which goes on from a newer one.", null);
+            throw new OutageException(
+                    "The table " + table.shape().entity()
+                            + " was rewritten during the snapshot, which goes on from a newer one.",
+                    null);
         }
     }
 
@@ -92,8 +101,14 @@ final class PostgresSnapshot implements Snapshot {
         lock(table);
         Shape shape = table.shape();
         String key = shape.key().stream().map(Sql::quote).collect(Collectors.joining(", "));
-        String query = "select " + shape.columns().stream().map(column -> Sql.quote(column.name())).collect(Collectors.joining(", "))
-                + " from " + options.snapshotOverride(entity).map(select -> "(" + select + ") t").orElse(from(table))
+        String query = "select "
+                + shape.columns().stream()
+                        .map(column -> Sql.quote(column.name()))
+                        .collect(Collectors.joining(", "))
+                + " from "
+                + options.snapshotOverride(entity)
+                        .map(select -> "(" + select + ") t")
+                        .orElse(from(table))
                 + (cursor.isEmpty() ? "" : " where (" + key + ") > " + tuple(table, literals(cursor)))
                 + (key.isEmpty() ? "" : " order by " + key);
         CopyLines lines = new CopyLines(shape, sql.copy("copy (" + query + ") to stdout"));
@@ -124,11 +139,17 @@ final class PostgresSnapshot implements Snapshot {
     public List<Boolean> precede(String entity, List<Row> rows, String cursor) {
         PostgresTable table = table(entity);
         List<String> key = table.shape().key();
-        List<String> names = IntStream.range(0, key.size()).mapToObj(i -> "k" + i).toList();
-        Object[] columns = key.stream().map(column -> rows.stream().map(row -> text(row, column)).toArray(String[]::new)).toArray();
-        return sql.query("select " + tuple(table, names) + " <= " + tuple(table, literals(cursor)) + " from unnest("
-                + String.join(", ", Collections.nCopies(key.size(), "?::text[]")) + ") with ordinality as k(" + String.join(", ", names) + ", n) order by n",
-                row -> row.getBoolean(1), columns);
+        List<String> names =
+                IntStream.range(0, key.size()).mapToObj(i -> "k" + i).toList();
+        Object[] columns = key.stream()
+                .map(column -> rows.stream().map(row -> text(row, column)).toArray(String[]::new))
+                .toArray();
+        return sql.query(
+                "select " + tuple(table, names) + " <= " + tuple(table, literals(cursor)) + " from unnest("
+                        + String.join(", ", Collections.nCopies(key.size(), "?::text[]")) + ") with ordinality as k("
+                        + String.join(", ", names) + ", n) order by n",
+                row -> row.getBoolean(1),
+                columns);
     }
 
     private static String text(Row row, String column) {
@@ -147,9 +168,13 @@ final class PostgresSnapshot implements Snapshot {
     private static String tuple(PostgresTable table, List<String> texts) {
         List<String> key = table.shape().key();
         if (texts.size() != key.size()) {
-            throw new ConfigurationException("The key of " + table.shape().entity() + " changed in the middle of its snapshot. Remove the pipeline, and start it anew.");
+            throw new ConfigurationException("The key of " + table.shape().entity()
+                    + " changed in the middle of its snapshot. Remove the pipeline, and start it anew.");
         }
-        return IntStream.range(0, key.size()).mapToObj(i -> texts.get(i) + "::" + table.attribute(key.get(i)).orElseThrow().cast()).collect(Collectors.joining(", ", "(", ")"));
+        return IntStream.range(0, key.size())
+                .mapToObj(i -> texts.get(i) + "::"
+                        + table.attribute(key.get(i)).orElseThrow().cast())
+                .collect(Collectors.joining(", ", "(", ")"));
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.bactrian.camel.internal.source.postgres;
 
-import java.time.temporal.Temporal;
-import java.time.temporal.TemporalQueries;
 import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.internal.Values;
@@ -9,6 +7,8 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
@@ -38,7 +38,9 @@ final class PostgresTypes {
             size = modifier;
         } else if (modifier >= HEADER && (oid == Oid.VARCHAR || oid == Oid.BPCHAR)) {
             size = modifier - HEADER;
-        } else if (modifier >= HEADER && kind == Kind.DECIMAL && ((modifier - HEADER) & 0x400) == 0) { // else the scale is negative
+        } else if (modifier >= HEADER
+                && kind == Kind.DECIMAL
+                && ((modifier - HEADER) & 0x400) == 0) { // else the scale is negative
             scale = (modifier - HEADER) & 0x7FF;
             size = Math.max(scale, (modifier - HEADER) >> 16);
         }
@@ -73,7 +75,10 @@ final class PostgresTypes {
     /** The value that the server wrote as this text. */
     static Object parse(String text, Kind kind) {
         return switch (kind) {
-            case DECIMAL -> Character.isLetter(text.charAt(text.length() - 1)) ? (Object) Double.valueOf(text) : new BigDecimal(text);
+            case DECIMAL ->
+                Character.isLetter(text.charAt(text.length() - 1))
+                        ? (Object) Double.valueOf(text)
+                        : new BigDecimal(text);
             case DATE -> text.endsWith("infinity") ? text : date(text);
             case TIME -> text.startsWith("24") ? text : time(text, 0, text.length());
             case TIMESTAMP, INSTANT -> text.endsWith("infinity") ? text : timestamp(text, kind == Kind.INSTANT);
@@ -85,7 +90,10 @@ final class PostgresTypes {
     private static LocalDate date(String text) {
         int dash = text.indexOf('-');
         int year = number(text, 0, dash);
-        return LocalDate.of(text.endsWith("BC") ? 1 - year : year, number(text, dash + 1, dash + 3), number(text, dash + 4, dash + 6));
+        return LocalDate.of(
+                text.endsWith("BC") ? 1 - year : year,
+                number(text, dash + 1, dash + 3),
+                number(text, dash + 4, dash + 6));
     }
 
     private static LocalTime time(String text, int from, int to) {
@@ -93,7 +101,11 @@ final class PostgresTypes {
         for (int at = from + 9; at < from + 18; at++) {
             nanos = nanos * 10 + (at < to ? text.charAt(at) - '0' : 0);
         }
-        return LocalTime.of(number(text, from, from + 2), number(text, from + 3, from + 5), number(text, from + 6, from + 8), nanos);
+        return LocalTime.of(
+                number(text, from, from + 2),
+                number(text, from + 3, from + 5),
+                number(text, from + 6, from + 8),
+                nanos);
     }
 
     /** An offset is {@code +02}, {@code +05:30} or, before the time zones, {@code +00:53:28}. */
@@ -108,7 +120,10 @@ final class PostgresTypes {
         for (int at = sign + 1, unit = 3600; at < end; at += 3, unit /= 60) {
             seconds += unit * number(text, at, at + 2);
         }
-        return date(text).atTime(time(text, from, sign)).minusSeconds(text.charAt(sign) == '+' ? seconds : -seconds).atOffset(ZoneOffset.UTC);
+        return date(text)
+                .atTime(time(text, from, sign))
+                .minusSeconds(text.charAt(sign) == '+' ? seconds : -seconds)
+                .atOffset(ZoneOffset.UTC);
     }
 
     private static int number(String text, int from, int to) {
@@ -122,7 +137,13 @@ final class PostgresTypes {
             return Values.text(value);
         }
         int year = date.getYear();
-        return String.format(Locale.ROOT, "%04d-%02d-%02d%s%s", year > 0 ? year : 1 - year, date.getMonthValue(), date.getDayOfMonth(),
-                value.toString().substring(date.toString().length()), year > 0 ? "" : " BC");
+        return String.format(
+                Locale.ROOT,
+                "%04d-%02d-%02d%s%s",
+                year > 0 ? year : 1 - year,
+                date.getMonthValue(),
+                date.getDayOfMonth(),
+                value.toString().substring(date.toString().length()),
+                year > 0 ? "" : " BC");
     }
 }

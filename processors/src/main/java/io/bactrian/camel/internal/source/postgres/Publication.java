@@ -32,30 +32,47 @@ final class Publication {
 
     /** Whether Bactrian has created it, or will. */
     boolean isOurs() {
-        return !sql.test("select obj_description(oid, 'pg_publication') is distinct from ? from pg_publication where pubname = ?", MARK, name);
+        return !sql.test(
+                "select obj_description(oid, 'pg_publication') is distinct from ? from pg_publication where pubname = ?",
+                MARK,
+                name);
     }
 
     void check() {
         if (exists()) {
-            if (sql.test("select not (pubinsert and pubupdate and pubdelete and pubtruncate) from pg_publication where pubname = ?", name)) {
-                throw new ConfigurationException("The publication " + name + " leaves out some operations, which would be lost unseen. Run ALTER PUBLICATION " + name
-                        + " SET (publish = 'insert, update, delete, truncate'). To leave some out on purpose, set skippedOperations.");
+            if (sql.test(
+                    "select not (pubinsert and pubupdate and pubdelete and pubtruncate) from pg_publication where pubname = ?",
+                    name)) {
+                throw new ConfigurationException(
+                        "The publication " + name
+                                + " leaves out some operations, which would be lost unseen. Run ALTER PUBLICATION "
+                                + name
+                                + " SET (publish = 'insert, update, delete, truncate'). To leave some out on purpose, set skippedOperations.");
             }
-        } else if (connector.options().given("publication.autocreate.mode").filter("disabled"::equalsIgnoreCase).isPresent()) {
-            throw new ConfigurationException("The publication " + name + " does not exist on " + connector.place() + ", and publicationAutocreateMode is disabled."
-                    + " Create it, or set publicationName.");
+        } else if (connector
+                .options()
+                .given("publication.autocreate.mode")
+                .filter("disabled"::equalsIgnoreCase)
+                .isPresent()) {
+            throw new ConfigurationException("The publication " + name + " does not exist on " + connector.place()
+                    + ", and publicationAutocreateMode is disabled." + " Create it, or set publicationName.");
         } else if (!sql.test("select has_database_privilege(current_database(), 'CREATE')")) {
-            throw new ConfigurationException("The user " + connector.user() + " may not create the publication " + name + " on " + connector.place() + ". Run GRANT CREATE ON DATABASE "
-                    + Sql.quote(connector.database()) + " TO " + Sql.quote(connector.user()) + ", or have its owner create a publication and set publicationName.");
+            throw new ConfigurationException("The user " + connector.user() + " may not create the publication " + name
+                    + " on " + connector.place() + ". Run GRANT CREATE ON DATABASE " + Sql.quote(connector.database())
+                    + " TO " + Sql.quote(connector.user())
+                    + ", or have its owner create a publication and set publicationName.");
         }
     }
 
     /** The tables that it lists, by their oids, each with its quoted name. */
     Map<Long, String> tables() {
         Map<Long, String> tables = new HashMap<>();
-        sql.query("select c.oid, n.nspname, c.relname from pg_publication_tables p join pg_namespace n on n.nspname = p.schemaname"
-                        + " join pg_class c on c.relnamespace = n.oid and c.relname = p.tablename where p.pubname = ?",
-                row -> Map.entry(row.getLong(1), qualified(row.getString(2), row.getString(3))), name).forEach(table -> tables.put(table.getKey(), table.getValue()));
+        sql.query(
+                        "select c.oid, n.nspname, c.relname from pg_publication_tables p join pg_namespace n on n.nspname = p.schemaname"
+                                + " join pg_class c on c.relnamespace = n.oid and c.relname = p.tablename where p.pubname = ?",
+                        row -> Map.entry(row.getLong(1), qualified(row.getString(2), row.getString(3))),
+                        name)
+                .forEach(table -> tables.put(table.getKey(), table.getValue()));
         return tables;
     }
 
@@ -65,14 +82,23 @@ final class Publication {
 
     void set(List<SourceTable> wanted) {
         if (!exists()) {
-            sql.execute("create publication " + name + " with (publish_via_partition_root = true); comment on publication " + name + " is " + Sql.literal(MARK));
+            sql.execute(
+                    "create publication " + name + " with (publish_via_partition_root = true); comment on publication "
+                            + name + " is " + Sql.literal(MARK));
         } else if (!isOurs()) {
             return;
         }
         // Only what was seen to be unlogged is added: a table that was replaced since then has to be seen so first.
-        alter("add", wanted.stream().filter(table -> !table.logged()).map(table -> qualified(table.shape().schema(), table.shape().table())).toList());
+        alter(
+                "add",
+                wanted.stream()
+                        .filter(table -> !table.logged())
+                        .map(table ->
+                                qualified(table.shape().schema(), table.shape().table()))
+                        .toList());
         Set<String> surplus = new TreeSet<>(tables().values());
-        wanted.forEach(table -> surplus.remove(qualified(table.shape().schema(), table.shape().table())));
+        wanted.forEach(table ->
+                surplus.remove(qualified(table.shape().schema(), table.shape().table())));
         alter("drop", surplus);
     }
 

@@ -21,7 +21,9 @@ public final class TextConverter implements CustomConverter<SchemaBuilder, Relat
 
     @Override
     public void converterFor(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
-        registration.register(SchemaBuilder.string().optional().parameter(TYPE, Integer.toString(column.nativeType())), value -> convert(value, column));
+        registration.register(
+                SchemaBuilder.string().optional().parameter(TYPE, Integer.toString(column.nativeType())),
+                value -> convert(value, column));
     }
 
     /** Debezium passes the column's default through here too, and would put the result in place of every NULL. */
@@ -30,6 +32,8 @@ public final class TextConverter implements CustomConverter<SchemaBuilder, Relat
         if (value == null || value == column.defaultValue()) {
             return null;
         }
-        return value instanceof String ? value : UnchangedToastedReplicationMessageColumn.isUnchangedToastedValue(value) ? NOT_SENT : NOT_TEXT;
+        return value instanceof String
+                ? value
+                : UnchangedToastedReplicationMessageColumn.isUnchangedToastedValue(value) ? NOT_SENT : NOT_TEXT;
     }
 }

@@ -19,12 +19,20 @@ import org.postgresql.core.Oid;
 final class TextTask extends PostgresConnectorTask {
     static void configure(Map<String, String> properties) {
         // Only a column's default can fail to convert now, and defaults are not used.
-        properties.putAll(Map.of("converters", "text", "text.type", TextConverter.class.getName(), "include.unknown.datatypes", "true",
-                "event.converting.failure.handling.mode", "skip"));
+        properties.putAll(Map.of(
+                "converters",
+                "text",
+                "text.type",
+                TextConverter.class.getName(),
+                "include.unknown.datatypes",
+                "true",
+                "event.converting.failure.handling.mode",
+                "skip"));
     }
 
     @Override
-    protected ReplicationConnection buildReplicationConnection(PostgresConnection connection, PostgresSchema schema, PostgresConnectorConfig config) {
+    protected ReplicationConnection buildReplicationConnection(
+            PostgresConnection connection, PostgresSchema schema, PostgresConnectorConfig config) {
         TypeRegistry allText = new TypeRegistry(connection) {
             @Override
             public PostgresType get(String name) {
