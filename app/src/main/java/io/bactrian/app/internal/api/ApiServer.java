@@ -1,0 +1,108 @@
+package io.bactrian.app.internal.api;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.bactrian.ConfigurationException;
+import io.bactrian.internal.pipeline.ForbiddenException;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.RefusalException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.camel.CamelContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The HTTP server of one Camel context. */
+public final class ApiServer {
+    private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
+    private static final Map<CamelContext, ApiServer> RUNNING = new ConcurrentHashMap<>();
+
+    private final CamelContext context;
+    private final HttpServer server;
+    private final Guard guard;
+    private final Router router = new Router();
+    private final ExecutorService threads = Executors.newFixedThreadPool(16, work -> {
+        Thread thread = new Thread(work, "bactrian-api");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private ApiServer(CamelContext context, HttpServer server, Guard guard) {
+        this.context = context;
+        this.server = server;
+        this.guard = guard;
+        Directory directory = new Directory(context);
+        new PipelineCalls(directory).register(router);
+    }
+
+    public static Optional<ApiServer> of(CamelContext context) {
+        return Optional.ofNullable(RUNNING.get(context));
+    }
+
+    static void start(CamelContext context, ApiSettings settings) {
+        HttpServer server;
+        try {
+            server = HttpServer.create(settings.address(), 0);
+        } catch (IOException e) {
+            throw new ConfigurationException(
+                    "Cannot serve the API on " + settings.address().getHostString() + ", port "
+                            + settings.address().getPort() + ": " + e.getMessage() + ". Choose another with --port or "
+                            + ApiSettings.PORT + ".",
+                    e);
+        }
+        ApiServer api = new ApiServer(context, server, new Guard(settings.token()));
+        server.createContext("/", api::handle);
+        server.setExecutor(api.threads);
+        server.start();
+        RUNNING.put(context, api);
+        LOG.info("The console is at {}, and REST under /api.", api.url());
+    }
+
+    public String url() {
+        InetAddress address = server.getAddress().getAddress();
+        String host = address.isAnyLocalAddress() ? "localhost" : address.getHostAddress();
+        return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + server.getAddress().getPort() + "/";
+    }
+
+    void stop() {
+        RUNNING.remove(context);
+        server.stop(0);
+        threads.shutdownNow();
+    }
+
+    private void handle(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            answer(exchange).send(exchange);
+        }
+    }
+
+    private Reply answer(HttpExchange exchange) {
+        try {
+            guard.check(exchange);
+            return router.route(exchange);
+        } catch (Problem e) {
+            return Reply.problem(e.status(), e);
+        } catch (NoSuchElementException e) {
+            return Reply.problem(Status.NOT_FOUND, e);
+        } catch (ForbiddenException | RefusalException e) {
+            return Reply.problem(Status.CONFLICT, e);
+        } catch (OutageException | ConfigurationException e) {
+            return Reply.problem(Status.UNAVAILABLE, e);
+        } catch (RuntimeException e) {
+            LOG.error(
+                    "Cannot answer {} {}",
+                    exchange.getRequestMethod(),
+                    exchange.getRequestURI().getRawPath(),
+                    e);
+            return Reply.problem(
+                    Status.INTERNAL_ERROR, new IllegalStateException("The call failed. The log has the cause."));
+        }
+    }
+}

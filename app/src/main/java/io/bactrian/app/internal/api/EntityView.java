@@ -1,0 +1,53 @@
+package io.bactrian.app.internal.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.bactrian.InsertConflictStrategy;
+import io.bactrian.internal.pipeline.EntityStatus;
+import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.spi.EntityRecord;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An entity, as REST shows it. */
+record EntityView(
+        String name,
+        String table,
+        EntityRecord.State state,
+        @Nullable String error,
+        @Nullable String heldFor,
+        long backlog,
+        long backlogBytes,
+        Map<String, Long> counts,
+        Snapshot snapshot,
+        EntityType entityType,
+        boolean strategyIsLive,
+        @Nullable String warning) {
+
+    record Snapshot(boolean done, boolean reload, long rows) {}
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record EntityType(String type, @Nullable InsertConflictStrategy insertConflictStrategy) {}
+
+    static EntityView of(Pipeline pipeline, EntityStatus entity) {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        entity.counts().forEach((count, value) -> counts.put(count.name().toLowerCase(Locale.ROOT), value));
+        return new EntityView(
+                entity.name(),
+                entity.table(),
+                entity.state(),
+                entity.error(),
+                entity.heldFor(),
+                entity.backlog(),
+                entity.backlogBytes(),
+                counts,
+                new Snapshot(
+                        entity.copy().done(),
+                        entity.copy().reload(),
+                        entity.copy().rows()),
+                new EntityType("Target", entity.insertConflictStrategy()),
+                entity.strategyIsLive(),
+                entity.warning());
+    }
+}

@@ -1,0 +1,131 @@
+package io.bactrian.app.internal.cli;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.app.internal.api.ApiSettings;
+import io.bactrian.camel.internal.Pipelines;
+import io.bactrian.camel.internal.Wiring;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
+import org.apache.camel.NoSuchEndpointException;
+import org.apache.camel.PropertyBindingException;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.support.PluginHelper;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+
+/** Route files in a Camel context of their own. Whatever keeps them from starting is a {@link ConfigurationException}. */
+final class Routes implements AutoCloseable {
+    private final DefaultCamelContext context = new DefaultCamelContext();
+    private final Properties overrides = new Properties();
+
+    /** @param properties files with the values of placeholders; a later one overrides an earlier one */
+    Routes(List<Path> properties) {
+        Properties values = new Properties();
+        for (Path file : properties) {
+            try {
+                values.load(new StringReader(RouteFile.read(file).text()));
+            } catch (IOException | IllegalArgumentException e) {
+                throw new ConfigurationException("Cannot read " + file + ": " + e.getMessage(), e);
+            }
+        }
+        context.getCamelContextExtension().setName("bactrian");
+        context.getPropertiesComponent().setInitialProperties(values);
+        context.getPropertiesComponent().setOverrideProperties(overrides);
+        context.getShutdownStrategy().setTimeout(20);
+        context.setLoadHealthChecks(true);
+    }
+
+    CamelContext context() {
+        return context;
+    }
+
+    Pipelines pipelines() {
+        return Pipelines.of(context);
+    }
+
+    /** Sets a property, whatever the files, the system properties and the environment say. */
+    void override(String name, Object value) {
+        overrides.setProperty(name, value.toString());
+    }
+
+    void start(List<Path> paths) {
+        List<RouteFile> files = paths.stream().map(RouteFile::read).toList();
+        files.stream().filter(file -> !file.isJava()).forEach(file -> new YamlReview(file, context).run());
+        // Every file's beans come first, so that the order of the files does not matter.
+        files.forEach(file ->
+                attempt(file, () -> PluginHelper.getRoutesLoader(context).preParseRoute(file.resource(), false)));
+        files.forEach(file ->
+                attempt(file, () -> PluginHelper.getRoutesLoader(context).loadRoutes(file.resource())));
+        String names = paths.stream().map(Path::toString).collect(Collectors.joining(", "));
+        if (context.getRouteDefinitions().isEmpty()) {
+            throw new ConfigurationException("There is no route in " + names + ".");
+        }
+        try {
+            context.start();
+        } catch (RuntimeException e) {
+            throw explain("Cannot start " + names, e);
+        }
+    }
+
+    /** Wires the pipelines and starts their steps, but runs none of them, and no API. */
+    List<Wiring> wire(Path path) {
+        override(ApiSettings.ENABLED, false);
+        pipelines().keepDormant();
+        context.addRoutePolicyFactory((camel, id, definition) -> new OnlyPipelines());
+        start(List.of(path));
+        if (pipelines().wirings().isEmpty()) {
+            throw new ConfigurationException("There is no pipeline in " + path + ": no route begins with bactrian:.");
+        }
+        return pipelines().wirings();
+    }
+
+    private static void attempt(RouteFile file, Loading loading) {
+        try {
+            loading.run();
+        } catch (Exception e) {
+            throw Causes.first(e, MarkedYamlEngineException.class)
+                    .map(marked -> YamlReview.explain(file, marked))
+                    .orElseGet(() -> explain("Cannot load " + file.path(), e));
+        }
+    }
+
+    private static ConfigurationException explain(String action, Exception failure) {
+        String cause = Causes.first(failure, PropertyBindingException.class)
+                .map(Routes::describe)
+                .or(() -> Causes.first(failure, NoSuchEndpointException.class).map(Routes::describe))
+                .orElseGet(() -> Causes.root(failure));
+        return Causes.first(failure, ConfigurationException.class)
+                .orElseGet(() -> new ConfigurationException(
+                        action + ": " + cause.lines().limit(12).collect(Collectors.joining("\n"))));
+    }
+
+    private static String describe(PropertyBindingException failure) {
+        String name = failure.getPropertyName();
+        String type = failure.getTarget() == null
+                ? "a bean"
+                : failure.getTarget().getClass().getName();
+        if (failure.getCause() == null) {
+            return type + " has no property " + name + ". Check its spelling.";
+        }
+        return type + " does not take this value for " + name
+                + (Secrets.NAME.matcher(String.valueOf(name)).matches() ? "." : ": " + Causes.root(failure));
+    }
+
+    private static String describe(NoSuchEndpointException failure) {
+        return "no component serves " + failure.getUri().replaceFirst("(?s):.*", ":")
+                + " Check its spelling, or add the component's jars to BACTRIAN_CLASSPATH.";
+    }
+
+    @Override
+    public void close() {
+        context.stop();
+    }
+
+    private interface Loading {
+        void run() throws Exception;
+    }
+}

@@ -1,0 +1,196 @@
+package io.bactrian.app.internal.cli;
+
+import io.bactrian.ConfigurationException;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/**
+ * Reads a YAML route before Camel does. It finds the mistakes that Camel would pass over, or report without their line,
+ * and learns the file's passwords so that no message shows them.
+ */
+final class YamlReview {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{[^{}]+}}");
+
+    private final RouteFile file;
+    private final CamelContext context;
+    private final Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<String> secrets = new HashSet<>();
+    private final List<String> plain = new ArrayList<>();
+
+    YamlReview(RouteFile file, CamelContext context) {
+        this.file = file;
+        this.context = context;
+    }
+
+    void run() {
+        try {
+            Node root = new Compose(LoadSettings.builder().build())
+                    .composeString(file.text())
+                    .orElse(null);
+            if (root == null) {
+                throw file.mistake(1, "the file holds no route.");
+            } else if (root instanceof ScalarNode
+                    || (root instanceof MappingNode map && find(map, "kind").isEmpty())) {
+                throw file.mistake(
+                        line(root), "a route file is a list. Begin each entry with a dash, as in \"- route:\".");
+            }
+            visit("", root);
+        } catch (MarkedYamlEngineException e) {
+            throw explain(file, e);
+        } catch (ReaderException e) {
+            int line = 1
+                    + (int) file.text()
+                            .chars()
+                            .takeWhile(c -> c != e.getCodePoint())
+                            .filter(c -> c == '\n')
+                            .count();
+            throw file.mistake(line, "YAML does not allow the character U+%04X.".formatted(e.getCodePoint()));
+        } catch (YamlEngineException e) {
+            throw new ConfigurationException("Cannot load " + file.path() + ": " + e.getMessage(), e);
+        }
+        // To mask a password that is also the name of the user, say, would give it away.
+        secrets.stream()
+                .filter(secret -> plain.stream().noneMatch(value -> value.contains(secret)))
+                .forEach(Secrets::add);
+    }
+
+    /** The parser's own message quotes the line, which may hold a password. */
+    static ConfigurationException explain(RouteFile file, MarkedYamlEngineException failure) {
+        MarkedYamlEngineException inner = Causes.of(failure).stream()
+                .filter(MarkedYamlEngineException.class::isInstance)
+                .map(MarkedYamlEngineException.class::cast)
+                .filter(cause -> cause.getProblemMark().isPresent())
+                .reduce((outer, cause) -> cause)
+                .orElse(failure);
+        int line = inner.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
+        String problem = inner.getProblem().replaceFirst("(undefined alias|undefined tag handle) .*", "$1");
+        String begun = inner.getContextMark()
+                .filter(mark -> mark.getLine() + 1 != line)
+                .map(mark -> " (" + inner.getContext() + " that begins on line " + (mark.getLine() + 1) + ")")
+                .orElse("");
+        String cause = inner.getCause() == null ? "" : ": " + Causes.root(inner);
+        return file.mistake(line, problem + begun + cause + ". Check the spelling, the indentation and the quotes.");
+    }
+
+    private void visit(String name, Node node) {
+        if (node instanceof ScalarNode scalar) {
+            scalar(name, scalar);
+        } else if (!seen.add(node)) {
+            return;
+        } else if (node instanceof SequenceNode list) {
+            list.getValue().forEach(item -> visit(name, item));
+        } else if (node instanceof MappingNode map) {
+            mapping(name, map);
+        }
+    }
+
+    private void mapping(String name, MappingNode map) {
+        Map<String, Integer> lines = new HashMap<>();
+        for (NodeTuple entry : map.getValue()) {
+            if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+                throw file.mistake(line(map), "a value that begins with a brace needs quotes, as in \"{{env:NAME}}\".");
+            }
+            Integer first = lines.put(key.getValue(), line(key));
+            if (first != null) {
+                throw file.mistake(
+                        line(key), key.getValue() + " is set on line " + first + " too. Remove one of them.");
+            } else if (key.getValue().indexOf('\u00A0') >= 0) {
+                throw file.mistake(line(key), "there is a no-break space. Type a plain space in its place.");
+            }
+            visit(key.getValue(), entry.getValueNode());
+        }
+        if (name.equals("beans")) {
+            find(map, "type").ifPresent(type -> requireClass(type, "the bean's class"));
+        } else if (name.equals("properties")) {
+            find(map, "driverClassName").ifPresent(type -> requireClass(type, "the driver"));
+            find(map, "jdbcUrl")
+                    .filter(url -> find(map, "driverClassName").isEmpty())
+                    .ifPresent(this::requireDriver);
+        }
+    }
+
+    private void scalar(String name, ScalarNode node) {
+        String value = resolve(node);
+        if (Secrets.NAME.matcher(name).matches()) {
+            secrets.add(value.replaceFirst("^RAW\\((.*)\\)$", "$1"));
+        } else {
+            plain.add(Secrets.hide(value));
+        }
+    }
+
+    /** What a template or a Kamelet binds is unknown as yet. So only a missing environment variable is a mistake. */
+    private String resolve(ScalarNode node) {
+        return PLACEHOLDER.matcher(node.getValue()).replaceAll(found -> {
+            try {
+                return Matcher.quoteReplacement(
+                        Objects.requireNonNullElse(context.resolvePropertyPlaceholders(found.group()), ""));
+            } catch (IllegalArgumentException e) {
+                if (found.group().startsWith("{{env:")) {
+                    throw file.mistake(line(node), "the environment variable of " + found.group() + " is not set.");
+                }
+                return Matcher.quoteReplacement(found.group());
+            }
+        });
+    }
+
+    private void requireClass(ScalarNode node, String what) {
+        String type = resolve(node).replaceFirst("^#class:", "");
+        if (type.matches("\\w+(\\.\\w+)+") && context.getClassResolver().resolveClass(type) == null) {
+            throw file.mistake(
+                    line(node),
+                    what + " " + type
+                            + " is not on the class path. Check its name, or add its jar to BACTRIAN_CLASSPATH.");
+        }
+    }
+
+    private void requireDriver(ScalarNode node) {
+        String url = resolve(node);
+        try {
+            if (!url.contains("{{")) {
+                DriverManager.getDriver(url);
+            }
+        } catch (SQLException e) {
+            throw file.mistake(
+                    line(node),
+                    "no driver takes the URL " + url.replaceFirst("(?s)[/@;?].*", "...")
+                            + " Check it, or add the driver's jar to BACTRIAN_CLASSPATH.");
+        }
+    }
+
+    private static Optional<ScalarNode> find(MappingNode map, String name) {
+        return map.getValue().stream()
+                .filter(entry -> entry.getKeyNode() instanceof ScalarNode key
+                        && key.getValue().equals(name))
+                .map(NodeTuple::getValueNode)
+                .filter(ScalarNode.class::isInstance)
+                .map(ScalarNode.class::cast)
+                .findFirst();
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().map(mark -> mark.getLine() + 1).orElse(1);
+    }
+}
