@@ -105,10 +105,19 @@ final class Watchdog implements AutoCloseable {
         if (doubt >= MAX_DOUBT || unknown >= MAX_UNKNOWN) {
             barked = true;
             close();
-            WORKERS.execute(() -> Lease.abort(link.connection()));
+            WORKERS.execute(this::abort);
         } else if (probe == null || probe.isDone()) {
             probe = CompletableFuture.supplyAsync(this::ask, WORKERS);
         }
+    }
+
+    private void abort() {
+        try {
+            link.tuning().sever().run();
+        } catch (SQLException e) {
+            LOG.debug("Cannot close a connection's socket", e);
+        }
+        Lease.abort(link.connection());
     }
 
     private Finding ask() {

@@ -164,10 +164,15 @@ public final class MyDescriber implements Describer {
         String name = row.getString(2).toLowerCase(Locale.ROOT);
         String declaration = row.getString(3);
         Kind kind = kind(name, declaration);
+        String collation = row.getString(8);
+        boolean legacyText = name.endsWith("text") && collation != null && !collation.startsWith("utf8");
+        if (legacyText) {
+            declaration += " collate " + collation; // its limit is not one of bytes in UTF-8
+        }
         long size =
                 switch (kind) {
                     case CHAR, BINARY -> number(row, 4);
-                    case TEXT -> name.equals("varchar") ? number(row, 4) : ColumnType.UNLIMITED;
+                    case TEXT -> name.equals("varchar") || legacyText ? number(row, 4) : ColumnType.UNLIMITED;
                     case DECIMAL, BITS -> name.equals("bigint") ? 20 : number(row, 5);
                     default -> ColumnType.UNLIMITED;
                 };
@@ -177,7 +182,6 @@ public final class MyDescriber implements Describer {
                     case TIME, TIMESTAMP, INSTANT -> number(row, 7);
                     default -> ColumnType.UNLIMITED;
                 };
-        String collation = row.getString(8);
         String extra = Objects.requireNonNullElse(row.getString(9), "").toLowerCase(Locale.ROOT);
         boolean replacesNull = extra.contains("auto_increment")
                 || (kind == Kind.INSTANT && row.getString(10).equals("NO"));

@@ -1,5 +1,8 @@
 package io.bactrian.catalog.mysql;
 
+import java.lang.reflect.Field;
+import java.io.IOException;
+import java.net.Socket;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -24,6 +27,30 @@ final class MyDriver {
         countsFoundRows = !Pattern.compile("(?i)(useAffectedRows|useBulkStmts)(=(true|yes|1)|&|$)")
                 .matcher(options)
                 .find();
+    }
+
+    /** Closes the socket of MariaDB's driver, whose own abort first waits for the read that it should end. */
+    static void sever(Connection connection) throws SQLException {
+        try {
+            Object client = invoke(connection, "org.mariadb.jdbc.Connection", "getClient", null).orElse(null);
+            Object single = field(client, "currentClient");
+            if (field(single == null ? client : single, "socket") instanceof Socket socket) {
+                socket.close();
+            }
+        } catch (IllegalAccessException | IOException | RuntimeException e) {
+            throw new SQLException(e);
+        }
+    }
+
+    private static @Nullable Object field(@Nullable Object owner, String name) throws IllegalAccessException {
+        for (Class<?> type = owner == null ? null : owner.getClass(); type != null; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (field.getName().equals(name) && field.trySetAccessible()) {
+                    return field.get(owner);
+                }
+            }
+        }
+        return null;
     }
 
     /** Whether each statement of a batch tells how many rows it found, changed or not. */

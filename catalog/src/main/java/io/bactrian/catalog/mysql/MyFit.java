@@ -92,9 +92,10 @@ final class MyFit {
         String declaration = column.type().declaration();
         if (declaration.startsWith("enum(") || declaration.startsWith("set(")) {
             checkLabels(column, text);
-        } else if (!text.isEmpty() && text.charAt(text.length() - 1) <= ' ') { // which the server cuts off silently
+        } else {
+            // The server silently cuts trailing spaces off, and MariaDB in a join any text.
             int most = TEXT_BYTES.getOrDefault(declaration, Integer.MAX_VALUE);
-            if (text.getBytes(StandardCharsets.UTF_8).length > most) {
+            if (text.length() > most / 3 && text.getBytes(StandardCharsets.UTF_8).length > most) {
                 throw Fit.refuse(column, "it is longer than " + most + " bytes");
             }
         }

@@ -40,6 +40,6 @@ public final class PgSettings {
         Object[] values = old.entrySet().stream()
                 .flatMap(each -> Stream.of(each.getKey(), each.getValue()))
                 .toArray();
-        return new Tuning(() -> link.strings(restore, values), unicode, 256L << 20, working, false);
+        return new Tuning(() -> link.strings(restore, values), unicode, 256L << 20, working, false, () -> {});
     }
 }

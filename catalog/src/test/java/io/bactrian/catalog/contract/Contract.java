@@ -1,0 +1,41 @@
+package io.bactrian.catalog.contract;
+
+import org.junit.jupiter.api.Nested;
+
+/** What every SQL target does. A product's subclass supplies the database. */
+public abstract class Contract {
+    /** A new, empty database. */
+    protected abstract Subject subject();
+
+    @Nested
+    class Rows extends RowsContract {
+        @Override
+        protected Subject subject() {
+            return Contract.this.subject();
+        }
+    }
+
+    @Nested
+    class Tables extends TablesContract {
+        @Override
+        protected Subject subject() {
+            return Contract.this.subject();
+        }
+    }
+
+    @Nested
+    class Transactions extends TransactionsContract {
+        @Override
+        protected Subject subject() {
+            return Contract.this.subject();
+        }
+    }
+
+    @Nested
+    class State extends StateContract {
+        @Override
+        protected Subject subject() {
+            return Contract.this.subject();
+        }
+    }
+}
