@@ -76,7 +76,7 @@ public final class Syntax {
         return maxBinds;
     }
 
-    /** The most rows in one {@code values} clause. With 1, inserts are a JDBC batch. */
+    /** The most rows in one VALUES clause. With 1, inserts are a JDBC batch. */
     public Syntax rowsPerInsert(int value) {
         rowsPerInsert = value;
         return this;

@@ -11,7 +11,13 @@ package io.bactrian.catalog.jdbc;
  * @param needsPing whether the server now ends this connection when it is silent for a minute
  * @param sever makes a read that waits on the network fail, where {@code Connection.abort} does not
  */
-public record Tuning(Link.Action restore, boolean unicode, long maxStatementBytes, String working, boolean needsPing, Link.Action sever) {
+public record Tuning(
+        Link.Action restore,
+        boolean unicode,
+        long maxStatementBytes,
+        String working,
+        boolean needsPing,
+        Link.Action sever) {
     public static final Tuning NONE = restoredBy(() -> {});
 
     public static Tuning restoredBy(Link.Action restore) {

@@ -1,9 +1,9 @@
 package io.bactrian.catalog.mysql;
 
-import java.lang.reflect.Field;
 import java.io.IOException;
-import java.net.Socket;
 import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,7 +32,8 @@ final class MyDriver {
     /** Closes the socket of MariaDB's driver, whose own abort first waits for the read that it should end. */
     static void sever(Connection connection) throws SQLException {
         try {
-            Object client = invoke(connection, "org.mariadb.jdbc.Connection", "getClient", null).orElse(null);
+            Object client = invoke(connection, "org.mariadb.jdbc.Connection", "getClient", null)
+                    .orElse(null);
             Object single = field(client, "currentClient");
             if (field(single == null ? client : single, "socket") instanceof Socket socket) {
                 socket.close();

@@ -37,7 +37,13 @@ public final class MySettings {
         String restore = set(old.get(0), old.get(1), names, old.subList(4, old.size()));
         String working = "select 1 from information_schema.processlist where id = " + old.get(3)
                 + " and command <> 'Sleep' and coalesce(state, '') not regexp ' (net|client)$'";
-        return new Tuning(() -> link.execute(restore), true, Long.parseLong(old.get(2)), working, needsPing, () -> MyDriver.sever(link.connection()));
+        return new Tuning(
+                () -> link.execute(restore),
+                true,
+                Long.parseLong(old.get(2)),
+                working,
+                needsPing,
+                () -> MyDriver.sever(link.connection()));
     }
 
     private static String set(String mode, String zone, List<String> names, List<String> values) {
