@@ -37,7 +37,7 @@ final class Channel {
     private Mark mark = Mark.START;
     private boolean active;
     private boolean failed;
-    private boolean closed;
+    private volatile boolean closed;
 
     /** Work that has a result. */
     interface Call<T> {
@@ -239,9 +239,7 @@ final class Channel {
             LOG.debug("Cannot leave a connection to \"{}\" as it was found", target, e);
             Lease.discard(link.connection());
         } finally {
-            lock.lock();
             closed = true;
-            lock.unlock();
             watchdog.close();
         }
     }

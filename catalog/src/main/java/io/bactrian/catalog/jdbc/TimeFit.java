@@ -23,7 +23,7 @@ final class TimeFit {
             if (!(value instanceof LocalTime time)) {
                 throw Fit.notA(column, "a time of day");
             }
-            checkFraction(column, time.getNano());
+            checkFraction(column, time);
             return time;
         }
         LocalDateTime wall;
@@ -42,7 +42,7 @@ final class TimeFit {
             }
             return wall.toLocalDate();
         }
-        checkFraction(column, wall.getNano());
+        checkFraction(column, wall.toLocalTime());
         return kind == Kind.INSTANT ? wall.atOffset(ZoneOffset.UTC) : wall;
     }
 
@@ -56,9 +56,10 @@ final class TimeFit {
         return text;
     }
 
-    private static void checkFraction(TableColumn column, int nanos) {
+    private static void checkFraction(TableColumn column, LocalTime time) {
+        long nanos = time.toNanoOfDay();
         int digits = column.type().scale();
-        if (nanos != 0 && digits >= 0 && digits < 9 && nanos % (int) Math.pow(10, 9 - digits) != 0) {
+        if (digits >= 0 && digits < 9 && nanos % (int) Math.pow(10, 9 - digits) != 0) {
             throw Fit.refuse(column, "it has more than " + digits + " digits after the seconds");
         }
     }

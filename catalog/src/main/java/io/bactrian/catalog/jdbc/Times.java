@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -72,8 +73,9 @@ public final class Times {
         digits(text, time.getHour(), 2).append(':');
         digits(text, time.getMinute(), 2).append(':');
         digits(text, time.getSecond(), 2);
-        if (time.getNano() != 0) {
-            digits(text.append('.'), time.getNano(), 9);
+        int nanos = time.get(ChronoField.NANO_OF_SECOND);
+        if (nanos != 0) {
+            digits(text.append('.'), nanos, 9);
             while (text.charAt(text.length() - 1) == '0') {
                 text.setLength(text.length() - 1);
             }

@@ -69,7 +69,7 @@ public final class TypeTable {
         return this;
     }
 
-    /** @param unlimited the type that holds any decimal; or empty */
+    /** Decimals up to a precision and a scale. {@code unlimited} is the type that holds any, or empty. */
     public TypeTable decimal(String template, int precision, int scale, String unlimited) {
         maxScale = scale;
         sized.put(Kind.DECIMAL, new Sized(template, precision, unlimited));

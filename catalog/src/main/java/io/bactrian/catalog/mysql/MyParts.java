@@ -48,7 +48,7 @@ public final class MyParts {
                         + collation);
     }
 
-    /** @param exact what follows a type of text, so that it holds every character and tells all texts apart */
+    /** The types, where {@code exact} follows each type of text so that it holds every character and tells all apart. */
     public static TypeTable types(String exact) {
         return TypeTable.types()
                 .family("mysql", (type, key) -> own(type, key, exact))

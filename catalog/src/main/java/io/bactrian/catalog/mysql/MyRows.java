@@ -97,7 +97,7 @@ public final class MyRows implements Rows {
                         ? Statements.insertInto(link.syntax(), batch) + " select * from " + MyLoader.STAGE
                         : merge(batch, MyLoader.STAGE));
         link.execute("drop temporary table " + MyLoader.STAGE);
-        return !insert && countsTell(batch) ? count >= batch.rows().size() : found;
+        return (!insert && countsTell(batch)) ? count >= batch.rows().size() : found;
     }
 
     /** The server names the column of a bad value, but for a shape, and for text that a key's character set lacks. */

@@ -15,6 +15,8 @@ public final class MySettings {
     private MySettings() {}
 
     /**
+     * Makes a session strict, and puts it at UTC.
+     *
      * @param numbers the product's own settings
      * @param needsPing see {@link Tuning#needsPing}
      */

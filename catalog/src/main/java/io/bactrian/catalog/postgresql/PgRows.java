@@ -64,7 +64,7 @@ public final class PgRows implements Rows {
         arrays.refuseRounding(batch);
         if (batch.operation() != Operation.INSERT) {
             // A rule would run once for the whole statement, and hide its count.
-            return Statements.setBased(batch) && copyable ? arrays.write(batch) : plain.write(batch);
+            return (Statements.setBased(batch) && copyable) ? arrays.write(batch) : plain.write(batch);
         } else if (batch.set().isEmpty()
                 || batch.rows().size() == 1
                 || (batch.ordered() && batch.table().triggers())) {
