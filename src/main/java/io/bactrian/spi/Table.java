@@ -10,6 +10,7 @@ import java.util.List;
  * @param foreignKeys those from this table and those to it
  * @param triggers whether the user's own code runs when a row is written
  * @param deferrable whether a constraint on it, or a foreign key to it, can be checked as late as the commit
+ * @param unenforced why a key that it declares may be missing from {@code uniqueIndexes}, with the remedy; or empty
  */
 public record Table(
         String schema,
@@ -18,7 +19,20 @@ public record Table(
         List<UniqueIndex> uniqueIndexes,
         List<ForeignKey> foreignKeys,
         boolean triggers,
-        boolean deferrable) {
+        boolean deferrable,
+        String unenforced) {
+
+    /** A table of a product that enforces every key. */
+    public Table(
+            String schema,
+            String name,
+            List<TableColumn> columns,
+            List<UniqueIndex> uniqueIndexes,
+            List<ForeignKey> foreignKeys,
+            boolean triggers,
+            boolean deferrable) {
+        this(schema, name, columns, uniqueIndexes, foreignKeys, triggers, deferrable, "");
+    }
 
     /** The name that {@link ForeignKey} and {@link RefusalException} know a table by. */
     public static String id(String schema, String name) {

@@ -21,6 +21,7 @@ public final class Catalog {
     private final Map<String, TargetProvider> providers = new TreeMap<>();
 
     private Catalog(Set<ClassLoader> loaders) {
+        NoDuplicates.ENTRIES.forEach(entry -> providers.put(entry.id(), () -> entry));
         for (ClassLoader loader : loaders) {
             for (TargetProvider provider : ServiceLoader.load(TargetProvider.class, loader)) {
                 providers.merge(provider.entry().id(), provider, Catalog::preferUsers);

@@ -100,7 +100,10 @@ public final class Tailor {
                 + binding.shape().entity() + ": the table " + binding.table().id()
                 + " enforces no key on ("
                 + binding.key().list().stream().map(TableColumn::name).collect(Collectors.joining(", "))
-                + "), so a duplicate is stored as a second row. Add a primary key or a unique index there.");
+                + "), so a duplicate is stored as a second row. "
+                + (binding.table().unenforced().isEmpty()
+                        ? "Add a primary key or a unique index there."
+                        : binding.table().unenforced()));
     }
 
     /**

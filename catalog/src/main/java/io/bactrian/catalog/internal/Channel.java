@@ -210,6 +210,7 @@ final class Channel {
             if (dialect.entry().transactions()) {
                 link.connection().commit();
             }
+            link.undoLog().forget();
         });
     }
 
@@ -219,6 +220,7 @@ final class Channel {
                 if (dialect.entry().transactions()) {
                     link.connection().rollback();
                 }
+                link.undoLog().undo();
             });
         }
     }

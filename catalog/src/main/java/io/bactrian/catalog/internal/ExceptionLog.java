@@ -54,7 +54,8 @@ final class ExceptionLog {
         boolean plain = stored.length() <= StateLayout.MAX_PIPELINE && !stored.isEmpty() && !stored.endsWith(" ");
         pipeline = plain
                 ? stored
-                : text.escape(name.substring(0, Math.min(name.length(), 24))) + "..." + Digests.hex(16, name);
+                : name.substring(0, Math.min(name.length(), 40)).replaceAll("[^\\w.-]", "_") + "..."
+                        + Digests.hex(16, name);
     }
 
     void record(List<ExceptionRecord> records) throws SQLException {

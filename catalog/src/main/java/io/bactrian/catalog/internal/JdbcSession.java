@@ -123,6 +123,11 @@ final class JdbcSession implements Session {
     }
 
     @Override
+    public boolean transactional() {
+        return channel.dialect().entry().transactions();
+    }
+
+    @Override
     public void defer() {
         executeUnlessEmpty(syntax.defer());
     }

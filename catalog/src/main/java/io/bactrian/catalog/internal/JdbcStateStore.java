@@ -85,7 +85,7 @@ final class JdbcStateStore implements StateStore {
         }
         try {
             @Nullable Object[] row = {id, text.bounded(name), 1L, 0L, 0L, text.bounded(owner), "{}"};
-            schema.run(() -> pipelines().insert(Collections.singletonList(row)));
+            schema.run(() -> pipelines().claim(Collections.singletonList(row)));
             return true;
         } catch (RefusalException e) {
             if (e.isDuplicate()) {

@@ -59,7 +59,7 @@ enum StateLayout {
     /** Comes last, so that its row says that all are there. */
     FORMAT(1, number("version"));
 
-    static final int MAX_PIPELINE = 200;
+    static final int MAX_PIPELINE = 80;
 
     private final int keyColumns;
 

@@ -50,7 +50,8 @@ final class StateSchema {
                             "the table " + layout.table() + " is missing, or hidden from this user", "42000"));
             described.put(layout.table(), table);
         }
-        return new StateTable(channel.link(), rows, layout, table);
+        return new StateTable(
+                channel.link(), rows, layout, table, channel.dialect().entry().transactions());
     }
 
     boolean installed() {
@@ -72,7 +73,7 @@ final class StateSchema {
         }
         unlessDone(
                 this::installed,
-                () -> table(StateLayout.FORMAT).insert(Collections.singletonList(new Object[] {VERSION})));
+                () -> table(StateLayout.FORMAT).claim(Collections.singletonList(new Object[] {VERSION})));
         channel.commit();
     }
 
@@ -85,7 +86,7 @@ final class StateSchema {
                 Optional<Table> table = tables.describe(layout.table());
                 if (table.isPresent()) {
                     channel.link()
-                            .execute("drop table " + channel.link().syntax().quote(table.get()));
+                            .define("drop table " + channel.link().syntax().quote(table.get()));
                 }
             });
         }
@@ -123,7 +124,7 @@ final class StateSchema {
         String index = syntax.createIndex(
                 name.apply("bactrian_exceptions_key"), name.apply(layout.table()), name.apply("key_hash"));
         if (layout == StateLayout.EXCEPTIONS && !index.isEmpty()) {
-            channel.link().execute(index);
+            channel.link().define(index);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.bactrian.catalog.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Operation;
 import io.bactrian.catalog.jdbc.Link;
@@ -16,12 +17,15 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +37,18 @@ import org.jspecify.annotations.Nullable;
 final class StateTable {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}|:(\\w+)");
 
+    private static final DateTimeFormatter SORTABLE =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX", Locale.ROOT);
+
     private final Link link;
     private final FittedRows rows;
     private final Table table;
+    private final boolean transactional;
     private final List<TableColumn> columns;
     private final List<TableColumn> key;
 
-    StateTable(Link link, FittedRows rows, StateLayout layout, Table table) {
+    StateTable(Link link, FittedRows rows, StateLayout layout, Table table, boolean transactional) {
+        this.transactional = transactional;
         this.link = link;
         this.rows = rows;
         this.table = table;
@@ -64,16 +73,43 @@ final class StateTable {
                 : OffsetDateTime.parse(String.valueOf(value)).toInstant();
     }
 
-    /** Inserts rows of all columns. */
+    /** Adds rows of all columns. Without transactions, an attempt that crashed may have left some of them. */
     void insert(List<@Nullable Object[]> values) throws SQLException {
-        rows.write(new RowBatch(table, Operation.INSERT, columns, List.of(), List.of(), Match.KEY, false, values));
+        if (transactional) {
+            claim(values);
+        } else {
+            save(values);
+        }
+    }
+
+    /** Inserts rows of all columns, or is refused as a duplicate. */
+    void claim(List<@Nullable Object[]> values) throws SQLException {
+        rows.write(new RowBatch(
+                table, Operation.INSERT, columns, List.of(), List.of(), Match.KEY, false, portable(values)));
+    }
+
+    private List<@Nullable Object[]> portable(List<@Nullable Object[]> values) {
+        for (@Nullable Object[] row : values) {
+            for (int i = 0; i < row.length; i++) {
+                row[i] = portable(row[i], columns.get(i));
+            }
+        }
+        return values;
+    }
+
+    /** Some products have no empty text, and some no exact time, which is then text that sorts rightly. */
+    private static @Nullable Object portable(@Nullable Object value, TableColumn column) {
+        if (value instanceof OffsetDateTime time && column.type().kind() == ColumnType.Kind.TEXT) {
+            return SORTABLE.format(time);
+        }
+        return "".equals(value) ? null : value;
     }
 
     /** Inserts or replaces rows of all columns, in one statement if all are there. No other session writes them. */
     void save(List<@Nullable Object[]> values) throws SQLException {
         List<@Nullable Object[]> keyLast = new ArrayList<>();
         List<Object[]> keys = new ArrayList<>();
-        for (@Nullable Object[] row : values) {
+        for (@Nullable Object[] row : portable(values)) {
             @Nullable Object[] rotated = row.clone();
             Collections.rotate(Arrays.asList(rotated), -key.size());
             keyLast.add(rotated);
@@ -82,7 +118,7 @@ final class StateTable {
         List<TableColumn> rest = columns.subList(key.size(), columns.size());
         if (!rows.write(new RowBatch(table, Operation.UPDATE, rest, List.of(), key, Match.KEY, false, keyLast))) {
             List<@Nullable Object @Nullable []> found = rows.find(table, key, keys, List.of());
-            insert(IntStream.range(0, values.size())
+            claim(IntStream.range(0, values.size())
                     .filter(i -> found.get(i) == null)
                     .mapToObj(values::get)
                     .toList());
@@ -91,11 +127,49 @@ final class StateTable {
 
     /** Whether a row was changed. The assignments must change it, since some drivers count no others. */
     boolean update(String set, String where, @Nullable Object... values) throws SQLException {
-        return change("update %s set " + set + " where " + where, values);
+        String statement = "update %s set " + set + " where " + where;
+        if (transactional) {
+            return change(statement, values);
+        }
+        List<TableColumn> changed = PLACEHOLDER
+                .matcher(set)
+                .results()
+                .filter(found -> found.group(1) != null)
+                .map(found -> column(table, found.group(1)))
+                .distinct()
+                .toList();
+        int first = (int) set.chars().filter(c -> c == ':').count();
+        List<@Nullable Object[]> old = select(
+                names(Stream.concat(changed.stream(), key.stream())),
+                where,
+                Arrays.copyOfRange(values, first, values.length));
+        boolean found = change(statement, values);
+        if (found) {
+            link.undoLog()
+                    .add(() -> rows.write(
+                            new RowBatch(table, Operation.UPDATE, changed, List.of(), key, Match.KEY, false, old)));
+        }
+        return found;
     }
 
     void delete(String where, Object... values) throws SQLException {
-        change("delete from %s where " + where, values);
+        if (transactional) {
+            change("delete from %s where " + where, values);
+        } else {
+            rows.write(new RowBatch(
+                    table,
+                    Operation.DELETE,
+                    List.of(),
+                    List.of(),
+                    key,
+                    Match.KEY,
+                    false,
+                    select(names(key.stream()), where, values)));
+        }
+    }
+
+    private static String names(Stream<TableColumn> some) {
+        return some.map(TableColumn::name).collect(Collectors.joining(", "));
     }
 
     /** The columns that a list with commas names. */
@@ -155,7 +229,12 @@ final class StateTable {
     private void bind(PreparedStatement statement, List<TableColumn> bound, @Nullable Object[] values)
             throws SQLException {
         for (int i = 0; i < values.length; i++) {
-            link.codec().bind(statement, i + 1, link.codec().fit(values[i], bound.get(i)), bound.get(i));
+            link.codec()
+                    .bind(
+                            statement,
+                            i + 1,
+                            link.codec().fit(portable(values[i], bound.get(i)), bound.get(i)),
+                            bound.get(i));
         }
     }
 

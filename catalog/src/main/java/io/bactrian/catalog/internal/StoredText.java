@@ -39,7 +39,7 @@ final class StoredText {
 
     StoredText(Tuning tuning) {
         unicode = tuning.unicode();
-        maxLength = (int) Math.min(tuning.maxStatementBytes() / 32, 8 << 20);
+        maxLength = tuning.maxText();
     }
 
     /** The most characters in a column, such that any row of the state fits one statement. */

@@ -60,7 +60,7 @@ final class Tables {
     }
 
     void create(String name, List<Column> columns, List<String> key) throws SQLException {
-        link.execute(createStatement(syntax, types, name, columns, key));
+        link.define(createStatement(syntax, types, name, columns, key));
     }
 
     /** What stands before a name's first dot is its schema. */
@@ -72,20 +72,24 @@ final class Tables {
             elements.add(newName(syntax, column) + " " + declarations.get(i)
                     + (key.contains(column) ? " not null" : syntax.nullable()));
         }
+        if (key.size() == columns.size() && !syntax.filler().isEmpty()) {
+            elements.add(syntax.filler());
+        }
         if (!key.isEmpty()) {
             elements.add(syntax.primaryKey(
                     key.stream().map(column -> newName(syntax, column)).toList()));
         }
         int dot = name.indexOf('.');
         String schema = dot < 0 ? "" : newName(syntax, name.substring(0, dot)) + ".";
-        return syntax.createTable(schema + newName(syntax, name.substring(dot + 1)), elements.toString());
+        return syntax.createTable(
+                schema + newName(syntax, name.substring(dot + 1)), elements.toString(), !key.isEmpty());
     }
 
     void addColumn(Table table, Column column) throws SQLException {
         List<Column> all = new ArrayList<>(List.of(column));
         table.columns().forEach(existing -> all.add(new Column(existing.name(), existing.type())));
         String declaration = types.declare(all, List.of()).get(0);
-        link.execute(syntax.addColumn(
+        link.define(syntax.addColumn(
                 syntax.quote(table), newName(syntax, column.name()) + " " + declaration + syntax.nullable()));
     }
 

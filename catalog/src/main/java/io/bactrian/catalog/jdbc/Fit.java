@@ -54,6 +54,13 @@ public final class Fit {
         }
     }
 
+    /** Refuses a value whose length, in the units that the column counts, is above its size. */
+    public static void length(TableColumn column, int length, String units) {
+        if (column.type().size() >= 0 && length > column.type().size()) {
+            throw refuse(column, "it is longer than " + column.type().size() + " " + units);
+        }
+    }
+
     public static RefusalException refuse(TableColumn column, String reason) {
         return RefusalException.value(Values.oneLine(column.name()), reason);
     }
@@ -118,9 +125,7 @@ public final class Fit {
         } else {
             throw notA(column, "bytes or text");
         }
-        if (column.type().size() >= 0 && bytes.length > column.type().size()) {
-            throw refuse(column, "it is longer than " + column.type().size() + " bytes");
-        }
+        length(column, bytes.length, "bytes");
         return bytes;
     }
 
@@ -135,9 +140,7 @@ public final class Fit {
         } else {
             throw notA(column, "a string of bits");
         }
-        if (size >= 0 && bits.length() > size) {
-            throw refuse(column, "it is longer than " + size + " bits");
-        }
+        length(column, bits.length(), "bits");
         return bits;
     }
 

@@ -20,6 +20,7 @@ public final class Link {
     private final Syntax syntax;
     private final Codec codec;
     private final AtomicLong progress = new AtomicLong();
+    private final UndoLog undoLog = new UndoLog();
     private Tuning tuning = Tuning.NONE;
 
     /** Work on a connection. */
@@ -83,6 +84,20 @@ public final class Link {
             statement.execute(sql);
             return statement.getUpdateCount();
         }
+    }
+
+    /** Creates, changes or drops something. The caller commits next. */
+    public void define(String sql) throws SQLException {
+        if (syntax.ddlInTransactions()) {
+            execute(sql);
+        } else {
+            outsideTransaction(() -> execute(sql));
+        }
+    }
+
+    /** What a rollback does on a target without transactions. */
+    public UndoLog undoLog() {
+        return undoLog;
     }
 
     /** Runs a query whose parameters are strings and numbers. */

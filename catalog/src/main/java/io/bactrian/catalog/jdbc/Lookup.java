@@ -1,6 +1,8 @@
 package io.bactrian.catalog.jdbc;
 
+import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
+import io.bactrian.internal.Values;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import java.sql.PreparedStatement;
@@ -37,7 +39,8 @@ public final class Lookup {
 
     /** Whether a key is one integer, so that a row's own key tells which was sought. */
     public static boolean byInteger(List<TableColumn> by) {
-        return by.size() == 1 && INTEGERS.contains(by.get(0).type().kind());
+        ColumnType type = by.get(0).type();
+        return by.size() == 1 && (INTEGERS.contains(type.kind()) || (type.kind() == Kind.DECIMAL && type.scale() == 0));
     }
 
     /** A list that has found nothing yet. */
@@ -67,21 +70,23 @@ public final class Lookup {
 
     private List<@Nullable Object @Nullable []> byList(List<@Nullable Object[]> keys) throws SQLException {
         String name = link.syntax().quote(by.get(0).name());
-        Map<Object, @Nullable Object[]> rows = new HashMap<>();
+        Map<@Nullable Object, @Nullable Object[]> rows = new HashMap<>();
         for (List<@Nullable Object[]> chunk : link.chunks(keys, KEYS_PER_LIST)) {
             String markers = String.join(
                     ", ", Collections.nCopies(chunk.size(), link.codec().marker(by.get(0))));
-            try (PreparedStatement query = link.prepare("select " + name + from() + name + " in (" + markers + ")")) {
+            try (PreparedStatement query = link.prepare(
+                    "select " + link.codec().select(name, by.get(0)) + from() + name + " in (" + markers + ")")) {
                 link.bind(query, by, chunk);
                 try (ResultSet result = query.executeQuery()) {
                     while (result.next()) {
-                        rows.put(result.getLong(1), link.read(result, 2, select));
+                        rows.put(
+                                Values.identity(link.codec().read(result, 1, by.get(0))), link.read(result, 2, select));
                     }
                 }
             }
         }
         List<@Nullable Object @Nullable []> found = new ArrayList<>(keys.size());
-        keys.forEach(key -> found.add(rows.get(key[0])));
+        keys.forEach(key -> found.add(rows.get(Values.identity(key[0]))));
         return found;
     }
 

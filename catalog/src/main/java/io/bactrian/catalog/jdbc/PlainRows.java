@@ -11,9 +11,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +46,9 @@ public final class PlainRows implements Rows {
         String markers = Statements.markers(link.codec(), batch);
         if (link.syntax().rowsPerInsert() == 1
                 || (batch.ordered() && batch.table().triggers())) {
-            run(insert + markers, batch, new BitSet());
+            checkStored(
+                    batch,
+                    IntStream.of(run(insert + markers, batch, new BitSet())).noneMatch(count -> count == 0));
             return true;
         }
         for (List<@Nullable Object[]> rows :
@@ -52,7 +56,7 @@ public final class PlainRows implements Rows {
             try (PreparedStatement statement =
                     link.prepare(insert + String.join(", ", Collections.nCopies(rows.size(), markers)))) {
                 link.bind(statement, batch.set(), rows);
-                statement.executeUpdate();
+                checkStored(batch, statement.executeUpdate() >= rows.size());
             }
         }
         return true;
@@ -60,21 +64,51 @@ public final class PlainRows implements Rows {
 
     /** Whether a row matches the {@code where} of a batch's first row. */
     public boolean exists(RowBatch batch) throws SQLException {
-        RowBatch one = Statements.with(batch, batch.rows().subList(0, 1));
+        return !select(batch, batch.rows().get(0), List.of(), true).isEmpty();
+    }
+
+    /** These columns of the rows that an update or a delete would meet, were each of its rows the first. */
+    List<@Nullable Object[]> matching(RowBatch batch, List<TableColumn> select) throws SQLException {
+        List<@Nullable Object[]> found = new ArrayList<>();
+        if (batch.match() == Match.KEY && !batch.where().isEmpty()) {
+            find(batch.table(), batch.where(), Statements.keys(batch), select).stream()
+                    .filter(Objects::nonNull)
+                    .forEach(found::add);
+            return found;
+        }
+        for (@Nullable Object[] row : batch.rows()) {
+            found.addAll(select(batch, row, select, false));
+        }
+        return found;
+    }
+
+    private List<@Nullable Object[]> select(
+            RowBatch batch, @Nullable Object[] row, List<TableColumn> select, boolean first) throws SQLException {
+        RowBatch one = Statements.with(batch, Collections.singletonList(row));
         BitSet nulls = nulls(one);
         String condition = condition(one, nulls);
-        String query = "select 1 from " + link.syntax().quote(batch.table())
-                + (condition.isEmpty() ? "" : " where " + condition);
-        try (PreparedStatement statement = link.prepare(link.syntax().limit(query, 1))) {
-            bind(
-                    statement,
-                    Statements.columns(batch),
-                    batch.set().size(),
-                    one.rows().get(0),
-                    nulls);
+        String query = "select 1" + link.selection("", select) + " from "
+                + link.syntax().quote(batch.table()) + (condition.isEmpty() ? "" : " where " + condition);
+        List<@Nullable Object[]> found = new ArrayList<>();
+        try (PreparedStatement statement = link.prepare(first ? link.syntax().limit(query, 1) : query)) {
+            statement.setMaxRows(first ? 1 : 0);
+            bind(statement, Statements.columns(batch), batch.set().size(), row, nulls);
             try (ResultSet result = statement.executeQuery()) {
-                return result.next();
+                while (result.next()) {
+                    found.add(link.read(result, 2, select));
+                }
             }
+        }
+        return found;
+    }
+
+    /** Some products drop a row that they refuse, and only count one less. A trigger may do so on purpose. */
+    private static void checkStored(RowBatch batch, boolean all) {
+        if (!all && !batch.table().triggers()) {
+            throw RefusalException.other(
+                    "the target dropped a row without an error",
+                    null,
+                    batch.table().id());
         }
     }
 

@@ -4,11 +4,14 @@ import io.bactrian.ColumnType.Kind;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.TableColumn;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDateTime;
 import java.util.EnumMap;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
@@ -26,7 +29,7 @@ public final class StandardCodec implements Codec {
     private String exactText = "";
 
     /**
-     * How a kind crosses as text. A point in time is bound with the offset {@code +00:00}.
+     * How a kind crosses as text. A point in time is bound at UTC, without an offset, and bytes as hex digits.
      *
      * @param marker the SQL that makes a value of bound text
      * @param select a template that makes text of a column
@@ -35,6 +38,36 @@ public final class StandardCodec implements Codec {
         markers.put(kind, marker);
         selects.put(kind, select);
         return this;
+    }
+
+    /** Dates and times cross by casts from and to text. */
+    public StandardCodec castingTimes() {
+        String text = "cast(%s as varchar(40))";
+        return asText(Kind.DATE, "cast(? as date)", text)
+                .asText(Kind.TIME, "cast(? as time)", text)
+                .asText(Kind.TIMESTAMP, "cast(? as timestamp)", text)
+                .asText(
+                        Kind.INSTANT,
+                        "(cast(? as timestamp) at time zone 'UTC')",
+                        "cast(%s at time zone 'UTC' as varchar(40))");
+    }
+
+    /** A check for products that count the length of text in bytes of UTF-8. */
+    public static Object lengthInBytes(Object value, TableColumn column) {
+        if (value instanceof String text) {
+            Fit.length(column, text.getBytes(StandardCharsets.UTF_8).length, "bytes");
+        }
+        return value;
+    }
+
+    /** A check for Transact-SQL's {@code smalldatetime}, which rounds to the minute. */
+    public static Object wholeMinutes(Object value, TableColumn column) {
+        if (column.type().declaration().equals("smalldatetime")
+                && value instanceof LocalDateTime time
+                && time.getSecond() != 0) {
+            throw Fit.refuse(column, "it has seconds");
+        }
+        return value;
     }
 
     /** A template of a column's name, with one marker, that compares text exactly. */
@@ -86,7 +119,9 @@ public final class StandardCodec implements Codec {
     public void bind(PreparedStatement statement, int index, @Nullable Object value, TableColumn column)
             throws SQLException {
         if (value == null) {
-            statement.setNull(index, jdbcType(column));
+            statement.setNull(index, markers.containsKey(column.type().kind()) ? Types.VARCHAR : jdbcType(column));
+        } else if (value instanceof byte[] bytes && markers.containsKey(Kind.BINARY)) {
+            statement.setString(index, HexFormat.of().formatHex(bytes));
         } else if (value instanceof Long number) {
             statement.setLong(index, number);
         } else if (value instanceof BigDecimal number) {
@@ -101,8 +136,7 @@ public final class StandardCodec implements Codec {
             statement.setBytes(index, bytes);
         } else {
             statement.setString(
-                    index,
-                    value instanceof java.time.temporal.Temporal ? Times.text(value, "+00:00") : value.toString());
+                    index, value instanceof java.time.temporal.Temporal ? Times.text(value) : value.toString());
         }
     }
 
@@ -116,7 +150,7 @@ public final class StandardCodec implements Codec {
                     case DECIMAL -> result.getBigDecimal(index);
                     case REAL -> result.getFloat(index);
                     case DOUBLE -> result.getDouble(index);
-                    case BINARY -> result.getBytes(index);
+                    case BINARY -> markers.containsKey(kind) ? result.getString(index) : result.getBytes(index);
                     default -> result.getString(index);
                 };
         if (value == null || result.wasNull()) {
@@ -124,6 +158,7 @@ public final class StandardCodec implements Codec {
         }
         return switch (kind) {
             case DATE, TIME, TIMESTAMP, INSTANT -> Times.parse(value.toString().strip(), kind);
+            case BINARY -> value instanceof String hex ? HexFormat.of().parseHex(hex) : value;
             case UUID -> Values.parse(value.toString(), kind);
             default -> value;
         };

@@ -1,14 +1,18 @@
 package io.bactrian.catalog.jdbc;
 
 import io.bactrian.Operation;
+import io.bactrian.internal.Values;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.RowBatch.Match;
+import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,12 +57,52 @@ public final class Statements {
         return change(syntax, batch, assignments(syntax, batch, "", i -> "?"), String.join(" and ", terms));
     }
 
+    /** The columns of a table's first unique index, which is its primary key if it has one. */
+    static List<TableColumn> primaryKey(Table table) {
+        return table.uniqueIndexes().stream()
+                .limit(1)
+                .flatMap(index -> index.columns().stream())
+                .map(name -> table.columns().get(table.indexOf(name)))
+                .toList();
+    }
+
+    /** The values of some columns, from rows that hold those of {@code all}. */
+    static List<@Nullable Object[]> project(
+            List<@Nullable Object[]> rows, List<TableColumn> all, List<TableColumn> some) {
+        return project(rows, some.stream().mapToInt(all::indexOf).toArray());
+    }
+
+    static List<@Nullable Object[]> project(List<@Nullable Object[]> rows, int[] positions) {
+        List<@Nullable Object[]> projected = new ArrayList<>(rows.size());
+        rows.forEach(row ->
+                projected.add(IntStream.of(positions).mapToObj(i -> row[i]).toArray()));
+        return projected;
+    }
+
+    /** For each row, its values of {@code where}. */
+    public static List<@Nullable Object[]> keys(RowBatch batch) {
+        return project(
+                batch.rows(),
+                IntStream.range(
+                                batch.set().size(),
+                                batch.set().size() + batch.where().size())
+                        .toArray());
+    }
+
+    static List<?> identity(@Nullable Object[] row) {
+        return Stream.of(row).map(Values::identity).toList();
+    }
+
+    static boolean setsIdentity(RowBatch batch) {
+        return batch.set().stream().anyMatch(column -> column.access() == TableColumn.Access.INSERT_ONLY);
+    }
+
     /** An insert, up to its source of rows. */
     public static String insertInto(Syntax syntax, RowBatch batch) {
-        boolean identity = batch.set().stream().anyMatch(column -> column.access() == TableColumn.Access.INSERT_ONLY);
+
         return "insert into " + syntax.quote(batch.table()) + " "
                 + tuple(inserted(batch), column -> syntax.quote(column.name()))
-                + (identity && !syntax.overriding().isEmpty() ? " " + syntax.overriding() : "");
+                + (setsIdentity(batch) && !syntax.overriding().isEmpty() ? " " + syntax.overriding() : "");
     }
 
     /** The row of markers of an insert. */

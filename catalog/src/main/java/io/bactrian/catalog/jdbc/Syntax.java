@@ -22,6 +22,9 @@ public final class Syntax {
     private String deleteOne = "";
     private String overriding = "";
     private String createTable = "create table %s (%s)";
+    private String createKeyedTable = "";
+    private String filler = "";
+    private boolean ddlInTransactions = true;
     private String primaryKey = "primary key (%s)";
     private String nullable = "";
     private String addColumn = "alter table %s add %s";
@@ -136,8 +139,34 @@ public final class Syntax {
         return this;
     }
 
-    public String createTable(String name, String elements) {
-        return format(createTable, name, elements);
+    /** As {@link #createTable(String)}, where only another kind of table enforces a key. */
+    public Syntax createKeyedTable(String template) {
+        createKeyedTable = template;
+        return this;
+    }
+
+    public String createTable(String name, String elements, boolean keyed) {
+        return format(keyed && !createKeyedTable.isEmpty() ? createKeyedTable : createTable, name, elements);
+    }
+
+    /** The definition of a column to add, where a table must have one besides its key. */
+    public Syntax filler(String definition) {
+        filler = definition;
+        return this;
+    }
+
+    public String filler() {
+        return filler;
+    }
+
+    /** Tables cannot be created, changed or dropped while a transaction is open. */
+    public Syntax ddlOutsideTransactions() {
+        ddlInTransactions = false;
+        return this;
+    }
+
+    boolean ddlInTransactions() {
+        return ddlInTransactions;
     }
 
     /** Of the key's columns. */

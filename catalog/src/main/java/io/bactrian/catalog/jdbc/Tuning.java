@@ -20,6 +20,25 @@ public record Tuning(
         Link.Action sever) {
     public static final Tuning NONE = restoredBy(() -> {});
 
+    public static final Tuning UNICODE = NONE.holding(true, NONE.maxStatementBytes());
+
+    /** The part of a statement that one text of the state may take. */
+    private static final int TEXTS_PER_STATEMENT = 32;
+
+    /** The {@link #maxStatementBytes} of a product whose longest text has this many characters. */
+    public static long forTextOf(int characters) {
+        return (long) characters * TEXTS_PER_STATEMENT;
+    }
+
+    /** The most characters in a column of the state, such that any of its rows fits one statement. */
+    public int maxText() {
+        return (int) Math.min(maxStatementBytes / TEXTS_PER_STATEMENT, 8 << 20);
+    }
+
+    public Tuning holding(boolean everyCharacter, long statementBytes) {
+        return new Tuning(restore, everyCharacter, statementBytes, working, needsPing, sever);
+    }
+
     public static Tuning restoredBy(Link.Action restore) {
         return new Tuning(restore, false, 64L << 20, "", false, () -> {});
     }

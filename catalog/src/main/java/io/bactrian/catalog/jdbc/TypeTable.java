@@ -17,6 +17,7 @@ import java.util.function.BiFunction;
  * stored as text. A dialect fills it in once, and then only reads it.
  */
 public final class TypeTable {
+    private static final int USUAL_DIGITS = 6;
     private static final int SHORT_TEXT = 64;
     private static final int BYTES_PER_CHARACTER = 4;
 
@@ -169,7 +170,9 @@ public final class TypeTable {
         if (line == null || type.kind() == Kind.TEXT) {
             return Optional.ofNullable(plain.get(type.kind()));
         } else if (type.kind() != Kind.DECIMAL) {
-            return type.scale() > line.max() ? Optional.empty() : Optional.of(line.template());
+            return (type.scale() < 0 ? USUAL_DIGITS : type.scale()) > line.max()
+                    ? Optional.empty()
+                    : Optional.of(line.template());
         }
         int precision = Math.max(type.size(), type.scale());
         boolean fits = type.size() > 0 && type.scale() >= 0 && precision <= line.max() && type.scale() <= maxScale;

@@ -3,17 +3,15 @@ package io.bactrian.catalog.mariadb;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
+import io.bactrian.catalog.jdbc.AbstractDialect;
 import io.bactrian.catalog.jdbc.Branches;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
-import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Locks;
 import io.bactrian.catalog.jdbc.Rows;
-import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.Tuning;
-import io.bactrian.catalog.jdbc.TypeTable;
 import io.bactrian.catalog.mysql.MyBranches;
 import io.bactrian.catalog.mysql.MyCodec;
 import io.bactrian.catalog.mysql.MyDescriber;
@@ -28,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** MariaDB 10.5 and later, through its own driver or Connector/J. */
-public final class MariaDb implements Dialect {
+public final class MariaDb extends AbstractDialect {
     private static final CatalogEntry ENTRY = CatalogEntry.sql(
                     "mariadb", "MariaDB", "Refuses a duplicate with error 1062.", CatalogEntry.Evidence.REAL_SERVER)
             .withBulkLoader("LOAD DATA");
@@ -38,29 +36,13 @@ public final class MariaDb implements Dialect {
             .build();
     private static final String COLLATION = "utf8mb4_nopad_bin";
 
-    @Override
-    public CatalogEntry entry() {
-        return ENTRY;
-    }
-
-    @Override
-    public ErrorClassifier errors() {
-        return ERRORS;
+    public MariaDb() {
+        super(ENTRY, ERRORS, MyParts.innoDb(COLLATION), MyParts.types(" character set utf8mb4 collate " + COLLATION));
     }
 
     @Override
     public boolean recognizes(Fingerprint server) {
         return server.is("MariaDB", "MySQL") && server.mentions("MariaDB");
-    }
-
-    @Override
-    public Syntax syntax() {
-        return MyParts.innoDb(COLLATION);
-    }
-
-    @Override
-    public TypeTable types() {
-        return MyParts.types(" character set utf8mb4 collate " + COLLATION);
     }
 
     @Override

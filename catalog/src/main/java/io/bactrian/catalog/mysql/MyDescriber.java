@@ -4,7 +4,7 @@ import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Link;
-import io.bactrian.catalog.jdbc.MetadataDescriber;
+import io.bactrian.catalog.jdbc.UniqueIndexes;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.ForeignKey;
 import io.bactrian.spi.RefusalException;
@@ -58,6 +58,21 @@ public final class MyDescriber implements Describer {
 
     private record Reference(String name, String schema, String table, String parent) {}
 
+    private final Correction correction;
+
+    /** A product's last word on a description. */
+    public interface Correction {
+        Table apply(Link link, Table table) throws SQLException;
+    }
+
+    public MyDescriber() {
+        this((link, table) -> table);
+    }
+
+    public MyDescriber(Correction correction) {
+        this.correction = correction;
+    }
+
     @Override
     public String defaultSchema(Link link) throws SQLException {
         return link.strings("select database()").get(0);
@@ -83,7 +98,7 @@ public final class MyDescriber implements Describer {
                 .filter(table -> table.anyCase()
                         || (table.schema().equals(schema) && table.name().equals(name)))
                 .findFirst();
-        return found.isEmpty() ? Optional.empty() : Optional.of(describe(link, found.get()));
+        return found.isEmpty() ? Optional.empty() : Optional.of(correction.apply(link, describe(link, found.get())));
     }
 
     private static Table describe(Link link, Stored table) throws SQLException {
@@ -101,13 +116,13 @@ public final class MyDescriber implements Describer {
                 schema,
                 name,
                 columns(link, schema, name),
-                MetadataDescriber.indexQuery(INDEXES).of(link, schema, name),
+                UniqueIndexes.query(INDEXES).of(link, schema, name),
                 foreignKeys(link, schema, name),
                 table.engine() == null || !link.strings(TRIGGERS, schema, name).isEmpty(),
                 false);
     }
 
-    public static List<TableColumn> columns(Link link, String schema, String name) throws SQLException {
+    private static List<TableColumn> columns(Link link, String schema, String name) throws SQLException {
         return link.query(COLUMNS, MyDescriber::column, schema, name);
     }
 

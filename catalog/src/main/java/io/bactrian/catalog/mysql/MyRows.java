@@ -13,8 +13,6 @@ import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -116,9 +114,8 @@ public final class MyRows implements Rows {
     }
 
     private boolean allExist(RowBatch batch) throws SQLException {
-        List<@Nullable Object[]> keys = new ArrayList<>();
-        batch.rows().forEach(row -> keys.add(Arrays.copyOfRange(row, batch.set().size(), row.length)));
-        return !find(batch.table(), batch.where(), keys, List.of()).contains(null);
+        return !find(batch.table(), batch.where(), Statements.keys(batch), List.of())
+                .contains(null);
     }
 
     /** Where a count of 0 may mean that the row was there, and already held these values. */

@@ -3,17 +3,15 @@ package io.bactrian.catalog.mysql;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
+import io.bactrian.catalog.jdbc.AbstractDialect;
 import io.bactrian.catalog.jdbc.Branches;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
-import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Locks;
 import io.bactrian.catalog.jdbc.Rows;
-import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.Tuning;
-import io.bactrian.catalog.jdbc.TypeTable;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
@@ -21,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** MySQL 8.0.17 and later, through Connector/J or MariaDB's driver. */
-public final class MySql implements Dialect {
+public final class MySql extends AbstractDialect {
     private static final CatalogEntry ENTRY = CatalogEntry.sql(
                     "mysql", "MySQL", "Refuses a duplicate with error 1062.", CatalogEntry.Evidence.REAL_SERVER)
             .withBulkLoader("LOAD DATA");
@@ -32,29 +30,13 @@ public final class MySql implements Dialect {
             .build();
     private static final String COLLATION = "utf8mb4_0900_bin";
 
-    @Override
-    public CatalogEntry entry() {
-        return ENTRY;
-    }
-
-    @Override
-    public ErrorClassifier errors() {
-        return ERRORS;
+    public MySql() {
+        super(ENTRY, ERRORS, MyParts.innoDb(COLLATION), MyParts.types(" character set utf8mb4 collate " + COLLATION));
     }
 
     @Override
     public boolean recognizes(Fingerprint server) {
         return server.is("MySQL") && !server.mentions("MariaDB", "memsql_version");
-    }
-
-    @Override
-    public Syntax syntax() {
-        return MyParts.innoDb(COLLATION);
-    }
-
-    @Override
-    public TypeTable types() {
-        return MyParts.types(" character set utf8mb4 collate " + COLLATION);
     }
 
     @Override

@@ -38,6 +38,11 @@ public final class PgParts {
                 .overriding("overriding system value");
     }
 
+    public static Syntax deferring(Syntax syntax) {
+        return syntax.deferring(
+                "set constraints all deferred", "set constraints all immediate; set constraints all deferred");
+    }
+
     public static TypeTable types() {
         return TypeTable.types()
                 .type(Kind.BOOLEAN, "boolean")

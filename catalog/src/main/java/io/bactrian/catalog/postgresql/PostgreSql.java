@@ -2,24 +2,22 @@ package io.bactrian.catalog.postgresql;
 
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.jdbc.AbstractDialect;
 import io.bactrian.catalog.jdbc.Branches;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
-import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Locks;
 import io.bactrian.catalog.jdbc.Rows;
-import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.Tuning;
-import io.bactrian.catalog.jdbc.TypeTable;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
 import java.util.Optional;
 
 /** PostgreSQL 12 and later. */
-public final class PostgreSql implements Dialect {
+public final class PostgreSql extends AbstractDialect {
     private static final CatalogEntry ENTRY = CatalogEntry.sql(
                     "postgresql",
                     "PostgreSQL",
@@ -28,34 +26,20 @@ public final class PostgreSql implements Dialect {
             .withBulkLoader("COPY");
     private static final ErrorClassifier ERRORS = PgParts.errors().build();
 
-    @Override
-    public CatalogEntry entry() {
-        return ENTRY;
-    }
+    /** A row's ctid is unique within its partition only. */
+    private static final String ONE = " where (tableoid, ctid) = (select tableoid, ctid from %1$s where %3$s limit 1)";
 
-    @Override
-    public ErrorClassifier errors() {
-        return ERRORS;
+    public PostgreSql() {
+        super(
+                ENTRY,
+                ERRORS,
+                PgParts.deferring(PgParts.syntax()).oneRow("update %1$s set %2$s" + ONE, "delete from %1$s" + ONE),
+                PgParts.types().family("postgresql"));
     }
 
     @Override
     public boolean recognizes(Fingerprint server) {
         return server.is("PostgreSQL") && !server.mentions("Cockroach", "-YB-", "Redshift");
-    }
-
-    @Override
-    public Syntax syntax() {
-        // A row's ctid is unique within its partition only.
-        String one = " where (tableoid, ctid) = (select tableoid, ctid from %1$s where %3$s limit 1)";
-        return PgParts.syntax()
-                .oneRow("update %1$s set %2$s" + one, "delete from %1$s" + one)
-                .deferring(
-                        "set constraints all deferred", "set constraints all immediate; set constraints all deferred");
-    }
-
-    @Override
-    public TypeTable types() {
-        return PgParts.types().family("postgresql");
     }
 
     @Override

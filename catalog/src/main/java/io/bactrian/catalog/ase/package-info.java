@@ -1,0 +1,2 @@
+/** SAP ASE. This is no API. */
+package io.bactrian.catalog.ase;

@@ -1,0 +1,2 @@
+/** CockroachDB. This is no API. */
+package io.bactrian.catalog.cockroachdb;

@@ -1,0 +1,2 @@
+/** Azure Cosmos DB. This is no API. */
+package io.bactrian.catalog.cosmosdb;

@@ -1,0 +1,2 @@
+/** Couchbase. This is no API. */
+package io.bactrian.catalog.couchbase;

@@ -1,0 +1,2 @@
+/** GridGain. This is no API. */
+package io.bactrian.catalog.gridgain;

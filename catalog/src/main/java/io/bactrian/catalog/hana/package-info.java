@@ -1,0 +1,2 @@
+/** SAP HANA. This is no API. */
+package io.bactrian.catalog.hana;

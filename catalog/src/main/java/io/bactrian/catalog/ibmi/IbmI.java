@@ -1,0 +1,45 @@
+package io.bactrian.catalog.ibmi;
+
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.db2.Db2Parts;
+import io.bactrian.catalog.jdbc.AbstractDialect;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.UniqueIndex;
+
+/** Db2 for IBM i 7.3 and later, through JTOpen. Its tables must be journaled. */
+public final class IbmI extends AbstractDialect {
+    public IbmI() {
+        super(
+                CatalogEntry.sql(
+                        "ibm-i", "IBM i", "Refuses a duplicate with SQL0803.", CatalogEntry.Evidence.DOCUMENTATION),
+                Db2Parts.errors().build(),
+                Db2Parts.syntax("rrn").overriding("overriding system value"),
+                Db2Parts.types(" ccsid 1208").limits(2000, 30_000));
+    }
+
+    @Override
+    public boolean recognizes(Fingerprint server) {
+        return server.is("DB2 UDB for AS/400") || server.version().startsWith("QSQ");
+    }
+
+    @Override
+    public String duplicateError(Table table, UniqueIndex index) {
+        return "[SQL0803] Duplicate key value specified, on " + index.name() + " (SQLSTATE 23505, code -803)";
+    }
+
+    @Override
+    public Codec codec() {
+        return Db2Parts.codec();
+    }
+
+    @Override
+    public Describer describer() {
+        return Db2Parts.describer()
+                .identity(
+                        "select column_name from qsys2.syscolumns where table_schema = ? and table_name = ? and identity_generation = 'ALWAYS'")
+                .triggers("select 1 from qsys2.systriggers where event_object_schema = ? and event_object_table = ?");
+    }
+}

@@ -1,0 +1,2 @@
+/** Informix. This is no API. */
+package io.bactrian.catalog.informix;

@@ -1,0 +1,2 @@
+/** MongoDB. This is no API. */
+package io.bactrian.catalog.mongodb;

@@ -1,0 +1,2 @@
+/** Oracle. This is no API. */
+package io.bactrian.catalog.oracle;

@@ -1,0 +1,2 @@
+/** Amazon Redshift. This is no API. */
+package io.bactrian.catalog.redshift;

@@ -1,0 +1,2 @@
+/** SingleStore. This is no API. */
+package io.bactrian.catalog.singlestore;

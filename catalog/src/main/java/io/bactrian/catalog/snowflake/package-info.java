@@ -1,0 +1,2 @@
+/** Snowflake. This is no API. */
+package io.bactrian.catalog.snowflake;

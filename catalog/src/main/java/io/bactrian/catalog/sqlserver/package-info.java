@@ -1,0 +1,2 @@
+/** SQL Server. This is no API. */
+package io.bactrian.catalog.sqlserver;

@@ -1,0 +1,2 @@
+/** Vertica. This is no API. */
+package io.bactrian.catalog.vertica;

@@ -1,0 +1,2 @@
+/** YugabyteDB. This is no API. */
+package io.bactrian.catalog.yugabytedb;
