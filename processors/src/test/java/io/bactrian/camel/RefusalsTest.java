@@ -143,7 +143,7 @@ class RefusalsTest extends PipelineTestSupport {
         context.start();
         assertThatThrownBy(() -> RouteBuilder.addRoutes(
                         context, routes -> routes.from(sourceUri("")).to(targetUri(""))))
-                .rootCause()
+                
                 .hasMessageContaining("needs an id");
     }
 

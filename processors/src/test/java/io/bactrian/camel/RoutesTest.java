@@ -143,12 +143,13 @@ class RoutesTest extends PipelineTestSupport {
                                   parameters:
                                     entity.public.t.insertConflictStrategy: " Fail "
                                     createTables: False
-                                    constant.region: "A+B 100%% & more"
+                                    constant.region: "A+B 100%%"
+                                    constant.label: "RAW(R&D)"
                                     onInsert.note: "${body[v]} in ${header.entity}"
                 """.formatted(
                         id, source.host(), source.port(), user, source.name())));
         context.start();
-        expect(ROWS, "1|a|A+B 100% & more|a in public.t");
+        expect("select region, label, note from t", "A+B 100%|R&D|a in public.t");
         assertThat(entity("t").insertConflictStrategy()).isEqualTo(InsertConflictStrategy.FAIL);
         assertThat(Pipelines.of(context)
                         .wirings()

@@ -83,9 +83,9 @@ class RowsTest extends PipelineTestSupport {
         source.execute(
                 "create table tag(name text primary key, price numeric(12, 2))",
                 "insert into tag values ('oak', 1.5)",
-                "create table empty(id int primary key)");
+                "create table bare(id int primary key)");
         start(FAIL);
-        expect("select count(*) from empty", "0");
+        expect("select count(*) from bare", "0");
         source.execute("insert into tag values ('OAK', 2), ('🐫', 3)");
         expect("select * from tag order by price", "oak|1.50", "OAK|2.00", "🐫|3.00");
         assertThatThrownBy(() -> target.execute("insert into tag values ('oak', 9)"))
@@ -93,7 +93,32 @@ class RowsTest extends PipelineTestSupport {
     }
 
     @Test
-    void aTableThatVanishedIsNotReplacedByAnEmptyOne() {
+void aKeyOtherThanTheSourcesNeedsItsOldValueToInsert() {
+    databases();
+    source.execute("create table t(id int primary key, mail text, v int)");
+    start("keyColumns=mail");
+    source.execute("insert into t values (1, 'a', 0)", "update t set v = 1", "update t set mail = 'b'");
+    expectStop("t", "{mail=b}", "REPLICA IDENTITY FULL");
+    target.execute("update t set mail = 'b'");
+    source.execute("alter table t replica identity full", "update t set mail = 'c'");
+    resume("t", null);
+    expectSame("select * from t");
+}
+
+@Test
+void aTableWithoutTransactionsStopsItsEntityAlone() {
+    databases(Product.MARIADB, "create table t(id int primary key)", "create table u(id int primary key)");
+    target.execute("alter table t engine = MyISAM");
+    start("");
+    source.execute("insert into t values (1); insert into u values (1)");
+    expectStop("t", "no transactions");
+    expectSame("select * from u");
+    target.execute("alter table t engine = InnoDB");
+    resume("t", null);
+    expectSame("select * from t");
+}
+
+@Test void aTableThatVanishedIsNotReplacedByAnEmptyOne() {
         databases("create table t(id int primary key)");
         start("");
         target.execute("drop table t");

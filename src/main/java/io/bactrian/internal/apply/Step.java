@@ -1,5 +1,7 @@
 package io.bactrian.internal.apply;
 
+import java.util.List;
+import io.bactrian.Row;
 import io.bactrian.Change;
 import io.bactrian.Operation;
 import io.bactrian.internal.mapping.Binding;
@@ -55,7 +57,15 @@ record Step(
         return row == null ? Map.of() : binding.key().toMap(row);
     }
 
-    /** Whether the source sent every column, so that the change can become an insert. */
+    /** Whether the key may have changed unseen: it is not the source's, and the source did not send its old value. */
+boolean hidesKeyChange() {
+    Row old = change.before();
+    List<String> sourceKey = change.shape().key();
+    return binding.options().keyColumns().stream().anyMatch(column -> change.shape().indexOf(column) >= 0 && !sourceKey.contains(column)
+        && !binding.options().constants().containsKey(column) && (old == null || !old.containsKey(column)));
+}
+
+/** Whether the source sent every column, so that the change can become an insert. */
     boolean complete() {
         return change.after() != null
                 && after != null

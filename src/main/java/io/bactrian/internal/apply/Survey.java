@@ -1,5 +1,6 @@
 package io.bactrian.internal.apply;
 
+import java.util.Objects;
 import io.bactrian.ColumnType;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Operation;
@@ -41,22 +42,28 @@ final class Survey {
     void add(Binding binding, List<Step> steps, boolean wholeRows, Records records) {
         surveyed.add(binding);
         Map<Key, Image> sought = new LinkedHashMap<>();
-        boolean whole = wholeRows
-                || binding.options().recordOverwrites()
-                || binding.options().softDeletes();
+Map<Key, Image> arriving = new LinkedHashMap<>();
+boolean needsOccupants = binding.options().recordOverwrites() || binding.options().softDeletes();
         boolean protects = binding.options().protectSkipped();
         List<Step> skippable = new ArrayList<>();
         for (Step step : steps) {
-            seek(sought, step.oldKey(), step.before());
-            seek(sought, step.newKey(), step.after());
+            Key old = step.oldKey();
+Key now = step.newKey();
+seek(sought, old, step.before());
+seek(arriving, Objects.equals(old, now) ? null : now, step.after());
             protects |= step.rules().sparesSkipped();
-            whole |= step.rules().insertConflict() != InsertConflictStrategy.UPSERT;
+            needsOccupants |= step.rules().insertConflict() != InsertConflictStrategy.UPSERT;
             if (step.rules().insertConflict() == InsertConflictStrategy.SKIP
                     && step.change().operation() == Operation.INSERT) {
                 skippable.add(step);
             }
         }
-        look(binding, binding.key(), sought, whole || protects);
+        // Rows may be large, so only those that a record may have to show are read whole.
+boolean allWhole = wholeRows || binding.options().protectSkipped();
+sought.keySet().removeAll(arriving.keySet());
+look(binding, binding.key(), sought, allWhole);
+look(binding, binding.key(), arriving, allWhole || needsOccupants);
+sought.putAll(arriving);
         if (!binding.key().exact()) {
             refuseAliases(binding, sought, steps);
         }

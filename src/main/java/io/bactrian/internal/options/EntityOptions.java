@@ -111,7 +111,11 @@ public record EntityOptions(
         return table.replace("${schema}", shape.schema()).replace("${table}", shape.table());
     }
 
-    /** Whether a delete marks the row instead of removing it. */
+    public boolean onlyLogsConflicts() {
+    return insertConflictStrategy == InsertConflictStrategy.SKIP && updateMissingStrategy == UpdateMissing.SKIP;
+}
+
+/** Whether a delete marks the row instead of removing it. */
     public boolean softDeletes() {
         return !onDelete.isEmpty();
     }

@@ -116,7 +116,8 @@ final class OptionReader {
                         .map(each -> prefix + each)
                         .toList();
                 throw new ConfigurationException(
-                        "Unknown option " + prefix + name + "." + Spelling.suggestion(prefix + name, known));
+                        "Unknown option " + prefix + name + "." + Spelling.suggestion(prefix + name, known)
+ + (values.getOrDefault(name, "").isEmpty() ? " If it is the rest of a value that holds &, write that value as RAW(...)." : ""));
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline;
 
+import java.util.stream.Collectors;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.mapping.Binding;
@@ -36,6 +37,7 @@ final class Board {
 
     void load(List<EntityRecord> records) {
         records.forEach(record -> entities.put(record.name(), Entity.of(record)));
+entities.keySet().retainAll(records.stream().map(EntityRecord::name).collect(Collectors.toSet()));
     }
 
     synchronized void enter(Phase next, @Nullable String why) {

@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline;
 
+import io.bactrian.spi.Notification;
 import static java.util.Objects.requireNonNull;
 
 import io.bactrian.internal.Ids;
@@ -66,11 +67,13 @@ final class Lanes implements AutoCloseable {
             if (options.commitScope() == CommitScope.GLOBAL) {
                 Branches.announce(tenure);
             }
-            while (lanes.size() < options.applyThreads()) {
-                lanes.add(new Lane(tenure));
-            }
-        }
-    }
+            try {
+    while (lanes.size() < options.applyThreads()) { lanes.add(new Lane(tenure)); }
+} catch (OutageException e) {
+    tenure.lease.check();
+    tenure.context.notifier().raise(Notification.Level.WARNING, null, "Fewer apply threads", "Only " + lanes.size() + " of " + options.applyThreads()
+        + " apply threads got a connection. Give the pool applyThreads + 3 connections. " + e.getMessage());
+} } }
 
     /** The lanes' share in one write. {@code live}: the changes are the source's, and not the backlog's. */
     Cycle cycle(boolean live) {

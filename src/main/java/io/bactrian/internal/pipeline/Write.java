@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline;
 
+import java.time.Duration;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.internal.apply.Applier;
@@ -33,6 +34,7 @@ import org.slf4j.LoggerFactory;
 final class Write {
     private static final Logger LOG = LoggerFactory.getLogger(Write.class);
     private static final int RETRIES = 3;
+private static final Duration DESCRIPTION_AGE = Duration.ofSeconds(10);
 
     private final Tenure tenure;
     private final Fitter fitter;
@@ -53,7 +55,8 @@ final class Write {
     void run() {
         int outages = 0;
         tenure.hints.forgetAttempts();
-        while (true) {
+tenure.bindings.refreshOne(origin.changes().shapes().keySet(), DESCRIPTION_AGE);
+while (true) {
             try {
                 attempt();
                 return;

@@ -79,10 +79,7 @@ public final class Capture implements Source {
         try (SourceDatabase database = connector.connect()) {
             while (feed.isOpen()) {
                 if (feed.position().isEmpty()) {
-                    database.checkUnused();
-                    feed.commit(BEGINNING, Map.of());
-                }
-                if (feed.position().equals(BEGINNING)) {
+                    database.checkUnused(); } if (feed.position().isEmpty() || feed.position().equals(BEGINNING)) {
                     begin(feed, database);
                 } else {
                     database.gapAt(feed.position())
@@ -94,7 +91,8 @@ public final class Capture implements Source {
 
     private void begin(Feed feed, SourceDatabase database) {
         reloadAll = false;
-        Set<String> captured = sync(feed, database, true);
+feed.commit(BEGINNING, Map.of());
+Set<String> captured = sync(feed, database, true);
         try (Snapshot snapshot = database.begin()) {
             feed.commit(snapshot.position(), Map.of());
             new Copier(feed, steps, options, snapshot).copy(toCopy(feed, captured));
@@ -102,7 +100,9 @@ public final class Capture implements Source {
     }
 
     private void startOver(Feed feed, SourceDatabase database, String gap) {
-        if (options.snapshotMode() != DebeziumOptions.SnapshotMode.WHEN_NEEDED) {
+        // A process that has lost the lease sees its successor's progress as a gap. A commit tells it so.
+feed.commit(feed.position(), Map.of());
+if (options.snapshotMode() != DebeziumOptions.SnapshotMode.WHEN_NEEDED) {
             throw new ConfigurationException(gap
                     + " Changes may have been lost, so the pipeline does not go on. Remove it (bactrian remove), and start it"
                     + " anew with a snapshot.");
