@@ -1,9 +1,9 @@
 package io.bactrian.sim;
 
-import io.bactrian.internal.apply.Rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.Change;
+import io.bactrian.internal.apply.Rules;
 import io.bactrian.spi.EntityRecord;
 import java.util.HashMap;
 import java.util.List;
@@ -101,39 +101,50 @@ class OneAtATimePropertyTest {
     }
 
     /** Each stop is resumed with SKIP for its transaction alone, which has to end where SKIP throughout would. */
-@Test
-void resumingEveryStopWithSkipEndsAsSkipDoes() throws Exception {
-    int compared = 0;
-    for (long seed = 0; compared < SEEDS / 5; seed++) {
-        Random dice = new Random(seed);
-        History history = new History(dice, 6 + dice.nextInt(12), false, false);
-        Db start = history.divergentTarget(dice.nextInt(15));
-        List<List<Change>> log = history.transactions(40);
-        OneAtATime expected = new OneAtATime(start.copy(), Run.options(everyStrategy("SKIP")));
-        expected.apply(log);
-        if (!expected.states.values().stream().allMatch(EntityRecord.State.RUNNING::equals)) {
-            continue;
-        }
-        compared++;
-        try (Run run = new Run(log, new SimTarget(start, true, seed), Run.options(everyStrategy("FAIL")), dice)) {
-            Store store = run.settle();
-            for (int round = 0; !store.backlog.isEmpty(); round++) {
-                assertThat(round).as("resumes, seed %d", seed).isLessThan(4 * log.size());
-                store.entities.values().stream().filter(entity -> entity.state() == EntityRecord.State.STOPPED).findFirst()
-                    .ifPresent(entity -> run.command(pipeline -> pipeline.resume(entity.name(), Rules.Once.SKIP)));
-                store = run.settle();
+    @Test
+    void resumingEveryStopWithSkipEndsAsSkipDoes() throws Exception {
+        int compared = 0;
+        for (long seed = 0; compared < SEEDS / 5; seed++) {
+            Random dice = new Random(seed);
+            History history = new History(dice, 6 + dice.nextInt(12), false, false);
+            Db start = history.divergentTarget(dice.nextInt(15));
+            List<List<Change>> log = history.transactions(40);
+            OneAtATime expected = new OneAtATime(start.copy(), Run.options(everyStrategy("SKIP")));
+            expected.apply(log);
+            if (!expected.states.values().stream().allMatch(EntityRecord.State.RUNNING::equals)) {
+                continue;
             }
-            assertThat(store.db.dump()).as("rows, seed %d", seed).isEqualTo(expected.db.dump());
-            assertThat(Run.records(store).stream().filter(record -> record.contains("SKIPPED"))).as("records, seed %d", seed).isEqualTo(expected.records());
+            compared++;
+            try (Run run = new Run(log, new SimTarget(start, true, seed), Run.options(everyStrategy("FAIL")), dice)) {
+                Store store = run.settle();
+                for (int round = 0; !store.backlog.isEmpty(); round++) {
+                    assertThat(round).as("resumes, seed %d", seed).isLessThan(4 * log.size());
+                    store.entities.values().stream()
+                            .filter(entity -> entity.state() == EntityRecord.State.STOPPED)
+                            .findFirst()
+                            .ifPresent(
+                                    entity -> run.command(pipeline -> pipeline.resume(entity.name(), Rules.Once.SKIP)));
+                    store = run.settle();
+                }
+                assertThat(store.db.dump()).as("rows, seed %d", seed).isEqualTo(expected.db.dump());
+                assertThat(Run.records(store).stream().filter(record -> record.contains("SKIPPED")))
+                        .as("records, seed %d", seed)
+                        .isEqualTo(expected.records());
+            }
         }
     }
-}
 
-private static Map<String, String> everyStrategy(String strategy) {
-    return Map.of("insertConflictStrategy", strategy, "updateMissingStrategy", strategy, "deleteMissingStrategy", strategy);
-}
+    private static Map<String, String> everyStrategy(String strategy) {
+        return Map.of(
+                "insertConflictStrategy",
+                strategy,
+                "updateMissingStrategy",
+                strategy,
+                "deleteMissingStrategy",
+                strategy);
+    }
 
-private static void compare(long seed, Random dice, Db start, List<List<Change>> log, Map<String, String> options)
+    private static void compare(long seed, Random dice, Db start, List<List<Change>> log, Map<String, String> options)
             throws Exception {
         OneAtATime expected = new OneAtATime(start.copy(), Run.options(options));
         expected.apply(log);

@@ -21,14 +21,21 @@ class RoundTripsTest {
     private static int statements(Db start, List<List<Change>> log, String strategy) throws Exception {
         SimTarget target = new SimTarget(start, true, 1);
         List<List<Change>> oneWrite = List.of(log.stream().flatMap(List::stream).toList());
-        try (Run run = new Run(oneWrite, target, Run.options(Map.of("insertConflictStrategy", strategy)), new SimSource(oneWrite, 1, 1), Limits.DEFAULT)) {
+        try (Run run = new Run(
+                oneWrite,
+                target,
+                Run.options(Map.of("insertConflictStrategy", strategy)),
+                new SimSource(oneWrite, 1, 1),
+                Limits.DEFAULT)) {
             assertThat(run.settle().backlog).isEmpty();
         }
         return target.statements.get();
     }
 
     private static List<List<Change>> transactions(BiFunction<Long, Transaction, List<Change>> changes) {
-        return IntStream.range(0, ROWS).mapToObj(i -> changes.apply((long) i, new Transaction("t" + i, "", i, false))).toList();
+        return IntStream.range(0, ROWS)
+                .mapToObj(i -> changes.apply((long) i, new Transaction("t" + i, "", i, false)))
+                .toList();
     }
 
     private static Row parent(long id, long code, long v) {
@@ -40,20 +47,36 @@ class RoundTripsTest {
     void duplicateKeys(String strategy, int every) throws Exception {
         Db start = new Db(false);
         IntStream.range(0, ROWS / every).forEach(i -> start.insert("plain", Map.of("id", (long) i * every)));
-        assertThat(statements(start, transactions((id, transaction) -> List.of(Change.insert(History.row("plain", Map.of("id", id, "v", 1L)), transaction))), strategy)).isBetween(2, 4);
+        assertThat(statements(
+                        start,
+                        transactions((id, transaction) ->
+                                List.of(Change.insert(History.row("plain", Map.of("id", id, "v", 1L)), transaction))),
+                        strategy))
+                .isBetween(2, 4);
     }
 
     @Test
     void duplicatesOnAnotherIndex() throws Exception {
         Db start = new Db(false);
         IntStream.range(0, ROWS / 2).forEach(i -> start.insert("parent", Map.of("id", -1L - i, "code", 2L * i)));
-        assertThat(statements(start, transactions((id, transaction) -> List.of(Change.insert(parent(id, id, 1), transaction))), "SKIP")).isBetween(2, 4);
+        assertThat(statements(
+                        start,
+                        transactions((id, transaction) -> List.of(Change.insert(parent(id, id, 1), transaction))),
+                        "SKIP"))
+                .isBetween(2, 4);
     }
 
     @Test
     void smallMixedTransactionsOverAUniqueIndexAndAForeignKey() throws Exception {
-        assertThat(statements(new Db(false), transactions((id, transaction) -> List.of(Change.insert(parent(id, id, 0), transaction),
-                Change.insert(History.row("child", Map.of("id", id, "parent", id, "v", 0L)), transaction), Change.update(null, parent(id, id, 1), transaction),
-                Change.update(null, parent(id / 2, id / 2, 2), transaction))), "UPSERT")).isBetween(3, 8);
+        assertThat(statements(
+                        new Db(false),
+                        transactions((id, transaction) -> List.of(
+                                Change.insert(parent(id, id, 0), transaction),
+                                Change.insert(
+                                        History.row("child", Map.of("id", id, "parent", id, "v", 0L)), transaction),
+                                Change.update(null, parent(id, id, 1), transaction),
+                                Change.update(null, parent(id / 2, id / 2, 2), transaction))),
+                        "UPSERT"))
+                .isBetween(3, 8);
     }
 }

@@ -44,6 +44,7 @@ class RefusalsTest extends PipelineTestSupport {
             | additionalProperties.decimal.handling.mode=double     | value modes
             | snapshotMode=inital                                   | Did you mean INITIAL?
             | pluginName=decoderbufs                                | pgoutput
+            | databaseSslpassword=a&tail%41                         | Write that value as RAW(...)
             | maxBatchSize=many                                     | maxBatchSize
             | tableIncludeList=public.(                             | regular expression
             """)
@@ -143,7 +144,6 @@ class RefusalsTest extends PipelineTestSupport {
         context.start();
         assertThatThrownBy(() -> RouteBuilder.addRoutes(
                         context, routes -> routes.from(sourceUri("")).to(targetUri(""))))
-                
                 .hasMessageContaining("needs an id");
     }
 

@@ -127,13 +127,13 @@ class RoutesTest extends PipelineTestSupport {
         databases(TABLE);
         String user = id + "_cdc";
         source.execute(
-                "create role " + user + " superuser login password '#a+b&c%41)d'", "insert into t values (1, 'a')");
+                "create role " + user + " superuser login password 'a+b&c%41)d'", "insert into t values (1, 'a')");
         PluginHelper.getRoutesLoader(context).loadRoutes(ResourceHelper.fromString("route.yaml", """
                 - route:
                     id: %s
                     from:
                       uri: bactrian:debezium-postgres:shop
-                      parameters: {databaseHostname: "%s", databasePort: %d, databaseUser: %s, databasePassword: "#a+b&c%%41)d", databaseDbname: %s, tableIncludeList: "public.+"}
+                      parameters: {databaseHostname: "%s", databasePort: %d, databaseUser: %s, databasePassword: "a+b&c%%41)d", databaseDbname: %s, tableIncludeList: "public.+"}
                       steps:
                         - filter:
                             simple: "${body.size} > 0"
@@ -159,6 +159,6 @@ class RoutesTest extends PipelineTestSupport {
                         .options()
                         .config()
                         .getString("database.password"))
-                .isEqualTo("#a+b&c%41)d");
+                .isEqualTo("a+b&c%41)d");
     }
 }

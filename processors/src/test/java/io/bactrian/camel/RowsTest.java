@@ -93,32 +93,33 @@ class RowsTest extends PipelineTestSupport {
     }
 
     @Test
-void aKeyOtherThanTheSourcesNeedsItsOldValueToInsert() {
-    databases();
-    source.execute("create table t(id int primary key, mail text, v int)");
-    start("keyColumns=mail");
-    source.execute("insert into t values (1, 'a', 0)", "update t set v = 1", "update t set mail = 'b'");
-    expectStop("t", "{mail=b}", "REPLICA IDENTITY FULL");
-    target.execute("update t set mail = 'b'");
-    source.execute("alter table t replica identity full", "update t set mail = 'c'");
-    resume("t", null);
-    expectSame("select * from t");
-}
+    void aKeyOtherThanTheSourcesNeedsItsOldValueToInsert() {
+        databases();
+        source.execute("create table t(id int primary key, mail text, v int)");
+        start("keyColumns=mail");
+        source.execute("insert into t values (1, 'a', 0)", "update t set v = 1", "update t set mail = 'b'");
+        expectStop("t", "{mail=b}", "REPLICA IDENTITY FULL");
+        target.execute("update t set mail = 'b'");
+        source.execute("alter table t replica identity full", "update t set mail = 'c'");
+        resume("t", null);
+        expectSame("select * from t");
+    }
 
-@Test
-void aTableWithoutTransactionsStopsItsEntityAlone() {
-    databases(Product.MARIADB, "create table t(id int primary key)", "create table u(id int primary key)");
-    target.execute("alter table t engine = MyISAM");
-    start("");
-    source.execute("insert into t values (1); insert into u values (1)");
-    expectStop("t", "no transactions");
-    expectSame("select * from u");
-    target.execute("alter table t engine = InnoDB");
-    resume("t", null);
-    expectSame("select * from t");
-}
+    @Test
+    void aTableWithoutTransactionsStopsItsEntityAlone() {
+        databases(Product.MARIADB, "create table t(id int primary key)", "create table u(id int primary key)");
+        target.execute("alter table t engine = MyISAM");
+        start("");
+        source.execute("insert into t values (1); insert into u values (1)");
+        expectStop("t", "no transactions");
+        expectSame("select * from u");
+        target.execute("alter table t engine = InnoDB");
+        resume("t", null);
+        expectSame("select * from t");
+    }
 
-@Test void aTableThatVanishedIsNotReplacedByAnEmptyOne() {
+    @Test
+    void aTableThatVanishedIsNotReplacedByAnEmptyOne() {
         databases("create table t(id int primary key)");
         start("");
         target.execute("drop table t");

@@ -114,9 +114,14 @@ final class Planner {
         }
         outlook.requireCertain(step.binding(), step.oldKey());
         if (strategy == UpdateMissing.INSERT && step.complete()) {
-    decide(Verdict.error(step, update, "no row has it, and the source did not send the old values of keyColumns, so the row may be there under another key."
-        + " Have the source log whole rows (on PostgreSQL, REPLICA IDENTITY FULL), and move or add that row by hand"));
-} else if (strategy == UpdateMissing.INSERT) { Image after = requireNonNull(step.after());
+            decide(
+                    Verdict.error(
+                            step,
+                            update,
+                            "no row has it, and the source did not send the old values of keyColumns, so the row may be there under another key."
+                                    + " Have the source log whole rows (on PostgreSQL, REPLICA IDENTITY FULL), and move or add that row by hand"));
+        } else if (strategy == UpdateMissing.INSERT) {
+            Image after = requireNonNull(step.after());
             String lacking = Arrays.stream(step.binding().carried().positions())
                     .filter(column -> !after.knows(column))
                     .mapToObj(column -> step.table().columns().get(column).name())

@@ -1,13 +1,13 @@
 package io.bactrian.internal.apply;
 
-import java.util.List;
-import io.bactrian.Row;
 import io.bactrian.Change;
 import io.bactrian.Operation;
+import io.bactrian.Row;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Image;
 import io.bactrian.internal.mapping.Key;
 import io.bactrian.spi.Table;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +58,17 @@ record Step(
     }
 
     /** Whether the key may have changed unseen: it is not the source's, and the source did not send its old value. */
-boolean hidesKeyChange() {
-    Row old = change.before();
-    List<String> sourceKey = change.shape().key();
-    return binding.options().keyColumns().stream().anyMatch(column -> change.shape().indexOf(column) >= 0 && !sourceKey.contains(column)
-        && !binding.options().constants().containsKey(column) && (old == null || !old.containsKey(column)));
-}
+    boolean hidesKeyChange() {
+        Row old = change.before();
+        List<String> sourceKey = change.shape().key();
+        return binding.options().keyColumns().stream()
+                .anyMatch(column -> change.shape().indexOf(column) >= 0
+                        && !sourceKey.contains(column)
+                        && !binding.options().constants().containsKey(column)
+                        && (old == null || !old.containsKey(column)));
+    }
 
-/** Whether the source sent every column, so that the change can become an insert. */
+    /** Whether the source sent every column, so that the change can become an insert. */
     boolean complete() {
         return change.after() != null
                 && after != null

@@ -1,6 +1,5 @@
 package io.bactrian.internal.apply;
 
-import java.util.Objects;
 import io.bactrian.ColumnType;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Operation;
@@ -20,6 +19,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -42,15 +42,16 @@ final class Survey {
     void add(Binding binding, List<Step> steps, boolean wholeRows, Records records) {
         surveyed.add(binding);
         Map<Key, Image> sought = new LinkedHashMap<>();
-Map<Key, Image> arriving = new LinkedHashMap<>();
-boolean needsOccupants = binding.options().recordOverwrites() || binding.options().softDeletes();
+        Map<Key, Image> arriving = new LinkedHashMap<>();
+        boolean needsOccupants =
+                binding.options().recordOverwrites() || binding.options().softDeletes();
         boolean protects = binding.options().protectSkipped();
         List<Step> skippable = new ArrayList<>();
         for (Step step : steps) {
             Key old = step.oldKey();
-Key now = step.newKey();
-seek(sought, old, step.before());
-seek(arriving, Objects.equals(old, now) ? null : now, step.after());
+            Key now = step.newKey();
+            seek(sought, old, step.before());
+            seek(arriving, Objects.equals(old, now) ? null : now, step.after());
             protects |= step.rules().sparesSkipped();
             needsOccupants |= step.rules().insertConflict() != InsertConflictStrategy.UPSERT;
             if (step.rules().insertConflict() == InsertConflictStrategy.SKIP
@@ -59,11 +60,11 @@ seek(arriving, Objects.equals(old, now) ? null : now, step.after());
             }
         }
         // Rows may be large, so only those that a record may have to show are read whole.
-boolean allWhole = wholeRows || binding.options().protectSkipped();
-sought.keySet().removeAll(arriving.keySet());
-look(binding, binding.key(), sought, allWhole);
-look(binding, binding.key(), arriving, allWhole || needsOccupants);
-sought.putAll(arriving);
+        boolean allWhole = wholeRows || binding.options().protectSkipped();
+        sought.keySet().removeAll(arriving.keySet());
+        look(binding, binding.key(), sought, allWhole);
+        look(binding, binding.key(), arriving, allWhole || needsOccupants);
+        sought.putAll(arriving);
         if (!binding.key().exact()) {
             refuseAliases(binding, sought, steps);
         }

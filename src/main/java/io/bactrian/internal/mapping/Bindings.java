@@ -1,13 +1,14 @@
 package io.bactrian.internal.mapping;
 
-import java.util.Collection;
-import java.time.Duration;
+import io.bactrian.spi.RefusalException;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,8 +26,8 @@ public final class Bindings {
     private final Relations relations = new Relations();
     private final Map<String, Optional<Table>> tables = new HashMap<>();
     private final Map<String, Long> describedAt = new HashMap<>();
-private final Map<String, String> unusable = new HashMap<>();
-private final Map<Shape, Binding> bindings = new HashMap<>();
+    private final Map<String, String> unusable = new HashMap<>();
+    private final Map<Shape, Binding> bindings = new HashMap<>();
     private final Map<String, Shape> entities = new LinkedHashMap<>();
 
     public Bindings(Session session, TargetOptions options) {
@@ -53,38 +54,42 @@ private final Map<Shape, Binding> bindings = new HashMap<>();
         String name = options(shape).tableFor(shape);
         Optional<Table> table = tables.get(name);
         if (table == null) {
-            table = describe(name); tables.put(name, table);
+            table = describe(name);
+            tables.put(name, table);
             table.ifPresent(relations::learn);
         }
         return table;
     }
 
     private Optional<Table> describe(String name) {
-    unusable.remove(name);
-    describedAt.put(name, System.nanoTime());
-    try {
-        return session.describe(name);
-    } catch (ConfigurationException e) {
-        unusable.put(name, String.valueOf(e.getMessage()));
-        return Optional.empty();
+        unusable.remove(name);
+        describedAt.put(name, System.nanoTime());
+        try {
+            return session.describe(name);
+        } catch (RefusalException e) {
+            unusable.put(name, String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
     }
-}
 
-/** Why an entity's table counts as absent although it exists, if it does. */
-public Optional<String> unusable(Shape shape) {
-    return Optional.ofNullable(unusable.get(options(shape).tableFor(shape)));
-}
+    /** Why an entity's table counts as absent although it exists, if it does. */
+    public Optional<String> unusable(Shape shape) {
+        return Optional.ofNullable(unusable.get(options(shape).tableFor(shape)));
+    }
 
-/**
- * Describes anew the first of these entities' tables whose description is older than this. A column that was narrowed
- * meanwhile would round values without an error, and one table a write keeps the cost even.
- */
-public void refreshOne(Collection<Shape> shapes, Duration age) {
-    long now = System.nanoTime();
-    shapes.stream().filter(shape -> now - describedAt.getOrDefault(options(shape).tableFor(shape), now) > age.toNanos()).findFirst().ifPresent(this::refresh);
-}
+    /**
+     * Describes anew the first of these entities' tables whose description is older than this. A column that was narrowed
+     * meanwhile would round values without an error, and one table a write keeps the cost even.
+     */
+    public void refreshOne(Collection<Shape> shapes, Duration age) {
+        long now = System.nanoTime();
+        shapes.stream()
+                .filter(shape -> now - describedAt.getOrDefault(options(shape).tableFor(shape), now) > age.toNanos())
+                .findFirst()
+                .ifPresent(this::refresh);
+    }
 
-/** The binding of a shape, if its table exists. Columns that the table lacks are left out. */
+    /** The binding of a shape, if its table exists. Columns that the table lacks are left out. */
     public Optional<Binding> find(Shape shape) {
         Binding known = bindings.get(shape);
         if (known != null) {

@@ -49,7 +49,9 @@ public final class Tailor {
         EntityOptions options = bindings.options(shape);
         String name = options.tableFor(shape);
         if (bindings.table(shape).isEmpty() && !bindings.refresh(shape)) {
-bindings.unusable(shape).ifPresent(reason -> { throw new UnfitException(reason); });
+            bindings.unusable(shape).ifPresent(reason -> {
+                throw new UnfitException(reason);
+            });
             if (!firstSeen || !options.createTables()) {
                 throw new UnfitException("the table " + name + " "
                         + (firstSeen ? "does not exist, and createTables is false" : "no longer exists")

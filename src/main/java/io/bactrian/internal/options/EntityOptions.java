@@ -112,10 +112,10 @@ public record EntityOptions(
     }
 
     public boolean onlyLogsConflicts() {
-    return insertConflictStrategy == InsertConflictStrategy.SKIP && updateMissingStrategy == UpdateMissing.SKIP;
-}
+        return insertConflictStrategy == InsertConflictStrategy.SKIP && updateMissingStrategy == UpdateMissing.SKIP;
+    }
 
-/** Whether a delete marks the row instead of removing it. */
+    /** Whether a delete marks the row instead of removing it. */
     public boolean softDeletes() {
         return !onDelete.isEmpty();
     }

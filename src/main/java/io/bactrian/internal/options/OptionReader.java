@@ -117,7 +117,9 @@ final class OptionReader {
                         .toList();
                 throw new ConfigurationException(
                         "Unknown option " + prefix + name + "." + Spelling.suggestion(prefix + name, known)
- + (values.getOrDefault(name, "").isEmpty() ? " If it is the rest of a value that holds &, write that value as RAW(...)." : ""));
+                                + (values.getOrDefault(name, "").isEmpty()
+                                        ? " If it is the rest of a value that holds &, write that value as RAW(...)."
+                                        : ""));
             }
         }
     }

@@ -40,8 +40,11 @@ public final class Spelling {
 
     /** A name that lacks only its qualifier, or its end, is as near as a name with one wrong letter. */
     private static int remoteness(String word, String candidate) {
-        if (word.length() > 3 && candidate.startsWith(word)) { return candidate.equals(word) ? 0 : 1; }
-return Math.min(distance(word, candidate), 1 + distance(word, candidate.substring(candidate.lastIndexOf('.') + 1)));
+        if (word.length() > 3 && candidate.startsWith(word)) {
+            return candidate.equals(word) ? 0 : 1;
+        }
+        return Math.min(
+                distance(word, candidate), 1 + distance(word, candidate.substring(candidate.lastIndexOf('.') + 1)));
     }
 
     private static int distance(String a, String b) {

@@ -1,5 +1,7 @@
 package io.bactrian.internal.pipeline;
 
+import java.time.Instant;
+import io.bactrian.internal.Ids;
 import io.bactrian.Change;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.log.Piece;
@@ -126,8 +128,8 @@ final class Admission {
         return divertedFrom.getOrDefault(entity, Long.MAX_VALUE);
     }
 
-    /** The records of the rows that stop entities in this write. */
+    /** The records of the rows that stop entities in this write, numbered after those of the changes before them. */
     List<ExceptionRecord> records() {
-        return effective.stream().flatMap(stop -> stop.record().stream()).toList();
+        return effective.stream().flatMap(stop -> stop.record().stream()).map(found -> new ExceptionRecord(Ids.next(), found.entity(), Instant.now(), found.kind(), found.resolution(), found.key(), found.incomingRow(), found.existingRow(), found.statement(), found.error(), found.transactionId(), found.sourcePosition())).toList();
     }
 }

@@ -1,6 +1,5 @@
 package io.bactrian.internal.pipeline;
 
-import java.util.stream.Collectors;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.mapping.Binding;
@@ -17,6 +16,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What operators see of a pipeline: its last committed state, and its phase. Any thread may read it, at any time. */
@@ -37,7 +37,7 @@ final class Board {
 
     void load(List<EntityRecord> records) {
         records.forEach(record -> entities.put(record.name(), Entity.of(record)));
-entities.keySet().retainAll(records.stream().map(EntityRecord::name).collect(Collectors.toSet()));
+        entities.keySet().retainAll(records.stream().map(EntityRecord::name).collect(Collectors.toSet()));
     }
 
     synchronized void enter(Phase next, @Nullable String why) {

@@ -42,7 +42,7 @@ final class Draft {
     void stop(String name, String reason) {
         Entity entity = edit(name);
         entity.enter(EntityRecord.State.STOPPED, reason);
-        
+
         say(Level.ERROR, name, "Entity " + name + " stopped", reason);
     }
 

@@ -1,6 +1,5 @@
 package io.bactrian.internal.pipeline;
 
-import io.bactrian.spi.Notification;
 import static java.util.Objects.requireNonNull;
 
 import io.bactrian.internal.Ids;
@@ -9,6 +8,7 @@ import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.options.TargetOptions.CommitScope;
 import io.bactrian.spi.CommitUnknownException;
+import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import java.time.Duration;
@@ -68,12 +68,23 @@ final class Lanes implements AutoCloseable {
                 Branches.announce(tenure);
             }
             try {
-    while (lanes.size() < options.applyThreads()) { lanes.add(new Lane(tenure)); }
-} catch (OutageException e) {
-    tenure.lease.check();
-    tenure.context.notifier().raise(Notification.Level.WARNING, null, "Fewer apply threads", "Only " + lanes.size() + " of " + options.applyThreads()
-        + " apply threads got a connection. Give the pool applyThreads + 3 connections. " + e.getMessage());
-} } }
+                while (lanes.size() < options.applyThreads()) {
+                    lanes.add(new Lane(tenure));
+                }
+            } catch (OutageException e) {
+                tenure.lease.check();
+                tenure.context
+                        .notifier()
+                        .raise(
+                                Notification.Level.WARNING,
+                                null,
+                                "Fewer apply threads",
+                                "Only " + lanes.size() + " of " + options.applyThreads()
+                                        + " apply threads got a connection. Give the pool applyThreads + 3 connections. "
+                                        + e.getMessage());
+            }
+        }
+    }
 
     /** The lanes' share in one write. {@code live}: the changes are the source's, and not the backlog's. */
     Cycle cycle(boolean live) {

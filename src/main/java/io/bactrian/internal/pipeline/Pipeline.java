@@ -1,10 +1,9 @@
 package io.bactrian.internal.pipeline;
 
-import io.bactrian.internal.options.EntityOptions;
-import java.util.stream.Stream;
 import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.apply.Rules;
+import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
@@ -15,6 +14,7 @@ import java.util.NoSuchElementException;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,11 +52,17 @@ public final class Pipeline {
      */
     public void start() {
         new Preflight(context, source).run();
-        if (Stream.concat(Stream.of(options().defaults()), options().entities().values().stream()).anyMatch(EntityOptions::onlyLogsConflicts)) {
-    context.notifier().raise(Notification.Level.WARNING, null, "Conflicts are only logged",
-        "Where both inserts and updates are set to SKIP, a conflict changes nothing in the target. Look for them in bactrian_exceptions.");
-}
-thread.start(); }
+        if (Stream.concat(Stream.of(options().defaults()), options().entities().values().stream())
+                .anyMatch(EntityOptions::onlyLogsConflicts)) {
+            context.notifier()
+                    .raise(
+                            Notification.Level.WARNING,
+                            null,
+                            "Conflicts are only logged",
+                            "Where both inserts and updates are set to SKIP, a conflict changes nothing in the target. Look for them in bactrian_exceptions.");
+        }
+        thread.start();
+    }
 
     /** Stops the thread, and lets go of the lease. A write that is not committed by then comes again at the next start. */
     public void stop() throws InterruptedException {

@@ -36,7 +36,7 @@ final class Tenure implements AutoCloseable {
             this.store = session.state(context.name());
             this.bindings = new Bindings(session, context.options());
             this.checkpoint = store.pipeline().orElseThrow(Lease::superseded).checkpoint();
-            
+
             context.board().load(store.entities());
             context.board().entities.values().forEach(entity -> bindings.introduce(entity.shape));
             List<Notification> stored = store.notifications(Notifier.KEPT);

@@ -1,6 +1,6 @@
 package io.bactrian.internal.pipeline;
 
-import java.time.Duration;
+import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.internal.apply.Applier;
@@ -18,6 +18,7 @@ import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Table;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -34,7 +35,7 @@ import org.slf4j.LoggerFactory;
 final class Write {
     private static final Logger LOG = LoggerFactory.getLogger(Write.class);
     private static final int RETRIES = 3;
-private static final Duration DESCRIPTION_AGE = Duration.ofSeconds(10);
+    private static final Duration DESCRIPTION_AGE = Duration.ofSeconds(10);
 
     private final Tenure tenure;
     private final Fitter fitter;
@@ -55,8 +56,8 @@ private static final Duration DESCRIPTION_AGE = Duration.ofSeconds(10);
     void run() {
         int outages = 0;
         tenure.hints.forgetAttempts();
-tenure.bindings.refreshOne(origin.changes().shapes().keySet(), DESCRIPTION_AGE);
-while (true) {
+        tenure.bindings.refreshOne(origin.changes().shapes().keySet(), DESCRIPTION_AGE);
+        while (true) {
             try {
                 attempt();
                 return;
@@ -121,9 +122,8 @@ while (true) {
         Tally tally = apply(draft, admission);
         draft.count(tally);
         draft.warn(tally);
-        if (!admission.records().isEmpty()) {
-            tenure.store.record(admission.records());
-        }
+        List<ExceptionRecord> causes = admission.records();
+if (!causes.isEmpty()) { tenure.store.record(causes); }
         origin.finish(draft, admission);
         fitter.note(draft);
         cycle.finish(draft, origin.changes());

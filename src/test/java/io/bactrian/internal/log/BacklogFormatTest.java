@@ -23,8 +23,23 @@ import org.junit.jupiter.api.Test;
 
 /** A backlog outlives the release that wrote it. */
 class BacklogFormatTest {
-    private static final Object[] VALUES = {null, Row.ABSENT, true, false, Long.MIN_VALUE, new BigDecimal("-1.10"), Float.NaN, -0.0, "é🐫\0", new byte[] {0, -1},
-        LocalDate.of(-43, 3, 15), LocalTime.MAX, LocalDateTime.of(2025, 3, 30, 2, 30, 0, 1000), OffsetDateTime.parse("1969-12-31T23:59:59.5Z"), new UUID(-1, 1)};
+    private static final Object[] VALUES = {
+        null,
+        Row.ABSENT,
+        true,
+        false,
+        Long.MIN_VALUE,
+        new BigDecimal("-1.10"),
+        Float.NaN,
+        -0.0,
+        "é🐫\0",
+        new byte[] {0, -1},
+        LocalDate.of(-43, 3, 15),
+        LocalTime.MAX,
+        LocalDateTime.of(2025, 3, 30, 2, 30, 0, 1000),
+        OffsetDateTime.parse("1969-12-31T23:59:59.5Z"),
+        new UUID(-1, 1)
+    };
 
     /** {@link #piece} in format 1. */
     private static final String STORED = """
@@ -38,11 +53,27 @@ class BacklogFormatTest {
             FO/eWRb+//eUkqUnGNCyxf4M0A8aAYCU69wDHAECAQYAAQE=""";
 
     private static Piece piece() {
-        Shape shape = new Shape("public", "t", IntStream.range(0, VALUES.length)
-                .mapToObj(i -> new Column("c" + i, i == 0 ? new ColumnType(Kind.DECIMAL, 5, 2, "postgresql", "numeric(5,2)") : ColumnType.of(Kind.TEXT))).toList(), List.of("c4"));
+        Shape shape = new Shape(
+                "public",
+                "t",
+                IntStream.range(0, VALUES.length)
+                        .mapToObj(i -> new Column(
+                                "c" + i,
+                                i == 0
+                                        ? new ColumnType(Kind.DECIMAL, 5, 2, "postgresql", "numeric(5,2)")
+                                        : ColumnType.of(Kind.TEXT)))
+                        .toList(),
+                List.of("c4"));
         Transaction transaction = new Transaction("7731", "0/16B3748", 1_700_000_000_000L, false);
         Row row = Row.of(shape, VALUES);
-        return new Piece(42, transaction, List.of(Change.insert(row, transaction), Change.update(row, row, transaction), Change.delete(row, transaction), Change.truncate(shape, transaction)));
+        return new Piece(
+                42,
+                transaction,
+                List.of(
+                        Change.insert(row, transaction),
+                        Change.update(row, row, transaction),
+                        Change.delete(row, transaction),
+                        Change.truncate(shape, transaction)));
     }
 
     @Test
@@ -51,13 +82,17 @@ class BacklogFormatTest {
         assertThat(read.sequence()).isEqualTo(42);
         assertThat(read.transaction()).isEqualTo(piece().transaction());
         assertThat(read.changes()).extracting(Change::operation).containsExactly(Operation.values());
-        assertThat(read.changes()).extracting(Change::shape).containsOnly(piece().changes().get(0).shape());
+        assertThat(read.changes())
+                .extracting(Change::shape)
+                .containsOnly(piece().changes().get(0).shape());
         Row row = read.changes().get(1).before();
-        assertThat(IntStream.range(0, VALUES.length).mapToObj(row::value).toArray()).isEqualTo(VALUES);
+        assertThat(IntStream.range(0, VALUES.length).mapToObj(row::value).toArray())
+                .isEqualTo(VALUES);
     }
 
     @Test
     void whatIsWrittenTodayIsFormatOne() {
-        assertThat(Base64.getEncoder().encodeToString(new PieceCodec().encode(piece()))).isEqualTo(STORED.replace("\n", ""));
+        assertThat(Base64.getEncoder().encodeToString(new PieceCodec().encode(piece())))
+                .isEqualTo(STORED.replace("\n", ""));
     }
 }

@@ -22,7 +22,11 @@ class TargetOptionsTest {
 
     @Test
     void anEntityInheritsWhatItDoesNotSet() {
-        TargetOptions options = parse("insertConflictStrategy= skip", "constant.region=EU", "entity.db.a.b.constant.table=x", "entity.db.a.b.keyColumns=region , id");
+        TargetOptions options = parse(
+                "insertConflictStrategy= skip",
+                "constant.region=EU",
+                "entity.db.a.b.constant.table=x",
+                "entity.db.a.b.keyColumns=region , id");
         assertThat(options.of("db.a.b").insertConflictStrategy()).isEqualTo(InsertConflictStrategy.SKIP);
         assertThat(options.of("db.a.b").constants()).isEqualTo(Map.of("region", "EU", "table", "x"));
         assertThat(options.of("db.a.b").keyColumns()).containsExactly("region", "id");
@@ -55,6 +59,8 @@ class TargetOptionsTest {
             D=                     | RAW(...)
             """)
     void aMistakeIsNamed(String option, String words) {
-        assertThatThrownBy(() -> parse(option)).isInstanceOf(ConfigurationException.class).hasMessageContaining(words);
+        assertThatThrownBy(() -> parse(option))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining(words);
     }
 }

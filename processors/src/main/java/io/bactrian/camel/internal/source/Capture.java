@@ -79,7 +79,9 @@ public final class Capture implements Source {
         try (SourceDatabase database = connector.connect()) {
             while (feed.isOpen()) {
                 if (feed.position().isEmpty()) {
-                    database.checkUnused(); } if (feed.position().isEmpty() || feed.position().equals(BEGINNING)) {
+                    database.checkUnused();
+                }
+                if (feed.position().isEmpty() || feed.position().equals(BEGINNING)) {
                     begin(feed, database);
                 } else {
                     database.gapAt(feed.position())
@@ -91,8 +93,8 @@ public final class Capture implements Source {
 
     private void begin(Feed feed, SourceDatabase database) {
         reloadAll = false;
-feed.commit(BEGINNING, Map.of());
-Set<String> captured = sync(feed, database, true);
+        feed.commit(BEGINNING, Map.of());
+        Set<String> captured = sync(feed, database, true);
         try (Snapshot snapshot = database.begin()) {
             feed.commit(snapshot.position(), Map.of());
             new Copier(feed, steps, options, snapshot).copy(toCopy(feed, captured));
@@ -101,8 +103,8 @@ Set<String> captured = sync(feed, database, true);
 
     private void startOver(Feed feed, SourceDatabase database, String gap) {
         // A process that has lost the lease sees its successor's progress as a gap. A commit tells it so.
-feed.commit(feed.position(), Map.of());
-if (options.snapshotMode() != DebeziumOptions.SnapshotMode.WHEN_NEEDED) {
+        feed.commit(feed.position(), Map.of());
+        if (options.snapshotMode() != DebeziumOptions.SnapshotMode.WHEN_NEEDED) {
             throw new ConfigurationException(gap
                     + " Changes may have been lost, so the pipeline does not go on. Remove it (bactrian remove), and start it"
                     + " anew with a snapshot.");

@@ -1,5 +1,6 @@
 package io.bactrian.camel.internal.source.postgres;
 
+import io.debezium.config.Configuration;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresConnectorTask;
 import io.debezium.connector.postgresql.PostgresSchema;
@@ -33,7 +34,8 @@ final class TextTask extends PostgresConnectorTask {
     @Override
     protected ReplicationConnection buildReplicationConnection(
             PostgresConnection connection, PostgresSchema schema, PostgresConnectorConfig config) {
-        TypeRegistry allText = new TypeRegistry(connection) {
+        Configuration settings = Configuration.from(context.configs());
+TypeRegistry allText = new TypeRegistry(connection) {
             @Override
             public PostgresType get(String name) {
                 return get(Oid.TEXT);
@@ -41,13 +43,13 @@ final class TextTask extends PostgresConnectorTask {
         };
         return ReplicationConnection.builder(config)
                 .withSlot(config.slotName())
-                .withPublication(config.getConfig().getString("publication.name"))
+                .withPublication(settings.getString("publication.name"))
                 .withTableFilter(config.getTableFilters())
                 .withPublicationAutocreateMode(PostgresConnectorConfig.AutoCreateMode.DISABLED)
                 .withPlugin(PostgresConnectorConfig.LogicalDecoder.PGOUTPUT)
                 .dropSlotOnClose(false)
-                .streamParams(config.getConfig().getString("slot.stream.params"))
-                .statusUpdateInterval(Duration.ofMillis(config.getConfig().getLong("status.update.interval.ms")))
+                .streamParams(settings.getString("slot.stream.params"))
+                .statusUpdateInterval(Duration.ofMillis(settings.getLong("status.update.interval.ms")))
                 .withTypeRegistry(allText)
                 .withSchema(schema)
                 .jdbcMetadataConnection(connection)
