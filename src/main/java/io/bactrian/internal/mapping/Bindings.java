@@ -1,10 +1,9 @@
 package io.bactrian.internal.mapping;
 
-import io.bactrian.spi.RefusalException;
-import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
 import java.time.Duration;

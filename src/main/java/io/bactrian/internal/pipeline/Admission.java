@@ -1,13 +1,13 @@
 package io.bactrian.internal.pipeline;
 
-import java.time.Instant;
-import io.bactrian.internal.Ids;
 import io.bactrian.Change;
+import io.bactrian.internal.Ids;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.spi.ExceptionRecord;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -130,6 +130,21 @@ final class Admission {
 
     /** The records of the rows that stop entities in this write, numbered after those of the changes before them. */
     List<ExceptionRecord> records() {
-        return effective.stream().flatMap(stop -> stop.record().stream()).map(found -> new ExceptionRecord(Ids.next(), found.entity(), Instant.now(), found.kind(), found.resolution(), found.key(), found.incomingRow(), found.existingRow(), found.statement(), found.error(), found.transactionId(), found.sourcePosition())).toList();
+        return effective.stream()
+                .flatMap(stop -> stop.record().stream())
+                .map(found -> new ExceptionRecord(
+                        Ids.next(),
+                        found.entity(),
+                        Instant.now(),
+                        found.kind(),
+                        found.resolution(),
+                        found.key(),
+                        found.incomingRow(),
+                        found.existingRow(),
+                        found.statement(),
+                        found.error(),
+                        found.transactionId(),
+                        found.sourcePosition()))
+                .toList();
     }
 }

@@ -1,6 +1,5 @@
 package io.bactrian.internal.pipeline;
 
-import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.internal.apply.Applier;
@@ -14,6 +13,7 @@ import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.spi.CommitUnknownException;
+import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
@@ -123,7 +123,9 @@ final class Write {
         draft.count(tally);
         draft.warn(tally);
         List<ExceptionRecord> causes = admission.records();
-if (!causes.isEmpty()) { tenure.store.record(causes); }
+        if (!causes.isEmpty()) {
+            tenure.store.record(causes);
+        }
         origin.finish(draft, admission);
         fitter.note(draft);
         cycle.finish(draft, origin.changes());

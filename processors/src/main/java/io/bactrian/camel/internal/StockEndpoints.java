@@ -45,10 +45,11 @@ public final class StockEndpoints {
         Set<String> known = optionsOf(context, scheme(uri));
         for (String name : options.keySet()) {
             if (!known.contains(name.split("\\.", 2)[0])) {
-if (String.valueOf(options.get(name)).isEmpty() || !name.matches("[\\w. ]+")) {
-    // It may be the tail of a password, so it is not shown.
-    throw new ConfigurationException("A value of bactrian:" + uri + " holds &, which ends it early. Write that value as RAW(...).");
-}
+                if (String.valueOf(options.get(name)).isEmpty() || !name.matches("[\\w. ]+")) {
+                    // It may be the tail of a password, so it is not shown.
+                    throw new ConfigurationException("A value of bactrian:" + uri
+                            + " holds &, which ends it early. Write that value as RAW(...).");
+                }
                 throw new ConfigurationException(
                         "Unknown option " + name + " for bactrian:" + uri + "." + Spelling.suggestion(name, known));
             }

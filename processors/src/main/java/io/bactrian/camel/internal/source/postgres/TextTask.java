@@ -35,7 +35,7 @@ final class TextTask extends PostgresConnectorTask {
     protected ReplicationConnection buildReplicationConnection(
             PostgresConnection connection, PostgresSchema schema, PostgresConnectorConfig config) {
         Configuration settings = Configuration.from(context.configs());
-TypeRegistry allText = new TypeRegistry(connection) {
+        TypeRegistry allText = new TypeRegistry(connection) {
             @Override
             public PostgresType get(String name) {
                 return get(Oid.TEXT);
