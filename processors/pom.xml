@@ -35,6 +35,13 @@
       <artifactId>camel-debezium-postgres</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- The driver's annotations, without which the compiler warns. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.49.3</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.bactrian</groupId>
       <artifactId>bactrian-testkit</artifactId>

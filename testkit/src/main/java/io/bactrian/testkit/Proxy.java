@@ -6,8 +6,13 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** A TCP proxy on the loopback interface, with which a test breaks the network to a server. */
 public final class Proxy implements AutoCloseable {
@@ -17,7 +22,9 @@ public final class Proxy implements AutoCloseable {
     private final int serverPort;
     private final ServerSocket listener;
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<@Nullable String> fatalText = new AtomicReference<>();
     private volatile boolean refusing;
+    private volatile long delayNanos;
 
     public Proxy(String serverHost, int serverPort) {
         this.serverHost = serverHost;
@@ -63,6 +70,21 @@ public final class Proxy implements AutoCloseable {
         links.forEach(link -> link.losing = true);
     }
 
+    /** Lets the next request that holds this text, such as COMMIT, reach the server, and closes its connection unanswered. */
+    public void loseAnswerTo(String text) {
+        fatalText.set(text);
+    }
+
+    /** Whether {@link #loseAnswerTo} still waits for its request. */
+    public boolean isArmed() {
+        return fatalText.get() != null;
+    }
+
+    /** Holds each answer back this long, as a distant server would. */
+    public void delay(Duration roundTrip) {
+        delayNanos = roundTrip.toNanos();
+    }
+
     @Override
     public void close() {
         closeQuietly(listener);
@@ -100,6 +122,7 @@ public final class Proxy implements AutoCloseable {
         private final Socket server = new Socket();
         private volatile boolean frozen;
         private volatile boolean losing;
+        private volatile boolean asked;
 
         Link(Socket client) {
             this.client = client;
@@ -126,6 +149,19 @@ public final class Proxy implements AutoCloseable {
             try {
                 InputStream in = from.getInputStream();
                 for (int count = in.read(buffer); count >= 0 && !(answers && losing); count = in.read(buffer)) {
+                    if (answers) {
+                        // What the server sends in one go is late once, not once for each buffer.
+                        LockSupport.parkNanos(asked ? delayNanos : 0);
+                        asked = false;
+                    } else {
+                        asked = true;
+                        String text = fatalText.get();
+                        if (text != null
+                                && new String(buffer, 0, count, StandardCharsets.ISO_8859_1).contains(text)
+                                && fatalText.getAndSet(null) != null) {
+                            losing = true;
+                        }
+                    }
                     if (!frozen) {
                         to.getOutputStream().write(buffer, 0, count);
                     }

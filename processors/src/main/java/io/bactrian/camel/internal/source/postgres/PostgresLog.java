@@ -72,7 +72,7 @@ final class PostgresLog implements Log {
                 events.decode(record, requireNonNull(transaction, "a change came outside a transaction"), listener);
             } else if (value.schema().field("status") != null) {
                 String position = LogSequenceNumber.valueOf(
-                                (Long) record.sourceOffset().get("lsn"))
+                                (Long) requireNonNull(record.sourceOffset().get("lsn")))
                         .asString();
                 boolean begins = value.getString("status").equals("BEGIN");
                 transaction = begins
