@@ -4,6 +4,7 @@ import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,20 @@ public interface Session extends AutoCloseable {
      */
     List<@Nullable Object @Nullable []> find(
             Table table, List<TableColumn> by, List<Object[]> keys, List<TableColumn> select);
+
+    /**
+     * Reads some columns of every row, in any order and in bounded memory. The consumer does not use this session.
+     *
+     * @throws ConfigurationException if the target cannot be read back
+     */
+    default void scan(Table table, List<TableColumn> select, Consumer<@Nullable Object[]> rows) {
+        throw new ConfigurationException("This target's rows cannot be read back, so they cannot be compared.");
+    }
+
+    /** One form for a value that is to be written to a column, and for what is then read from it. It asks no server. */
+    default Object comparable(TableColumn column, Object value) {
+        return value;
+    }
 
     /**
      * Writes a batch. A value reaches the target unchanged or not at all: one that it would cut, round or reinterpret

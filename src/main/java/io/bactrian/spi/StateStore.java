@@ -2,6 +2,7 @@ package io.bactrian.spi;
 
 import io.bactrian.ConfigurationException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,35 @@ public interface StateStore {
 
     /** The newest {@code limit} records whose id is below {@code before}. A row's values are as JSON gives them back. */
     List<ExceptionRecord> exceptions(long before, int limit);
+
+    /** As {@link #exceptions(long, int)}, for the records that pass a filter. */
+    default List<ExceptionRecord> exceptions(Filter filter, long before, int limit) {
+        List<ExceptionRecord> found = new ArrayList<>();
+        List<ExceptionRecord> page = exceptions(before, limit);
+        while (!page.isEmpty() && found.size() < limit) {
+            page.stream().filter(filter::passes).limit(limit - found.size()).forEach(found::add);
+            page = exceptions(page.get(page.size() - 1).id(), 1000);
+        }
+        return found;
+    }
+
+    /**
+     * Selects exception records by what is not null in it.
+     *
+     * @param key as a record gives it back. It selects records of duplicates only, and needs the entity
+     */
+    record Filter(
+            @Nullable String entity,
+            ExceptionRecord.@Nullable Resolution resolution,
+            @Nullable Map<String, Object> key) {
+        public boolean passes(ExceptionRecord record) {
+            boolean duplicate = record.kind() == ExceptionRecord.Kind.INSERT_EXISTS
+                    || record.kind() == ExceptionRecord.Kind.UPDATE_EXISTS;
+            return (entity == null || entity.equals(record.entity()))
+                    && (resolution == null || resolution == record.resolution())
+                    && (key == null || (duplicate && key.equals(record.key())));
+        }
+    }
 
     /** Changes a record's resolution, if it still has the given one. */
     boolean resolve(long id, ExceptionRecord.Resolution from, ExceptionRecord.Resolution to);

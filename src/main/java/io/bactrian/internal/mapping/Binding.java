@@ -197,7 +197,8 @@ public final class Binding {
         }
     }
 
-    private Image image(@Nullable Row row) {
+    /** A row by the table's columns, with the constants but none of the user's expressions. */
+    public Image image(@Nullable Row row) {
         Image image = Image.unknown(table);
         if (row != null) {
             int[] layout = layouts.computeIfAbsent(

@@ -2,6 +2,7 @@ package io.bactrian.internal.pipeline;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
+import io.bactrian.Shape;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
@@ -12,8 +13,10 @@ import io.bactrian.spi.Target;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +91,11 @@ public final class Pipeline {
         return context.board().status();
     }
 
+    /** Whether this process holds the lease and has the target in reach. */
+    public boolean writes() {
+        return runner.writer() != null;
+    }
+
     /** By name. */
     public List<EntityStatus> entities() {
         return context.board().entities.values().stream()
@@ -132,6 +140,28 @@ public final class Pipeline {
             Commands.reload(draft, edited, Notification.Level.INFO, "An operator asked for a new snapshot.");
             Commands.resume(draft, edited, null);
         });
+    }
+
+    /**
+     * Runs an operator's work between two writes, and raises the message that it returns. The work is given the shape
+     * of the entity's changes, and uses a session of its own, so its failure is not the pipeline's.
+     */
+    public void intervene(String entity, String title, Function<Shape, String> work) {
+        AtomicReference<RuntimeException> failure = new AtomicReference<>();
+        command(entity, (draft, edited) -> {
+            try {
+                draft.say(
+                        Notification.Level.INFO,
+                        entity,
+                        title,
+                        work.apply(edited.written != null ? edited.written : edited.shape));
+            } catch (RuntimeException e) {
+                failure.set(e);
+            }
+        });
+        if (failure.get() != null) {
+            throw failure.get();
+        }
     }
 
     private void command(String entity, BiConsumer<Draft, Entity> work) {

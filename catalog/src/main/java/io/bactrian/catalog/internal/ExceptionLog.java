@@ -4,6 +4,7 @@ import io.bactrian.internal.Values;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.ExceptionRecord.Kind;
 import io.bactrian.spi.ExceptionRecord.Resolution;
+import io.bactrian.spi.StateStore;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -90,13 +91,38 @@ final class ExceptionLog {
         table().insert(rows);
     }
 
-    List<ExceptionRecord> newest(long before, int limit) throws SQLException {
+    List<ExceptionRecord> newest(StateStore.Filter filter, long before, int limit) throws SQLException {
+        List<ExceptionRecord> found = new ArrayList<>();
+        List<ExceptionRecord> page = candidates(filter, before, limit);
+        // The server narrows the search, but its collation may call two names equal.
+        while (true) {
+            page.stream().filter(filter::passes).limit(limit - found.size()).forEach(found::add);
+            if (page.size() < limit || found.size() == limit) {
+                return found;
+            }
+            page = candidates(filter, page.get(limit - 1).id(), limit);
+        }
+    }
+
+    private List<ExceptionRecord> candidates(StateStore.Filter filter, long before, int limit) throws SQLException {
+        String where = OF_PIPELINE + " and {id} < :id";
+        List<Object> values = new ArrayList<>(List.of(pipeline, before));
+        if (filter.resolution() != null) {
+            where += " and {resolution} = :resolution";
+            values.add(filter.resolution().name());
+        }
+        if (filter.entity() != null && filter.key() != null) {
+            where += " and {key_hash} = :key_hash";
+            values.add(entityHash(filter.entity()) + keyHash(filter.key()));
+        } else if (filter.entity() != null) {
+            where += " and {entity} like :entity"; // some products have no equality of long texts
+            values.add(text.escape(filter.entity()).replaceAll("[^A-Za-z0-9.]+", "%"));
+        }
         List<@Nullable Object[]> rows = table().first(
                         limit,
                         TEXTS + ", id, occurred_at, kind, resolution",
-                        OF_PIPELINE + " and {id} < :id order by {id} desc",
-                        pipeline,
-                        before);
+                        where + " order by {id} desc",
+                        values.toArray());
         if (rows.isEmpty()) {
             return List.of();
         }

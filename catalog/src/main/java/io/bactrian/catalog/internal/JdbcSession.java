@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session on any SQL target. */
@@ -59,6 +60,16 @@ final class JdbcSession implements Session {
     public List<@Nullable Object @Nullable []> find(
             Table table, List<TableColumn> by, List<Object[]> keys, List<TableColumn> select) {
         return channel.call(() -> rows.find(table, by, keys, select));
+    }
+
+    @Override
+    public void scan(Table table, List<TableColumn> select, Consumer<@Nullable Object[]> found) {
+        channel.run(() -> ReadBack.scan(channel.link(), table, select, found));
+    }
+
+    @Override
+    public Object comparable(TableColumn column, Object value) {
+        return ReadBack.comparable(channel.link().codec(), column, value);
     }
 
     @Override

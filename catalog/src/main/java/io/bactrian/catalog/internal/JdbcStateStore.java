@@ -234,7 +234,12 @@ final class JdbcStateStore implements StateStore {
 
     @Override
     public List<ExceptionRecord> exceptions(long before, int limit) {
-        return schema.call(() -> exceptions.newest(before, limit));
+        return exceptions(new Filter(null, null, null), before, limit);
+    }
+
+    @Override
+    public List<ExceptionRecord> exceptions(Filter filter, long before, int limit) {
+        return schema.call(() -> exceptions.newest(filter, before, limit));
     }
 
     @Override

@@ -1,0 +1,81 @@
+package io.bactrian.internal.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bactrian.Change;
+import io.bactrian.internal.mapping.Binding;
+import io.bactrian.internal.mapping.Image;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a target's table that belong to some entities: all of them, or those that their constants mark. */
+final class Scope {
+    private final Session session;
+    private final Binding binding;
+    private final Image constants;
+    private final int[] identity;
+    private final String name;
+
+    Scope(Session session, Binding binding) {
+        this.session = session;
+        this.binding = binding;
+        this.constants = requireNonNull(binding.before(Change.truncate(binding.shape(), Images.OPERATOR), null));
+        this.identity =
+                binding.key().isEmpty() ? Images.copied(binding) : binding.key().positions();
+        this.name = name(binding);
+    }
+
+    /** Equal for the bindings of one scope. */
+    static String name(Binding binding) {
+        return binding.table().id() + new TreeMap<>(binding.options().constants());
+    }
+
+    Binding binding() {
+        return binding;
+    }
+
+    /** The columns that tell one row from another: the key's, or without a key all that are copied. */
+    int[] identity() {
+        return identity;
+    }
+
+    Digest digest(Image row) {
+        List<@Nullable Object> values = new ArrayList<>(identity.length + 1);
+        values.add(name);
+        for (int column : identity) {
+            values.add(Images.comparable(session, binding.table().columns().get(column), row.get(column)));
+        }
+        return Digest.of(values);
+    }
+
+    /** Stands for all its rows at once. */
+    Digest whole() {
+        return Digest.of(Collections.singletonList(name));
+    }
+
+    /** Reads the identity of each row that is not marked as deleted. The consumer must not use the session. */
+    void scan(Consumer<Image> rows) {
+        Table table = binding.table();
+        BitSet wanted = binding.softDeletes().columns();
+        wanted.or(binding.constants().bits());
+        Arrays.stream(identity).forEach(wanted::set);
+        int[] select = wanted.stream().toArray();
+        session.scan(table, wanted.stream().mapToObj(table.columns()::get).toList(), values -> {
+            Image row = Image.of(table, select, values);
+            if (!binding.softDeletes().marks(row)
+                    && Images.differing(session, table, binding.constants().positions(), row, constants)
+                            .isEmpty()) {
+                rows.accept(row);
+            }
+        });
+        session.rollback();
+    }
+}
