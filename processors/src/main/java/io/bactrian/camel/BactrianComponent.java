@@ -37,6 +37,7 @@ public final class BactrianComponent extends DefaultComponent {
         take(parameters, "pipeline").map(String::strip).ifPresent(endpoint::setPipeline);
         if (!endpoint.isSource()) {
             take(parameters, "product").map(String::strip).ifPresent(endpoint::setProduct);
+            take(parameters, "notifyUri").map(String::strip).ifPresent(endpoint::setNotifyUri);
             Map<String, Object> own = new LinkedHashMap<>(parameters);
             own.keySet().removeAll(StockEndpoints.optionsOf(getCamelContext(), endpoint.delegateScheme()));
             parameters.keySet().removeAll(own.keySet());

@@ -56,6 +56,12 @@ public final class BactrianEndpoint extends DefaultEndpoint {
             description = "The catalog's id of the target, where the connection does not tell which product it is.")
     private @Nullable String product;
 
+    @UriParam(
+            label = "producer",
+            secret = true,
+            description = "A Camel endpoint that gets every notification of the pipeline, as text.")
+    private @Nullable String notifyUri;
+
     @UriParam
     private TargetConfiguration configuration = new TargetConfiguration();
 
@@ -151,6 +157,14 @@ public final class BactrianEndpoint extends DefaultEndpoint {
 
     public void setProduct(String product) {
         this.product = product;
+    }
+
+    public @Nullable String getNotifyUri() {
+        return notifyUri;
+    }
+
+    public void setNotifyUri(String notifyUri) {
+        this.notifyUri = notifyUri;
     }
 
     public TargetConfiguration getConfiguration() {

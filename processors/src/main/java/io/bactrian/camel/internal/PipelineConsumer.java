@@ -1,6 +1,7 @@
 package io.bactrian.camel.internal;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.camel.BactrianEndpoint;
 import io.bactrian.camel.internal.source.Capture;
 import io.bactrian.camel.internal.source.SourceConnector;
 import io.bactrian.internal.pipeline.Limits;
@@ -21,6 +22,7 @@ public final class PipelineConsumer extends DefaultConsumer {
     private volatile @Nullable Wiring wiring;
     private volatile @Nullable Pipeline pipeline;
     private @Nullable PipelineHealthCheck health;
+    private @Nullable Herald herald;
 
     /** {@code connector} makes the source of a pipeline of a given name. */
     public PipelineConsumer(
@@ -49,6 +51,9 @@ public final class PipelineConsumer extends DefaultConsumer {
         if (!pipelines.isDormant()) {
             Pipeline starting = new Pipeline(name, wired.source(), wired.target(), wired.options(), Limits.DEFAULT);
             pipeline = starting;
+            herald = new Herald(
+                    getEndpoint().getCamelContext(), ((BactrianEndpoint) target.getEndpoint()).getNotifyUri());
+            starting.listen(herald);
             starting.start();
             health = new PipelineHealthCheck(starting);
             registry().ifPresent(registry -> registry.register(health));
@@ -66,6 +71,7 @@ public final class PipelineConsumer extends DefaultConsumer {
             Optional.ofNullable(health)
                     .ifPresent(check -> registry().ifPresent(registry -> registry.unregister(check)));
             Pipelines.of(getEndpoint().getCamelContext()).remove(this);
+            Optional.ofNullable(herald).ifPresent(Herald::close);
             pipeline = null;
             super.doStop();
         }

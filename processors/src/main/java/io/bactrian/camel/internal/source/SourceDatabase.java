@@ -1,10 +1,12 @@
 package io.bactrian.camel.internal.source;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
 import io.bactrian.internal.pipeline.Feed;
 import io.bactrian.spi.OutageException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * A connection to a source, for one thread. A position is text that only this kind of source reads. Methods throw
@@ -45,6 +47,21 @@ public interface SourceDatabase extends AutoCloseable {
 
     /** Whether the source keeps much log after a position, which it could release if a transaction ended. */
     boolean retainsAfter(String position);
+
+    /** The bytes of log that the source keeps for this pipeline, if it tells. */
+    default OptionalLong retainedBytes() {
+        return OptionalLong.empty();
+    }
+
+    /** About how many rows a table has; 0 if that is unknown. */
+    default long estimateRows(Shape table) {
+        return 0;
+    }
+
+    /** Keeps what the pipeline has yet to confirm of the log, for a second reader; nothing if that cannot be done. */
+    default Optional<Trail> trail() {
+        return Optional.empty();
+    }
 
     @Override
     void close();

@@ -1,16 +1,19 @@
 package io.bactrian.camel.internal.source.postgres;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
 import io.bactrian.camel.internal.source.Log;
 import io.bactrian.camel.internal.source.Snapshot;
 import io.bactrian.camel.internal.source.SourceDatabase;
 import io.bactrian.camel.internal.source.SourceTable;
+import io.bactrian.camel.internal.source.Trail;
 import io.bactrian.internal.pipeline.Feed;
 import io.bactrian.internal.pipeline.ForbiddenException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -206,6 +209,34 @@ final class PostgresDatabase implements SourceDatabase {
     @Override
     public boolean retainsAfter(String position) {
         return lsn(present()) - lsn(position) > RETAINED_BYTES;
+    }
+
+    @Override
+    public OptionalLong retainedBytes() {
+        return sql
+                .query(
+                        "select restart_lsn from pg_replication_slots where slot_name = ? and restart_lsn is not null",
+                        row -> row.getString(1),
+                        connector.slot)
+                .stream()
+                .mapToLong(start -> Math.max(0, lsn(present()) - lsn(start)))
+                .findFirst();
+    }
+
+    @Override
+    public long estimateRows(Shape table) {
+        String name = Sql.quote(table.schema()) + "." + Sql.quote(table.table());
+        return Long.parseLong(sql.value(
+                "select coalesce(sum(greatest(reltuples, pg_stat_get_live_tuples(oid))::bigint), 0) from pg_class where relkind = 'r'"
+                        + " and (oid = to_regclass(?) or oid in (select relid from pg_partition_tree(to_regclass(?))))",
+                name,
+                name));
+    }
+
+    @Override
+    public Optional<Trail> trail() {
+        return slot().filter(slot -> slot.here && !slot.lost && slot.confirmed != null && publication.exists())
+                .map(slot -> new PostgresTrail(sql, connector, catalog.tables()));
     }
 
     @Override
