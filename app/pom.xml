@@ -30,6 +30,11 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.15.6</version>
+    </dependency>
 
     <!-- The command line's. An application that adds this module for REST and the console gets none of them. -->
     <dependency>

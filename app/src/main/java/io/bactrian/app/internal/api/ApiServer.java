@@ -3,11 +3,14 @@ package io.bactrian.app.internal.api;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.Catalog;
+import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.internal.pipeline.ForbiddenException;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
@@ -26,19 +29,41 @@ public final class ApiServer {
     private final CamelContext context;
     private final HttpServer server;
     private final Guard guard;
+    private final Monitor monitor;
     private final Router router = new Router();
-    private final ExecutorService threads = Executors.newFixedThreadPool(16, work -> {
-        Thread thread = new Thread(work, "bactrian-api");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newFixedThreadPool(16, ApiServer::daemon);
 
     private ApiServer(CamelContext context, HttpServer server, Guard guard) {
         this.context = context;
         this.server = server;
         this.guard = guard;
         Directory directory = new Directory(context);
+        Monitor watching = new Monitor(context);
+        this.monitor = watching;
         new PipelineCalls(directory).register(router);
+        new ExceptionCalls(directory).register(router);
+        router.on(
+                "GET",
+                "/api/pipelines/{pipeline}/rate",
+                call -> Reply.json(watching.rates(directory.pipeline(call).name())));
+        router.on(
+                "GET",
+                "/api/catalog",
+                call -> Reply.json(call.page(Catalog.load().entries(), CatalogEntry::id)));
+        router.on("GET", "/metrics", call -> watching.scrape());
+        Probes.register(router, context);
+        Assets.register(router);
+    }
+
+    static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "bactrian-api");
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    /** Each as a method, a space and a path. */
+    List<String> calls() {
+        return router.calls();
     }
 
     public static Optional<ApiServer> of(CamelContext context) {
@@ -60,6 +85,7 @@ public final class ApiServer {
         server.createContext("/", api::handle);
         server.setExecutor(api.threads);
         server.start();
+        api.monitor.start();
         RUNNING.put(context, api);
         LOG.info("The console is at {}, and REST under /api.", api.url());
     }
@@ -74,6 +100,7 @@ public final class ApiServer {
     void stop() {
         RUNNING.remove(context);
         server.stop(0);
+        monitor.close();
         threads.shutdownNow();
     }
 

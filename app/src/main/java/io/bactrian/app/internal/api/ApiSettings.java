@@ -32,13 +32,13 @@ public record ApiSettings(
         }
         String host = property(context, HOST).orElse("127.0.0.1");
         String port = property(context, PORT).orElse("8080");
-        String token =
-                property(context, TOKEN).or(ApiSettings::environmentToken).orElse(null);
+        String token = property(context, TOKEN)
+                .or(ApiSettings::environmentToken)
+                .map(ApiSettings::checked)
+                .orElse(null);
         if (!port.matches("\\d{1,5}") || Integer.parseInt(port) > 65_535) {
             throw new ConfigurationException(
                     "The API's port must be a number from 0 to 65535, and is " + Values.oneLine(port) + ".");
-        } else if (token != null && !token.matches("\\p{Graph}+")) {
-            throw new ConfigurationException("The API's token may hold only ASCII letters, digits and punctuation.");
         }
         try {
             InetAddress address = InetAddress.getByName(host);
@@ -60,6 +60,14 @@ public record ApiSettings(
         return Optional.ofNullable(System.getenv(TOKEN_VARIABLE))
                 .map(String::strip)
                 .filter(token -> !token.isEmpty());
+    }
+
+    /** The token, if a header can carry it. */
+    public static String checked(String token) {
+        if (!token.matches("\\p{Graph}+")) {
+            throw new ConfigurationException("The API's token may hold only ASCII letters, digits and punctuation.");
+        }
+        return token;
     }
 
     private static Optional<String> property(CamelContext context, String name) {

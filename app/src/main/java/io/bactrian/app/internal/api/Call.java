@@ -9,7 +9,6 @@ import io.bactrian.internal.options.Spelling;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,12 +51,15 @@ final class Call {
         return number("before", Long.MAX_VALUE, Long.MAX_VALUE);
     }
 
-    /** A page of a list that is sorted by name, and whole by default. As ever, {@code before} ends the previous page. */
+    /** A page of a list that has no time, and is whole by default. As ever, {@code before} is the last of the previous page. */
     <T> List<T> page(List<T> all, Function<T, String> name) {
-        String last = query("before").orElse("");
+        String last = query("before").orElse(null);
+        int start = last == null ? 0 : all.stream().map(name).toList().indexOf(last) + 1;
+        if (last != null && start == 0) {
+            throw Problem.badRequest("before must name an item of the list.");
+        }
         return all.stream()
-                .filter(item -> name.apply(item).compareTo(last) > 0)
-                .sorted(Comparator.comparing(name))
+                .skip(start)
                 .limit(number("limit", LARGEST_PAGE, Long.MAX_VALUE))
                 .toList();
     }

@@ -3,7 +3,6 @@ package io.bactrian.app.internal.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.pipeline.EntityStatus;
-import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.spi.EntityRecord;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -30,7 +29,7 @@ record EntityView(
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record EntityType(String type, @Nullable InsertConflictStrategy insertConflictStrategy) {}
 
-    static EntityView of(Pipeline pipeline, EntityStatus entity) {
+    static EntityView of(EntityStatus entity, boolean strategyApplies) {
         Map<String, Long> counts = new LinkedHashMap<>();
         entity.counts().forEach((count, value) -> counts.put(count.name().toLowerCase(Locale.ROOT), value));
         return new EntityView(
@@ -46,7 +45,7 @@ record EntityView(
                         entity.copy().done(),
                         entity.copy().reload(),
                         entity.copy().rows()),
-                new EntityType("Target", entity.insertConflictStrategy()),
+                new EntityType("Target", strategyApplies ? entity.insertConflictStrategy() : null),
                 entity.strategyIsLive(),
                 entity.warning());
     }

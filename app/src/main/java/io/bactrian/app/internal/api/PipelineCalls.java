@@ -29,6 +29,7 @@ final class PipelineCalls {
     }
 
     private final Directory directory;
+    private final Applicability applicability = new Applicability();
 
     PipelineCalls(Directory directory) {
         this.directory = directory;
@@ -42,7 +43,7 @@ final class PipelineCalls {
                 call -> Reply.json(directory.pipeline(call).status()));
         router.on("GET", "/api/pipelines/{pipeline}/entities", this::entities);
         router.on("GET", ENTITY, call -> view(directory.pipeline(call), call.path("entity")));
-        router.on("PUT", ENTITY, command(ENTITY_FIELDS, PipelineCalls::strategy));
+        router.on("PUT", ENTITY, command(ENTITY_FIELDS, this::strategy));
         router.on(
                 "DELETE",
                 ENTITY + "/settings",
@@ -63,12 +64,14 @@ final class PipelineCalls {
     private Reply entities(Call call) {
         Pipeline pipeline = directory.pipeline(call);
         return Reply.json(call.page(pipeline.entities(), EntityStatus::name).stream()
-                .map(entity -> EntityView.of(pipeline, entity))
+                .map(entity ->
+                        EntityView.of(entity, applicability.objection(pipeline).isEmpty()))
                 .toList());
     }
 
-    private static Reply view(Pipeline pipeline, String entity) {
-        return Reply.json(EntityView.of(pipeline, pipeline.entity(entity)));
+    private Reply view(Pipeline pipeline, String entity) {
+        return Reply.json(EntityView.of(
+                pipeline.entity(entity), applicability.objection(pipeline).isEmpty()));
     }
 
     private Function<Call, Reply> command(List<String> fields, Command command) {
@@ -80,11 +83,16 @@ final class PipelineCalls {
         };
     }
 
-    private static void strategy(Pipeline pipeline, String entity, JsonNode body) {
+    private void strategy(Pipeline pipeline, String entity, JsonNode body) {
         JsonNode type = Call.object("entityType", body.path("entityType"), List.of("type", STRATEGY));
         Call.choice(type, "type", Type.class);
         Optional<InsertConflictStrategy> strategy = Call.choice(type, STRATEGY, InsertConflictStrategy.class);
-        pipeline.strategy(entity, strategy.orElse(InsertConflictStrategy.UPSERT));
+        Optional<String> objection = applicability.objection(pipeline);
+        if (objection.isEmpty()) {
+            pipeline.strategy(entity, strategy.orElse(InsertConflictStrategy.UPSERT));
+        } else if (strategy.isPresent()) {
+            throw new Problem(Status.CONFLICT, objection.get());
+        }
     }
 
     private Reply notifications(Call call) {

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 final class Router {
     private final List<Entry> entries = new ArrayList<>();
 
-    /** @param path a segment such as <code>{pipeline}</code> matches any name */
+    /** {@code path}: a segment such as <code>{pipeline}</code> matches any name. */
     void on(String method, String path, Function<Call, Reply> handler) {
         Pattern pattern = Pattern.compile(path.replace(".", "\\.").replaceAll("\\{(\\w+)}", "(?<$1>[^/]+)") + "/?");
         entries.add(new Entry(method, path, pattern, handler));

@@ -23,7 +23,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
         synopsisSubcommandLabel = "COMMAND",
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:fine", "1:findings or failure", "2:wrong usage or configuration"},
-        subcommands = {DemoCommand.class, RunCommand.class, RemoveCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            RehearseCommand.class,
+            VerifyCommand.class,
+            CatalogCommand.class,
+            StatusCommand.class,
+            EntityCommand.Strategy.class,
+            EntityCommand.Pause.class,
+            EntityCommand.Resume.class,
+            EntityCommand.Reload.class,
+            RemoveCommand.class
+        })
 public final class Cli {
     static final int FAILURE = 1;
     static final int MISTAKE = 2;

@@ -62,7 +62,7 @@ record RouteFile(Path path, String text) {
                 isJava() || name.endsWith(".yaml") ? name : name + ".yaml", text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** @param line counted from 1 */
+    /** {@code line}: counted from 1. */
     ConfigurationException mistake(int line, String cause) {
         return new ConfigurationException("Cannot load " + path + ", line " + line + ": " + cause);
     }

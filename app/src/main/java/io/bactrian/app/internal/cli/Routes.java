@@ -22,7 +22,7 @@ final class Routes implements AutoCloseable {
     private final DefaultCamelContext context = new DefaultCamelContext();
     private final Properties overrides = new Properties();
 
-    /** @param properties files with the values of placeholders; a later one overrides an earlier one */
+    /** {@code properties}: files with the values of placeholders; a later one overrides an earlier one. */
     Routes(List<Path> properties) {
         Properties values = new Properties();
         for (Path file : properties) {

@@ -67,7 +67,7 @@ public final class Story {
     private final PrintStream out;
     private final BooleanSupplier cancelled;
 
-    /** @param cancelled once it is true, any wait ends with a {@link CancellationException} */
+    /** {@code cancelled}: once it is true, any wait ends with a {@link CancellationException}. */
     public Story(DemoServers servers, PrintStream out, BooleanSupplier cancelled) {
         this.servers = servers;
         this.source = servers.source();
