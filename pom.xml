@@ -24,6 +24,8 @@
     <module>processors</module>
     <module>routes</module>
     <module>app</module>
+    <module>bench</module>
+    <module>bench/sink</module>
   </modules>
 
   <properties>

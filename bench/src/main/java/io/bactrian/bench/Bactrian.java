@@ -1,0 +1,122 @@
+package io.bactrian.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.bactrian.testkit.UrlDataSource;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One {@code bactrian run} under a 256 MB heap, from the source's database {@code db}, seen through its REST interface. */
+final class Bactrian implements AutoCloseable {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final HttpClient HTTP = HttpClient.newBuilder()
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .version(HttpClient.Version.HTTP_1_1)
+            .build();
+
+    final Child process;
+    private final String api;
+
+    Bactrian(
+            Stage stage,
+            String pipeline,
+            UrlDataSource target,
+            Map<String, String> options,
+            Map<String, String> sourceOptions) {
+        Map<String, Object> source = new HashMap<>(Map.of(
+                "databaseHostname",
+                "127.0.0.1",
+                "databasePort",
+                stage.source.port,
+                "databaseUser",
+                Cluster.USER,
+                "databasePassword",
+                "unused",
+                "databaseDbname",
+                "db"));
+        source.putAll(sourceOptions);
+        Map<String, Object> pool = Map.of(
+                "jdbcUrl",
+                target.url(),
+                "username",
+                target.user(),
+                "password",
+                target.password(),
+                "maximumPoolSize",
+                20,
+                "minimumIdle",
+                0);
+        Object route = List.of(
+                Map.of(
+                        "beans",
+                        List.of(Map.of(
+                                "name", "target", "type", "com.zaxxer.hikari.HikariDataSource", "properties", pool))),
+                Map.of(
+                        "route",
+                        Map.of(
+                                "id",
+                                pipeline,
+                                "from",
+                                Map.of(
+                                        "uri",
+                                        "bactrian:debezium-postgres:source",
+                                        "parameters",
+                                        source,
+                                        "steps",
+                                        List.of(Map.of(
+                                                "to",
+                                                Map.of("uri", "bactrian:jdbc:target", "parameters", options)))))));
+        int port = Cluster.freePort();
+        this.api = "http://127.0.0.1:" + port + "/api/pipelines/" + pipeline;
+        this.process = stage.launch(
+                "app",
+                "bactrian-app.jar",
+                "256m",
+                "io.bactrian.app.Main",
+                "run",
+                stage.write(".yaml", JSON.valueToTree(route).toPrettyString()).toString(),
+                "--port",
+                Integer.toString(port));
+    }
+
+    /** The answer to a call below the pipeline's path; a missing node while the process does not answer. */
+    JsonNode call(String method, String path) {
+        try {
+            return JSON.readTree(HTTP.send(
+                            HttpRequest.newBuilder(URI.create(api + path))
+                                    .method(method, HttpRequest.BodyPublishers.noBody())
+                                    .timeout(Duration.ofSeconds(30))
+                                    .build(),
+                            HttpResponse.BodyHandlers.ofString())
+                    .body());
+        } catch (IOException notYet) {
+            return JSON.missingNode();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+
+    Bactrian awaitPhase(String wanted) {
+        process.await("the phase is " + wanted, Duration.ofMillis(50), () -> {
+            String phase = call("GET", "").path("phase").asText();
+            if (phase.equals("FAILED")) {
+                throw new IllegalStateException("The pipeline failed.\n" + process.logTail());
+            }
+            return phase.equals(wanted);
+        });
+        return this;
+    }
+
+    @Override
+    public void close() {
+        process.close();
+    }
+}

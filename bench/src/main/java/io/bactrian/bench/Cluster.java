@@ -1,0 +1,125 @@
+package io.bactrian.bench;
+
+import io.bactrian.testkit.Requirement;
+import io.bactrian.testkit.Sql;
+import io.bactrian.testkit.UrlDataSource;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** An installed PostgreSQL in a temporary folder, which can be crashed. It commits durably, as a real one would. */
+final class Cluster implements AutoCloseable {
+    static final String USER = "postgres";
+    private static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+    final int port = freePort();
+    private final Path programs = programs();
+    private final Path folder;
+
+    Cluster() throws IOException {
+        folder = Files.createTempDirectory("bactrian-cluster");
+        if (ROOT) {
+            Files.setOwner(
+                    folder,
+                    folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(USER));
+        }
+        run("initdb", "-A", "trust", "-U", USER, "-E", "UTF8", "--locale=C", "-N");
+        Files.writeString(folder.resolve("data/postgresql.conf"), """
+                port = %d
+                listen_addresses = '127.0.0.1'
+                unix_socket_directories = ''
+                wal_level = logical
+                shared_buffers = 512MB
+                max_wal_size = 8GB
+                max_prepared_transactions = 32
+                wal_sender_timeout = 0
+                timezone = 'UTC'
+                """.formatted(port), StandardOpenOption.APPEND);
+        start();
+    }
+
+    private static Path programs() {
+        String[] debian = IntStream.iterate(20, version -> version >= 13, version -> version - 1)
+                .mapToObj(version -> "/usr/lib/postgresql/" + version + "/bin")
+                .toArray(String[]::new);
+        return Requirement.program("pg_ctl", debian)
+                .map(Path::getParent)
+                .orElseThrow(() -> Requirement.missing("This needs an installed PostgreSQL, with pg_ctl on the PATH"));
+    }
+
+    static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** PostgreSQL does not run as root. */
+    private void run(String program, String... arguments) {
+        List<String> command = new ArrayList<>(
+                ROOT
+                        ? List.of(
+                                Requirement.program("runuser", "/usr/sbin")
+                                        .orElseThrow()
+                                        .toString(),
+                                "-u",
+                                USER,
+                                "--")
+                        : List.of());
+        command.addAll(List.of(
+                programs.resolve(program).toString(),
+                "-D",
+                folder.resolve("data").toString()));
+        command.addAll(List.of(arguments));
+        Child.call(folder, command);
+    }
+
+    void start() {
+        run("pg_ctl", "-l", folder.resolve("log").toString(), "-w", "-t", "300", "start");
+    }
+
+    /** Stops it with no checkpoint and no goodbye, so that the next start recovers from the log. */
+    void crash() {
+        run("pg_ctl", "-m", "immediate", "-w", "stop");
+    }
+
+    static String url(int port, String database) {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/" + database;
+    }
+
+    UrlDataSource database(String name) {
+        return new UrlDataSource(url(port, name), USER, "unused");
+    }
+
+    /** An empty database of this name, in place of any earlier one. */
+    UrlDataSource fresh(String name) {
+        Sql system = new Sql(database("postgres"));
+        String slots = " from pg_replication_slots where database = '" + name + "'";
+        Waiting.until(
+                "the slots are free",
+                Duration.ofMillis(50),
+                () -> system.rows("select pg_terminate_backend(active_pid)" + slots + " and active")
+                        .isEmpty(),
+                () -> "");
+        system.rows("select pg_drop_replication_slot(slot_name)" + slots);
+        system.execute("drop database if exists " + name + " with (force)", "create database " + name);
+        return database(name);
+    }
+
+    @Override
+    public void close() {
+        if (Files.exists(folder.resolve("data/postmaster.pid"))) {
+            crash();
+        }
+        Stage.remove(folder);
+    }
+}

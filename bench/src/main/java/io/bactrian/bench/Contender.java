@@ -1,0 +1,88 @@
+package io.bactrian.bench;
+
+import io.bactrian.testkit.Sql;
+import io.bactrian.testkit.UrlDataSource;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A program that replicates the source's database {@code db}. */
+@FunctionalInterface
+interface Contender {
+    /** Starts it. Without {@code snapshot}, it returns once no later change can be missed. */
+    Child start(Stage stage, UrlDataSource target, boolean snapshot);
+
+    /** Bactrian with these target options, each as {@code name=value}, and all else as it comes. */
+    static Contender bactrian(String... options) {
+        return (stage, target, snapshot) -> {
+            Bactrian bactrian = new Bactrian(
+                    stage,
+                    "bench",
+                    target,
+                    Stream.of(options)
+                            .map(option -> option.split("=", 2))
+                            .collect(Collectors.toMap(option -> option[0], option -> option[1])),
+                    snapshot ? Map.of() : Map.of("snapshotMode", "no_data"));
+            return (snapshot ? bactrian : bactrian.awaitPhase("STREAMING")).process;
+        };
+    }
+
+    /** Debezium's JDBC sink, with its fast paths on, Bactrian's batch sizes and four times its heap. */
+    static Contender sink() {
+        return (stage, target, snapshot) -> {
+            Path settings = stage.write(".properties", """
+                    name=peer
+                    connector.class=io.debezium.connector.postgresql.PostgresConnector
+                    offset.storage=org.apache.kafka.connect.storage.MemoryOffsetBackingStore
+                    topic.prefix=peer
+                    database.hostname=127.0.0.1
+                    database.port=%d
+                    database.user=%s
+                    database.password=unused
+                    database.dbname=db
+                    plugin.name=pgoutput
+                    snapshot.mode=%s
+                    tombstones.on.delete=false
+                    extended.headers.enabled=false
+                    max.batch.size=4096
+                    max.queue.size=16384
+                    poll.interval.ms=15
+                    sink.name=peer
+                    sink.connection.url=%s
+                    sink.connection.username=%s
+                    sink.connection.password=%s
+                    sink.insert.mode=upsert
+                    sink.delete.enabled=true
+                    sink.primary.key.mode=record_key
+                    sink.collection.name.format=${source.table}
+                    sink.batch.size=4096
+                    sink.use.reduction.buffer=true
+                    sink.dialect.postgres.unnest.insert.enabled=true
+                    """.formatted(
+                            stage.source.port,
+                            Cluster.USER,
+                            snapshot ? "initial" : "no_data",
+                            target.url(),
+                            target.user(),
+                            target.password()));
+            Child process = stage.launch(
+                    "bench/sink",
+                    "bactrian-bench-sink.jar",
+                    "1g",
+                    "-Duser.timezone=UTC",
+                    "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                    "io.bactrian.bench.sink.JdbcSink",
+                    settings.toString());
+            Sql source = new Sql(stage.source.database("db"));
+            process.await(
+                    "the sink streams",
+                    Duration.ofMillis(100),
+                    () -> snapshot
+                            || !source.rows("select 1 from pg_stat_replication where state = 'streaming'")
+                                    .isEmpty());
+            return process;
+        };
+    }
+}

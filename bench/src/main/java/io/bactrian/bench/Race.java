@@ -1,0 +1,153 @@
+package io.bactrian.bench;
+
+import io.bactrian.testkit.Database;
+import io.bactrian.testkit.Proxy;
+import io.bactrian.testkit.Server;
+import io.bactrian.testkit.Sql;
+import io.bactrian.testkit.UrlDataSource;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** One contender's run of one workload, on fresh databases, checked by checksum. */
+final class Race {
+    private static final Duration POLL = Duration.ofMillis(20);
+
+    /** Where the rows go. */
+    enum Place {
+        POSTGRESQL,
+        /** PostgreSQL, behind a proxy that holds each answer back for 5 ms. */
+        DISTANT,
+        MARIADB
+    }
+
+    private final Stage stage;
+    private final Workload workload;
+    private final UrlDataSource source;
+    private final UrlDataSource target;
+    private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+    private final UrlDataSource seenAs;
+
+    private Race(Stage stage, Workload workload, Place place) {
+        this.stage = stage;
+        this.workload = workload;
+        this.source = stage.source.fresh("db");
+        if (place == Place.MARIADB) {
+            Database database = Server.mariadb().newDatabase();
+            cleanUps.push(database::close);
+            this.target = new UrlDataSource(database.jdbcUrl(), database.user(), database.password());
+        } else {
+            this.target = stage.target.fresh("db");
+        }
+        if (place == Place.DISTANT) {
+            Proxy proxy = new Proxy("127.0.0.1", stage.target.port);
+            cleanUps.push(proxy::close);
+            proxy.delay(Duration.ofMillis(5));
+            this.seenAs = new UrlDataSource(Cluster.url(proxy.port(), "db"), target.user(), target.password());
+        } else {
+            this.seenAs = target;
+        }
+        new Sql(source).execute(workload.create());
+        new Sql(target).execute(workload.create());
+        if (workload.collideEvery() > 0) {
+            new Sql(target).execute(workload.seed(), "vacuum analyze t0");
+        }
+    }
+
+    /** Changes a second. The contender is frozen while the source is loaded, so the two do not compete for the cores. */
+    static double rate(Stage stage, Workload workload, Place place, Contender contender, boolean skips) {
+        Race race = new Race(stage, workload, place);
+        return race.run(() -> {
+            if (workload.snapshot()) {
+                race.load();
+            }
+            Child process = race.start(contender);
+            if (!workload.snapshot()) {
+                process.freeze();
+                race.load();
+            }
+            return race.time(process, skips, process::thaw);
+        });
+    }
+
+    /** Changes a second at which Bactrian writes a backlog. */
+    static double drainRate(Stage stage, Workload workload) {
+        Race race = new Race(stage, workload, Place.POSTGRESQL);
+        return race.run(() -> {
+            Bactrian bactrian = new Bactrian(stage, "bench", race.target, Map.of(), Map.of()).awaitPhase("STREAMING");
+            race.cleanUps.push(bactrian::close);
+            String entity = "/entities/public.t0";
+            bactrian.call("POST", entity + "/pause");
+            race.load();
+            bactrian.process.await(
+                    "the backlog is full",
+                    POLL,
+                    () -> bactrian.call("GET", entity).path("backlog").asLong() == workload.changes());
+            return race.time(bactrian.process, false, () -> bactrian.call("POST", entity + "/resume"));
+        });
+    }
+
+    /** The 99th percentile of the milliseconds from a commit at the source to its row in the target. */
+    static double latency(Stage stage, Contender contender) {
+        Race race = new Race(stage, Workload.inserts(0), Place.POSTGRESQL);
+        return race.run(() -> Latency.measure(race.start(contender), race.source, race.target));
+    }
+
+    private double run(Supplier<Double> measure) {
+        try {
+            return measure.get();
+        } finally {
+            cleanUps.forEach(Runnable::run);
+        }
+    }
+
+    private Child start(Contender contender) {
+        Child process = contender.start(stage, seenAs, workload.snapshot());
+        cleanUps.push(process::close);
+        return process;
+    }
+
+    private void load() {
+        new Sql(source).execute("set synchronous_commit = off", workload.load(), "vacuum analyze", "checkpoint");
+    }
+
+    /** A stream is timed from {@code go}. A snapshot is timed from its first rows, which leaves the JVM's start out. */
+    private double time(Child process, boolean skips, Runnable go) {
+        String compared = skips ? "id % " + workload.collideEvery() + " <> 0 or id = " + workload.lastId() : "true";
+        long expected = Checksum.of(source, workload.tables(), compared);
+        try (Gauge gauge = new Gauge(target)) {
+            go.run();
+            long ahead = 0;
+            if (workload.snapshot()) {
+                process.await("the first rows arrive", POLL, () -> gauge.highestId() > 0);
+                ahead = gauge.highestId();
+            }
+            long start = System.nanoTime();
+            AtomicLong end = new AtomicLong();
+            // With threads, the last transaction need not be the last to arrive.
+            process.await("the target equals the source", POLL, () -> {
+                boolean arrived = gauge.highestId() == workload.lastId();
+                end.set(System.nanoTime());
+                return arrived && Checksum.of(target, workload.tables(), compared) == expected;
+            });
+            if (skips) {
+                checkSkipped();
+            }
+            return (workload.changes() - ahead) * 1e9 / (end.get() - start);
+        }
+    }
+
+    private void checkSkipped() {
+        long collisions = (workload.lastId() - 1) / workload.collideEvery();
+        List<String> found = new Sql(target)
+                .rows("select (select count(*) from t0 where status = 'local'), count(*) from bactrian_exceptions");
+        if (!found.equals(List.of(collisions + "|" + collisions))) {
+            throw new IllegalStateException(
+                    "Expected " + collisions + " kept rows and as many records, but found " + found);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.bactrian.bench;
+
+import java.util.stream.IntStream;
+
+/**
+ * Changes to tables of eight columns, named {@code t0}, {@code t1} and so on. The last transaction inserts the highest
+ * id into {@code t0}, and that id rises evenly with the changes, so the target's highest id tells how far it is.
+ *
+ * @param load makes the changes at the source
+ * @param lastId the highest id at the end
+ * @param collideEvery the target holds every so-manieth id beforehand; 0 for none
+ * @param snapshot whether the rows are there before the contender starts
+ */
+record Workload(int tables, String load, long changes, long lastId, int collideEvery, boolean snapshot) {
+    private static final String COLUMNS =
+            "(id bigint primary key, customer int, status varchar(20), total numeric(12, 2), quantity int, created timestamp(6) null, paid boolean, note text)";
+    private static final String ROW =
+            "g, g % 10007, 'new', g % 100000 / 100.0, g % 10, timestamp '2024-01-01' + g * interval '1 s', g % 2 = 0, md5(g::text)";
+
+    /** A thousand a transaction. */
+    static Workload inserts(long rows) {
+        return new Workload(
+                1,
+                loop(
+                        rows / 1000,
+                        "insert into t0 select " + ROW + " from generate_series(i * 1000 - 999, i * 1000) g;"),
+                rows / 1000 * 1000,
+                rows / 1000 * 1000,
+                0,
+                false);
+    }
+
+    /** One insert and three updates of earlier rows in each transaction. */
+    static Workload mixed(long changes) {
+        return new Workload(
+                1,
+                loop(changes / 4, insert() + update("(i + 1) / 2") + update("(i + 2) / 3") + update("(i + 6) / 7")),
+                changes,
+                changes / 4,
+                0,
+                false);
+    }
+
+    /** Transactions of one insert and ninety-nine updates, which all go to the first twenty rows. */
+    static Workload hot(long changes) {
+        return new Workload(
+                1,
+                loop(changes / 100, insert() + "for k in 1..99 loop " + update("1 + k % least(i, 20)") + " end loop;"),
+                changes,
+                changes / 100,
+                0,
+                false);
+    }
+
+    /** Transactions of one insert and one update of that row, so that each is independent of the others. */
+    static Workload spread(long changes, int tables) {
+        String table = "' || (" + changes / 2 + " - i) % " + tables + " || '";
+        return new Workload(
+                tables,
+                loop(
+                        changes / 2,
+                        "execute 'insert into t" + table + " select " + ROW.replace("'", "''")
+                                + " from (select $1 as g) one' using i;" + "execute 'update t" + table
+                                + " set quantity = 99 where id = $1' using i;"),
+                changes,
+                changes / 2,
+                0,
+                false);
+    }
+
+    /** As {@link #inserts}, with each transaction in the next of many tables. */
+    static Workload insertsInto(long rows, int tables) {
+        return new Workload(
+                tables,
+                loop(
+                        rows / 1000,
+                        "execute 'insert into t' || (" + rows / 1000 + " - i) % " + tables + " || ' select "
+                                + ROW.replace("'", "''")
+                                + " from generate_series($1 * 1000 - 999, $1 * 1000) g' using i;"),
+                rows,
+                rows,
+                0,
+                false);
+    }
+
+    Workload colliding(int every) {
+        return new Workload(tables, load, changes, lastId, every, snapshot);
+    }
+
+    Workload asSnapshot() {
+        return new Workload(tables, load, changes, lastId, collideEvery, true);
+    }
+
+    /** Inserts the ids between its two parameters. */
+    static String insertRange() {
+        return "insert into t0 select " + ROW + " from generate_series(?, ?) g";
+    }
+
+    private static String insert() {
+        return "insert into t0 select " + ROW + " from (select i as g) one;";
+    }
+
+    private static String update(String id) {
+        return "update t0 set quantity = quantity + 1, status = 'changed' where id = " + id + ";";
+    }
+
+    private static String loop(long count, String body) {
+        return "do $$ begin for i in 1.." + count + " loop " + body + " commit; end loop; end $$";
+    }
+
+    String[] create() {
+        return IntStream.range(0, tables)
+                .mapToObj(table -> "create table t" + table + COLUMNS)
+                .toArray(String[]::new);
+    }
+
+    /** Fills the target with the rows that will collide. The highest id is left free, to tell the end by. */
+    String seed() {
+        return "insert into t0 (id, status) select g, 'local' from generate_series(" + collideEvery + ", "
+                + (lastId - 1) + ", " + collideEvery + ") g";
+    }
+}
