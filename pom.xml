@@ -18,12 +18,14 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>src</module>
     <module>testkit</module>
     <module>catalog</module>
     <module>processors</module>
-    <module>routes</module>
     <module>app</module>
+    <module>routes/karaf</module>
+    <module>routes</module>
     <module>bench</module>
     <module>bench/sink</module>
   </modules>
@@ -198,6 +200,13 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.4</version>
+          <configuration>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          </configuration>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.10.0</version>
@@ -217,6 +226,90 @@
   </build>
 
   <profiles>
+    <!-- The slow tests, which run the packaged jars in other processes. Modules add theirs under the same id. -->
+    <profile>
+      <id>runtimes</id>
+    </profile>
+
+    <!-- A module with a bnd.bnd gets OSGi headers. -->
+    <profile>
+      <id>osgi</id>
+      <activation>
+        <file>
+          <exists>${basedir}/bnd.bnd</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>biz.aQute.bnd</groupId>
+            <artifactId>bnd-maven-plugin</artifactId>
+            <version>7.1.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>bnd-process</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-jar</id>
+                <configuration>
+                  <archive>
+                    <manifestFile>${project.build.outputDirectory}/META-INF/MANIFEST.MF</manifestFile>
+                  </archive>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Sources and Javadoc jars. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <skippedModules>bactrian-testkit,bactrian-routes,bactrian-bench,bactrian-bench-sink</skippedModules>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>none</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter, the linter and the type checker. On in CI, and with -Plint. -->
     <profile>
       <id>lint</id>
