@@ -35,6 +35,11 @@
       <artifactId>camel-debezium-postgres</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-debezium-mysql</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- The driver's annotations, without which the compiler warns. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

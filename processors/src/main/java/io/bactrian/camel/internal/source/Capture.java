@@ -7,11 +7,16 @@ import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Source;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A database as a pipeline's source: its snapshots and its log, joined without a gap or an overlap.
@@ -23,6 +28,11 @@ import java.util.stream.Collectors;
 public final class Capture implements Source {
     /** The position while the source's log is being claimed: what a crash leaves at the source then is ours. */
     private static final String BEGINNING = "beginning";
+
+    private static final String NO_TABLE =
+            "The source has no table that the include and exclude options select. One that appears later is captured.";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
 
     private final SourceConnector connector;
     private final DebeziumOptions options;
@@ -60,6 +70,30 @@ public final class Capture implements Source {
         }
     }
 
+    /**
+     * What the snapshot locks and promises, and all that is wrong or risky at the source: its settings, the user's
+     * privileges, and each table's limits. It writes nothing. A source that is out of reach is a finding too.
+     */
+    public List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>(connector.terms());
+        try (SourceDatabase database = connector.connect()) {
+            findings.addAll(database.findings());
+            List<SourceTable> tables = database.tables();
+            for (SourceTable table : tables) {
+                Optional.ofNullable(table.refusal())
+                        .ifPresent(
+                                refusal -> findings.add(Finding.error(refusal).about(table.entity())));
+                table.notes().forEach(note -> findings.add(Finding.warning(note).about(table.entity())));
+            }
+            if (tables.isEmpty()) {
+                findings.add(Finding.warning(NO_TABLE));
+            }
+        } catch (ConfigurationException | OutageException e) {
+            findings.add(Finding.error(String.valueOf(e.getMessage())));
+        }
+        return findings;
+    }
+
     @Override
     public List<String> traces() {
         try (SourceDatabase database = connector.connect()) {
@@ -77,6 +111,7 @@ public final class Capture implements Source {
     @Override
     public void run(Feed feed) {
         try (SourceDatabase database = connector.connect()) {
+            announce(database);
             while (feed.isOpen()) {
                 if (feed.position().isEmpty()) {
                     database.checkUnused();
@@ -91,11 +126,28 @@ public final class Capture implements Source {
         }
     }
 
+    /** The settings are looked at after each outage too: a restart of the source may have changed them. */
+    private void announce(SourceDatabase database) {
+        for (Finding finding : Stream.concat(connector.terms().stream(), database.findings().stream())
+                .toList()) {
+            if (finding.isError()) {
+                throw new ConfigurationException(finding.text());
+            } else if (said.add(finding.text())) {
+                if (finding.level() == Level.INFO) {
+                    LOG.info("{}", finding.text());
+                } else {
+                    LOG.warn("{}", finding.text());
+                }
+            }
+        }
+    }
+
     private void begin(Feed feed, SourceDatabase database) {
         reloadAll = false;
         feed.commit(BEGINNING, Map.of());
         Set<String> captured = sync(feed, database, true);
         try (Snapshot snapshot = database.begin()) {
+            snapshot.remember(feed);
             feed.commit(snapshot.position(), Map.of());
             new Copier(feed, steps, options, snapshot).copy(toCopy(feed, captured));
         }
@@ -141,6 +193,7 @@ public final class Capture implements Source {
         feed.enter(Phase.SNAPSHOT);
         List<String> entities = toCopy(feed, captured);
         try (Snapshot snapshot = database.snapshot()) {
+            snapshot.remember(feed);
             if (streamer.catchUp(snapshot)) {
                 new Copier(feed, steps, options, snapshot).copy(entities);
             }
@@ -181,11 +234,7 @@ public final class Capture implements Source {
                     .forEach(note -> feed.say(Level.WARNING, table.entity(), "Limit on " + table.entity(), note));
         }
         if (tables.isEmpty() && said.add("")) {
-            feed.say(
-                    Level.WARNING,
-                    null,
-                    "No table is captured",
-                    "The source has no table that the include and exclude options select. One that appears later is captured.");
+            feed.say(Level.WARNING, null, "No table is captured", NO_TABLE);
         }
         database.publish(usable);
         return usable.stream().map(SourceTable::entity).collect(Collectors.toSet());

@@ -2,6 +2,7 @@ package io.bactrian.camel.internal.source;
 
 import io.bactrian.Row;
 import io.bactrian.Shape;
+import io.bactrian.internal.pipeline.Feed;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,14 @@ public interface Snapshot extends AutoCloseable {
 
     /** Whether the snapshot shows the transaction that ends at a position. */
     boolean includes(String position);
+
+    /** Whether a position is the snapshot's own, so that its reader need not wait for a later transaction. */
+    default boolean endsAt(String position) {
+        return false;
+    }
+
+    /** Stores what is needed to read the log from {@link #position} on, before that position is committed. */
+    default void remember(Feed feed) {}
 
     /**
      * Reads a table in the order of its key. One table is read at a time.

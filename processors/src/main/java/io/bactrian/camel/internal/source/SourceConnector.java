@@ -2,10 +2,14 @@ package io.bactrian.camel.internal.source;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.spi.OutageException;
+import java.util.List;
 
 /** The source of one pipeline, not yet connected. */
 public interface SourceConnector {
     DebeziumOptions options();
+
+    /** What the snapshot locks and promises under these options. It needs no connection. */
+    List<Finding> terms();
 
     /**
      * Connects.

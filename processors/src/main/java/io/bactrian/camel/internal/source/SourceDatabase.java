@@ -13,8 +13,17 @@ import java.util.OptionalLong;
  * {@link OutageException} for what may pass by itself, and {@link ConfigurationException} for what will not.
  */
 public interface SourceDatabase extends AutoCloseable {
-    /** Checks the server's settings and the user's privileges. It writes nothing. */
-    void check();
+    /** All that is to be said of the server's settings and the user's privileges. It writes nothing. */
+    List<Finding> findings();
+
+    /** Throws the errors among the {@link #findings}. */
+    default void check() {
+        List<String> errors =
+                findings().stream().filter(Finding::isError).map(Finding::text).toList();
+        if (!errors.isEmpty()) {
+            throw new ConfigurationException(String.join(" ", errors));
+        }
+    }
 
     /** The tables that the options select, as they are now. */
     List<SourceTable> tables();

@@ -127,6 +127,7 @@ final class Streamer implements Log.Listener {
         if (!pastLimit) {
             whole.addAll(open);
             end = position;
+            pastLimit = limit != null && limit.endsAt(position);
         }
         open.clear();
         openBytes = 0;

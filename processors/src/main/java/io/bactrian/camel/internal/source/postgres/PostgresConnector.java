@@ -2,6 +2,7 @@ package io.bactrian.camel.internal.source.postgres;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.source.DebeziumOptions;
+import io.bactrian.camel.internal.source.Finding;
 import io.bactrian.camel.internal.source.SourceConnector;
 import io.bactrian.camel.internal.source.SourceDatabase;
 import io.bactrian.internal.options.Spelling;
@@ -50,6 +51,11 @@ public final class PostgresConnector implements SourceConnector {
     @Override
     public DebeziumOptions options() {
         return options;
+    }
+
+    @Override
+    public List<Finding> terms() {
+        return PostgresSettings.terms(options);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.bactrian.camel.internal.source.postgres;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
+import io.bactrian.camel.internal.source.Finding;
 import io.bactrian.camel.internal.source.Log;
 import io.bactrian.camel.internal.source.Snapshot;
 import io.bactrian.camel.internal.source.SourceDatabase;
@@ -44,25 +45,10 @@ final class PostgresDatabase implements SourceDatabase {
     }
 
     @Override
-    public void check() {
-        if (Integer.parseInt(sql.value("show server_version_num")) < 130_000) {
-            throw new ConfigurationException(connector.place() + " is of version " + sql.value("show server_version")
-                    + ". Bactrian needs 13 or later.");
-        }
-        String level = sql.value("show wal_level");
-        if (!level.equals("logical")) {
-            throw new ConfigurationException(connector.place() + " has wal_level=" + level
-                    + ", so its log holds no rows. Run ALTER SYSTEM SET wal_level = logical,"
-                    + " and restart the server.");
-        }
-        connector.open(true).close();
-        if (slot().isEmpty()
-                && sql.test(
-                        "select count(*) >= current_setting('max_replication_slots')::int from pg_replication_slots")) {
-            throw new ConfigurationException(connector.place()
-                    + " has no free replication slot. Drop one that is unused, or raise max_replication_slots.");
-        }
-        publication.check();
+    public List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>(PostgresSettings.findings(connector, sql));
+        findings.addAll(publication.findings());
+        return findings;
     }
 
     @Override

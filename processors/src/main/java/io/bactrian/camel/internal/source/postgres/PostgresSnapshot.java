@@ -53,7 +53,7 @@ final class PostgresSnapshot implements Snapshot {
             sql.execute("set transaction snapshot " + Sql.literal(created.get(1)));
             sql.execute("set local row_security = off");
             this.tables = new PostgresCatalog(sql, connector).byEntity();
-            if (options.config().getString("snapshot.locking.mode", "none").equalsIgnoreCase("shared")) {
+            if (PostgresSettings.locksAll(options)) {
                 tables.values().stream().filter(PostgresTable::readable).forEach(this::lock);
             }
         } catch (RuntimeException e) {

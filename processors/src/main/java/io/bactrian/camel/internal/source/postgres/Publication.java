@@ -1,6 +1,6 @@
 package io.bactrian.camel.internal.source.postgres;
 
-import io.bactrian.ConfigurationException;
+import io.bactrian.camel.internal.source.Finding;
 import io.bactrian.camel.internal.source.SourceTable;
 import java.util.Collection;
 import java.util.HashMap;
@@ -38,30 +38,39 @@ final class Publication {
                 name);
     }
 
-    void check() {
-        if (exists()) {
-            if (sql.test(
-                    "select not (pubinsert and pubupdate and pubdelete and pubtruncate) from pg_publication where pubname = ?",
-                    name)) {
-                throw new ConfigurationException(
-                        "The publication " + name
-                                + " leaves out some operations, which would be lost unseen. Run ALTER PUBLICATION "
-                                + name
-                                + " SET (publish = 'insert, update, delete, truncate'). To leave some out on purpose, set skippedOperations.");
-            }
+    List<Finding> findings() {
+        if (sql.test(
+                "select not (pubinsert and pubupdate and pubdelete and pubtruncate) from pg_publication where pubname = ?",
+                name)) {
+            return List.of(
+                    Finding.error(
+                            "The publication " + name
+                                    + " leaves out some operations, which would be lost unseen. Run ALTER PUBLICATION "
+                                    + name
+                                    + " SET (publish = 'insert, update, delete, truncate'). To leave some out on purpose, set skippedOperations."));
+        } else if (exists()) {
+            // Read as JSON, since these columns came with version 15.
+            return sql.query(
+                    "select prrelid::regclass::text from pg_publication_rel r join pg_publication p on p.oid = r.prpubid"
+                            + " where pubname = ? and coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') is not null",
+                    row -> Finding.warning(
+                            "The publication " + name + " filters the rows or columns of " + row.getString(1)
+                                    + ", and the snapshot does not. Select the same with snapshotSelectStatementOverrides and columnIncludeList."),
+                    name);
         } else if (connector
                 .options()
                 .given("publication.autocreate.mode")
                 .filter("disabled"::equalsIgnoreCase)
                 .isPresent()) {
-            throw new ConfigurationException("The publication " + name + " does not exist on " + connector.place()
-                    + ", and publicationAutocreateMode is disabled." + " Create it, or set publicationName.");
+            return List.of(Finding.error("The publication " + name + " does not exist on " + connector.place()
+                    + ", and publicationAutocreateMode is disabled. Create it, or set publicationName."));
         } else if (!sql.test("select has_database_privilege(current_database(), 'CREATE')")) {
-            throw new ConfigurationException("The user " + connector.user() + " may not create the publication " + name
+            return List.of(Finding.error("The user " + connector.user() + " may not create the publication " + name
                     + " on " + connector.place() + ". Run GRANT CREATE ON DATABASE " + Sql.quote(connector.database())
                     + " TO " + Sql.quote(connector.user())
-                    + ", or have its owner create a publication and set publicationName.");
+                    + ", or have its owner create a publication and set publicationName."));
         }
+        return List.of();
     }
 
     /** The tables that it lists, by their oids, each with its quoted name. */
