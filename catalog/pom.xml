@@ -27,6 +27,11 @@
       <artifactId>postgresql</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.mongodb</groupId>
+      <artifactId>mongodb-driver-sync</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- The driver's annotations, without which the compiler warns. -->
     <dependency>
       <groupId>org.checkerframework</groupId>
