@@ -39,8 +39,13 @@ public final class Ase extends AbstractDialect {
             .namesIndex("unique index '([^']+)'")
             .build();
 
-    private static final String TABLE = "id = object_id(? + '.' + ?)";
-    private static final String TEXT = "convert(varchar(26), convert(bigdatetime, %s), 140)";
+    private static final String TABLE =
+            "id in (select o.id from sysobjects o where user_name(o.uid) = ? and o.name = ?)";
+    private static final String DATE = "str_replace(convert(char(10), %1$s, 102), '.', '-')";
+    private static final String TIME =
+            "convert(char(8), %1$s, 108) + '.' + right('00000' + convert(varchar(6), datepart(us, %1$s)), 6)";
+    /** ASE joins NULL as if it were empty text. */
+    private static final String UNLESS_NULL = "case when %1$s is not null then ";
 
     public Ase() {
         super(
@@ -82,9 +87,9 @@ public final class Ase extends AbstractDialect {
     @Override
     public Codec codec() {
         return new StandardCodec()
-                .asText(Kind.DATE, "convert(date, ?)", TEXT)
-                .asText(Kind.TIME, "convert(bigtime, ?)", "right(" + TEXT + ", 15)")
-                .asText(Kind.TIMESTAMP, "convert(bigdatetime, ?)", TEXT)
+                .asText(Kind.DATE, "?", DATE)
+                .asText(Kind.TIME, "?", UNLESS_NULL + TIME + " end")
+                .asText(Kind.TIMESTAMP, "?", UNLESS_NULL + DATE + " + ' ' + " + TIME + " end")
                 .checking(Ase::check);
     }
 

@@ -57,7 +57,7 @@ public final class Db2Parts {
     }
 
     public static MetadataDescriber describer() {
-        // The driver gives its length in characters of text, and its precision is 16 or 34 digits.
+
         return new MetadataDescriber()
                 .type(
                         "decfloat",

@@ -23,6 +23,7 @@ import io.bactrian.catalog.jdbc.UndoRows;
 import io.bactrian.catalog.jdbc.UniqueIndexes;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.UniqueIndex;
+import java.util.Map;
 
 /** GridGain 8 and Apache Ignite 2, through the thin driver. They have no transactions over JDBC. */
 public final class GridGain extends AbstractDialect {
@@ -69,7 +70,11 @@ public final class GridGain extends AbstractDialect {
 
     @Override
     public Codec codec() {
-        return new StandardCodec().castingTimes();
+        // Without a cast, an update or a delete by key misses a key that is of another Java class than its value.
+        StandardCodec codec = new StandardCodec().castingTimes();
+        Map.of(Kind.SMALLINT, "smallint", Kind.INTEGER, "int", Kind.DECIMAL, "decimal", Kind.UUID, "uuid")
+                .forEach((kind, type) -> codec.asText(kind, "cast(? as " + type + ")", "%s"));
+        return codec;
     }
 
     @Override
@@ -78,6 +83,7 @@ public final class GridGain extends AbstractDialect {
                 .independentTables()
                 .indexes(UniqueIndexes::primaryKey)
                 .type("float", Kind.REAL, ColumnType.UNLIMITED)
+                .type("uuid", Kind.UUID, ColumnType.UNLIMITED)
                 .type(
                         "binary",
                         type -> new ColumnType(Kind.BINARY, type.size(), ColumnType.UNLIMITED, "", "varbinary"));

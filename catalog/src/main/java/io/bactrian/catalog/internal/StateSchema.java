@@ -11,6 +11,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -103,12 +105,22 @@ final class StateSchema {
             channel.commit();
         } catch (RefusalException | ConfigurationException e) {
             channel.rollback();
-            if (!done.getAsBoolean()) { // otherwise another process was faster
+            if (!becomesTrue(done)) { // otherwise another process was faster
                 throw e instanceof RefusalException && e.getCause() instanceof SQLException cause
                         ? channel.faults().stateForbidden(cause)
                         : e;
             }
         }
+    }
+
+    /** Without transactions, a table that another process is creating refuses a second one before it can be seen. */
+    private boolean becomesTrue(BooleanSupplier done) {
+        for (int looks = channel.dialect().entry().transactions() ? 0 : 100;
+                looks > 0 && !done.getAsBoolean();
+                looks--) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+        }
+        return done.getAsBoolean();
     }
 
     private boolean exists(StateLayout layout) throws SQLException {

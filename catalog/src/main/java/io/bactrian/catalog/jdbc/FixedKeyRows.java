@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows on a product whose updates cannot set a primary key, and that has neither foreign keys nor triggers to tell: a
- * row whose key changes is deleted and inserted, with all its other values.
+ * row whose key changes is deleted and inserted, with all its other values. So is one that gets a default back.
  */
 public record FixedKeyRows(Link link, Rows rows) implements Rows {
     @Override
@@ -29,12 +29,13 @@ public record FixedKeyRows(Link link, Rows rows) implements Rows {
     public boolean write(RowBatch batch) throws SQLException {
         List<TableColumn> key = Statements.primaryKey(batch.table());
         List<TableColumn> setKey = batch.set().stream().filter(key::contains).toList();
-        if (batch.operation() != Operation.UPDATE || setKey.isEmpty()) {
+        if (batch.operation() != Operation.UPDATE
+                || (setKey.isEmpty() && batch.reset().isEmpty())) {
             return rows.write(batch);
         }
         List<TableColumn> rest =
                 batch.set().stream().filter(column -> !key.contains(column)).toList();
-        if (keeps(batch, setKey) && !rest.isEmpty()) {
+        if (keeps(batch, setKey) && !rest.isEmpty() && batch.reset().isEmpty()) {
             return rows.write(without(batch, rest));
         }
         boolean found = true;

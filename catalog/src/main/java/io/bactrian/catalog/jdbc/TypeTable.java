@@ -185,7 +185,9 @@ public final class TypeTable {
         return switch (type.kind()) {
             case CHAR, TEXT, BITS -> type.size() < 0 ? Integer.MAX_VALUE : type.size();
             case UUID -> 36;
-            case DECIMAL, JSON, OTHER, BINARY -> Integer.MAX_VALUE;
+            case DECIMAL ->
+                (type.size() < 0 || type.scale() < 0) ? Integer.MAX_VALUE : Math.max(type.size(), type.scale()) + 3;
+            case JSON, OTHER, BINARY -> Integer.MAX_VALUE;
             default -> SHORT_TEXT;
         };
     }

@@ -22,6 +22,7 @@ import io.bactrian.catalog.jdbc.UniqueIndexes;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
+import java.sql.SQLException;
 
 /** Vertica 11.1 and later. A key that Bactrian creates is ENABLED. */
 public final class Vertica extends AbstractDialect {
@@ -87,7 +88,10 @@ public final class Vertica extends AbstractDialect {
 
     @Override
     public Codec codec() {
-        return new StandardCodec().castingTimes().checking(Vertica::check);
+        return new StandardCodec()
+                .castingTimes()
+                .asText(Kind.INSTANT, "cast(? as timestamptz)", "cast(%s as varchar(40))")
+                .checking(Vertica::check);
     }
 
     @Override
@@ -105,8 +109,10 @@ public final class Vertica extends AbstractDialect {
     }
 
     @Override
-    public Tuning tune(Link link) {
-        return Tuning.NONE.holding(true, Tuning.forTextOf(LONG_BYTES / 4));
+    public Tuning tune(Link link) throws SQLException {
+        link.execute("set time zone 'UTC'");
+        return Tuning.restoredBy(() -> link.execute("set time zone default"))
+                .holding(true, Tuning.forTextOf(LONG_BYTES / 4));
     }
 
     private static Object check(Object value, TableColumn column) {

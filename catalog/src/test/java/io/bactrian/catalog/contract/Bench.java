@@ -45,7 +45,7 @@ public abstract class Bench {
     protected void open() {
         if (subject == null) {
             subject = subject();
-            target = JdbcTarget.of("warehouse", subject.dataSource(), null);
+            target = JdbcTarget.of("warehouse", subject.dataSource(), subject.standIn() ? subject.id() : null);
         }
         session = target.open();
     }

@@ -32,6 +32,14 @@ public abstract class Contract {
     }
 
     @Nested
+    class Strategies extends StrategiesContract {
+        @Override
+        protected Subject subject() {
+            return Contract.this.subject();
+        }
+    }
+
+    @Nested
     class State extends StateContract {
         @Override
         protected Subject subject() {

@@ -134,6 +134,7 @@ abstract class RowsContract extends Bench {
     @Test
     void changesJustOneOfEqualRows() {
         if (!subject.has(Gap.KEYLESS_TABLES)) {
+            assumeTrue(!subject.standIn(), "it is another product");
             assertThatThrownBy(() -> created(List.of(), ID, NAME)).isInstanceOf(RefusalException.class);
             return;
         }

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 abstract class TablesContract extends Bench {
     @Test
     void recognizesTheProduct() {
+        assumeTrue(!subject.standIn(), "it is another product");
         assertThat(Catalog.load().entry(subject.dataSource()).id()).isEqualTo(subject.id());
     }
 
