@@ -1,5 +1,6 @@
 package io.bactrian;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The name, columns and key of an entity, as they were when a change was made. Immutable. */
 public final class Shape {
+    private static final AtomicLong SERIALS = new AtomicLong();
+
     private final String schema;
     private final String table;
     private final String entity;
@@ -17,6 +20,9 @@ public final class Shape {
     private final List<String> key;
     private final Map<String, Integer> positions = new HashMap<>();
     private final int hash;
+
+    /** Shapes that were found equal share the lower serial, since every change has its shape looked up in maps. */
+    private volatile long serial = SERIALS.incrementAndGet();
 
     /** Rows that a step changes in the same way share one shape, which keeps them in one batch. */
     private final Map<Object, Shape> derived = new ConcurrentHashMap<>();
@@ -94,13 +100,20 @@ public final class Shape {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof Shape shape
-                        && hash == shape.hash
-                        && entity.equals(shape.entity)
-                        && table.equals(shape.table)
-                        && columns.equals(shape.columns)
-                        && key.equals(shape.key));
+        if (!(other instanceof Shape shape) || hash != shape.hash) {
+            return false;
+        } else if (serial == shape.serial) {
+            return true;
+        }
+        boolean equal = entity.equals(shape.entity)
+                && table.equals(shape.table)
+                && columns.equals(shape.columns)
+                && key.equals(shape.key);
+        if (equal) {
+            serial = Math.min(serial, shape.serial);
+            shape.serial = serial;
+        }
+        return equal;
     }
 
     @Override

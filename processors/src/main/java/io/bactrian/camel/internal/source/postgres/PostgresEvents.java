@@ -10,117 +10,189 @@ import io.bactrian.Shape;
 import io.bactrian.Transaction;
 import io.bactrian.camel.internal.source.DebeziumOptions;
 import io.bactrian.camel.internal.source.Log;
-import io.debezium.relational.RelationalChangeRecordEmitter;
+import io.debezium.connector.postgresql.PostgresSchema;
+import io.debezium.connector.postgresql.connection.ReplicationMessage;
+import io.debezium.connector.postgresql.connection.ReplicationStream;
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.kafka.connect.data.Field;
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Turns Debezium's data events into changes. */
+/** Turns the messages that Debezium has decoded into changes. It runs on Debezium's thread. */
 final class PostgresEvents {
-    /** How the events of one table, with one set of columns, are read. */
-    private record Layout(Schema schema, Shape shape, List<Field> fields, boolean logsWholeRows, boolean selected) {}
+    /**
+     * How the messages of one table, with one set of columns, are read.
+     *
+     * @param fields for each column of the shape, its position in a message
+     */
+    private record Layout(Table table, Shape shape, List<Integer> fields, boolean logsWholeRows, boolean selected) {}
 
     private final DebeziumOptions options;
     private final PostgresCatalog catalog;
+    private final PostgresSchema schema;
+    private final Log.Listener listener;
+    private final boolean skipsUnchanged;
+
+    /** By the quoted name that a message gives. */
     private final Map<String, Layout> layouts = new HashMap<>();
+
+    /** The layouts that were checked since the log last described a table. */
+    private final Map<String, Layout> current = new HashMap<>();
+
     private Map<String, PostgresTable> tables;
+    private @Nullable Transaction transaction;
+    private boolean heard;
 
-    /** The first half of a key change, which Debezium delivers as a delete and a create. */
-    private @Nullable Row moving;
-
-    PostgresEvents(DebeziumOptions options, PostgresCatalog catalog, Map<String, PostgresTable> tables) {
+    PostgresEvents(
+            DebeziumOptions options,
+            PostgresCatalog catalog,
+            Map<String, PostgresTable> tables,
+            PostgresSchema schema,
+            Log.Listener listener) {
         this.options = options;
         this.catalog = catalog;
         this.tables = tables;
+        this.schema = schema;
+        this.listener = listener;
+        this.skipsUnchanged = options.config().getBoolean("skip.messages.without.change", false);
     }
 
-    void decode(SourceRecord record, Transaction transaction, Log.Listener listener) {
-        Struct event = (Struct) record.value();
-        Layout layout = layout(record, event);
-        if (!layout.selected) {
+    /** Reads the next message, and returns whether there was one. */
+    boolean readFrom(ReplicationStream stream) throws SQLException, InterruptedException {
+        heard = false;
+        boolean read = stream.readPending(
+                message -> hear(message, stream.lastReceivedLsn().asLong()));
+        if (read && !heard && !current.isEmpty()) {
+            current.clear(); // the decoder keeps the description of a table to itself
+        }
+        return read;
+    }
+
+    private void hear(ReplicationMessage message, long lsn) {
+        heard = true;
+        switch (message.getOperation()) {
+            case BEGIN ->
+                transaction = new Transaction(
+                        Long.toString(message.getTransactionId().orElseThrow()),
+                        position(lsn),
+                        message.getCommitTime().toEpochMilli(),
+                        false);
+            case COMMIT -> {
+                transaction = null;
+                listener.end(position(lsn));
+            }
+            case INSERT, UPDATE, DELETE, TRUNCATE -> {
+                Layout layout = message.isSkippedMessage() ? null : layout(message.getTable());
+                if (layout != null && layout.selected) {
+                    change(message, layout, requireNonNull(transaction, "a change came outside a transaction"));
+                }
+            }
+            default -> {}
+        }
+    }
+
+    /** As the server prints it. The driver's own method goes through a formatter, which is slow. */
+    private static String position(long lsn) {
+        return (Long.toHexString(lsn >>> 32) + "/" + Long.toHexString(lsn & 0xFFFFFFFFL)).toUpperCase(Locale.ROOT);
+    }
+
+    private void change(ReplicationMessage message, Layout layout, Transaction within) {
+        if (message.getOperation() == ReplicationMessage.Operation.TRUNCATE) {
+            listener.change(Change.truncate(layout.shape, within));
             return;
         }
-        Row before = event.get("before") instanceof Struct image ? row(layout, image, true) : null;
-        Row after = event.get("after") instanceof Struct image ? row(layout, image, false) : null;
-        switch (event.getString("op")) {
-            case "c" -> {
-                listener.change(
-                        moving != null
-                                ? Change.update(moving, requireNonNull(after), transaction)
-                                : Change.insert(requireNonNull(after), transaction));
-                moving = null;
-            }
-            case "u" -> listener.change(Change.update(before, requireNonNull(after), transaction));
-            case "d" -> {
-                if (record.headers().lastWithName(RelationalChangeRecordEmitter.PK_UPDATE_NEWKEY_FIELD) != null) {
-                    moving = before;
-                } else {
-                    listener.change(Change.delete(requireNonNull(before), transaction));
-                }
-            }
-            case "t" -> listener.change(Change.truncate(layout.shape, transaction));
-            default ->
-                throw new IllegalStateException("Debezium sent the unknown operation " + event.getString("op") + " for "
-                        + layout.shape.entity());
+        Object[] old = message.getOldTupleList() == null ? null : oldValues(layout, message.getOldTupleList());
+        Row before = old == null ? null : Row.of(layout.shape, old);
+        if (message.getOperation() == ReplicationMessage.Operation.DELETE) {
+            listener.change(Change.delete(requireNonNull(before), within));
+            return;
+        }
+        Object[] now = values(layout, message.getNewTupleList());
+        if (old != null) {
+            // A large value that did not change is only in the old row, if it is anywhere.
+            Arrays.setAll(now, i -> now[i] == Row.ABSENT ? old[i] : now[i]);
+        }
+        if (message.getOperation() == ReplicationMessage.Operation.INSERT) {
+            listener.change(Change.insert(Row.of(layout.shape, now), within));
+        } else if (!(skipsUnchanged && layout.logsWholeRows && Arrays.deepEquals(old, now))) {
+            listener.change(Change.update(before, Row.of(layout.shape, now), within));
         }
     }
 
-    private static Row row(Layout layout, Struct image, boolean old) {
-        Shape shape = layout.shape;
-        Object[] values = new Object[layout.fields.size()];
-        int present = 0;
-        for (int i = 0; i < values.length; i++) {
-            if (image.get(layout.fields.get(i)) instanceof String text) {
-                if (text.equals(TextConverter.NOT_TEXT)) {
-                    throw new ConfigurationException("This version of Debezium does not hand on the text of "
-                            + shape.entity() + "." + shape.columns().get(i).name()
-                            + ". Use the Camel version that Bactrian was built with.");
-                }
-                values[i] = text.equals(TextConverter.NOT_SENT)
-                        ? Row.ABSENT
-                        : PostgresTypes.parse(
-                                text, shape.columns().get(i).type().kind());
-                present++;
-            }
-        }
-        // An old row that holds only the key has NULL for the rest. The table's identity may have changed since, so
-        // look.
-        if (old
-                && !(shape.key().isEmpty()
-                        ? layout.logsWholeRows
-                        : layout.logsWholeRows && present > shape.key().size())) {
+    /** An old row that holds only the key has NULL for the rest. The table's identity may have changed since, so look. */
+    private static Object[] oldValues(Layout layout, List<ReplicationMessage.Column> tuple) {
+        Object[] values = values(layout, tuple);
+        int keys = layout.shape.key().size();
+        if (!layout.logsWholeRows
+                || (keys > 0 && Arrays.stream(values).filter(Objects::nonNull).count() <= keys)) {
             Arrays.setAll(values, i -> values[i] == null ? Row.ABSENT : values[i]);
         }
-        return Row.of(shape, values);
+        return values;
     }
 
-    @SuppressWarnings(
-            "ReferenceEquality") // Debezium keeps one schema until the table changes, and comparing them is slow
-    private Layout layout(SourceRecord record, Struct event) {
-        Layout layout = layouts.get(record.topic());
-        if (layout == null || layout.schema != event.schema()) {
-            layout = describe(event.schema(), record.keySchema(), event.getStruct("source"), layout != null);
-            layouts.put(record.topic(), layout);
+    private static Object[] values(Layout layout, List<ReplicationMessage.Column> tuple) {
+        List<Column> columns = layout.shape.columns();
+        Object[] values = new Object[columns.size()];
+        for (int i = 0; i < values.length; i++) {
+            ReplicationMessage.Column field = tuple.get(layout.fields.get(i));
+            Object value = field.isToastedColumn() ? Row.ABSENT : field.getValue(null, true);
+            if (value instanceof String text) {
+                values[i] = PostgresTypes.parse(text, columns.get(i).type().kind());
+            } else if (value == Row.ABSENT) {
+                values[i] = value;
+            } else if (value != null) {
+                throw new ConfigurationException("This version of Debezium does not hand on the text of "
+                        + layout.shape.entity() + "." + columns.get(i).name()
+                        + ". Use the Camel version that Bactrian was built with.");
+            }
+        }
+        return values;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Debezium keeps one table until the log describes it again
+    private Layout layout(String quoted) {
+        Layout layout = current.get(quoted);
+        if (layout == null) {
+            layout = layouts.get(quoted);
+            Table table = schema.tableFor(layout != null ? layout.table.id() : id(quoted));
+            if (layout == null || layout.table != table) {
+                layout = describe(table, layout != null);
+                layouts.put(quoted, layout);
+            }
+            current.put(quoted, layout);
         }
         return layout;
     }
 
-    /** The event says which columns it has. The catalog adds their sizes and the key, as far as it still agrees.
-     * It is read anew if the table is described {@code again}, or has a column that was not known. */
-    private Layout describe(Schema schema, @Nullable Schema key, Struct source, boolean again) {
-        String namespace = repair(source.getString("schema"));
-        String name = repair(source.getString("table"));
+    /** Debezium's parser of names misreads some that hold a quote or a dot. */
+    private TableId id(String quoted) {
+        TableId parsed = quoted.matches("\"\\w+\"\\.\"\\w+\"") ? TableId.parse(quoted, false) : null;
+        return parsed != null
+                ? parsed
+                : schema.tableIds().stream()
+                        .filter(id -> id.toDoubleQuotedString().equals(quoted))
+                        .findAny()
+                        .orElseThrow();
+    }
+
+    /**
+     * The log says which columns a table has. The catalog adds their sizes and the key, as far as it still agrees. It is
+     * read anew if the table is described {@code again}, or has a column that was not known.
+     */
+    private Layout describe(Table logged, boolean again) {
+        String namespace = repair(logged.id().schema());
+        String name = repair(logged.id().table());
         boolean selected = options.selects(namespace, name);
-        List<Field> fields = schema.field("after").schema().fields().stream()
+        List<io.debezium.relational.Column> fields = logged.columns().stream()
                 .filter(field -> options.selects(namespace, name, repair(field.name())))
                 .toList();
         Supplier<Optional<PostgresTable>> table = () -> Optional.ofNullable(tables.get(namespace + "." + name));
@@ -132,34 +204,28 @@ final class PostgresEvents {
         }
         List<Column> columns = fields.stream()
                 .map(field -> column(table.get(), field)
-                        .orElseGet(
-                                () -> new Column(repair(field.name()), PostgresTypes.of(type(field), -1, null, "U"))))
+                        .orElseGet(() ->
+                                new Column(repair(field.name()), PostgresTypes.of(field.nativeType(), -1, null, "U"))))
                 .toList();
         List<String> names = columns.stream().map(Column::name).toList();
         List<String> keyColumns = table.get()
                 .map(PostgresTable::identityKey)
                 .filter(names::containsAll)
-                .orElseGet(() -> key == null
-                        ? List.of()
-                        : key.fields().stream()
-                                .map(field -> repair(field.name()))
-                                .toList());
+                .orElseGet(() -> logged.primaryKeyColumnNames().stream()
+                        .map(PostgresEvents::repair)
+                        .toList());
         return new Layout(
-                schema,
+                logged,
                 new Shape(namespace, name, columns, keyColumns),
-                fields,
+                fields.stream().map(logged.columns()::indexOf).toList(),
                 table.get().map(PostgresTable::logsWholeRows).orElse(keyColumns.isEmpty()),
                 selected);
     }
 
-    private static Optional<Column> column(Optional<PostgresTable> table, Field field) {
+    private static Optional<Column> column(Optional<PostgresTable> table, io.debezium.relational.Column field) {
         return table.flatMap(known -> known.attribute(repair(field.name())))
-                .filter(attribute -> attribute.rootType() == type(field))
+                .filter(attribute -> attribute.rootType() == field.nativeType())
                 .map(PostgresTable.Attribute::column);
-    }
-
-    private static int type(Field field) {
-        return Integer.parseInt(field.schema().parameters().get(TextConverter.TYPE));
     }
 
     /** Debezium takes each byte of a name in the log for a character, and extends its sign. */

@@ -1,27 +1,37 @@
 package io.bactrian.camel.internal.source.postgres;
 
-import static java.util.Objects.requireNonNull;
-
-import io.bactrian.Transaction;
+import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.source.DebeziumTask;
 import io.bactrian.camel.internal.source.Log;
+import io.bactrian.spi.OutageException;
+import io.debezium.config.Configuration;
+import io.debezium.connector.postgresql.connection.ReplicationStream;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.source.SourceRecord;
-import org.jspecify.annotations.Nullable;
-import org.postgresql.replication.LogSequenceNumber;
 
 /** PostgreSQL's log, as Debezium's connector streams it. */
 final class PostgresLog implements Log {
-    private final PostgresEvents events;
+    private static final Duration PATIENCE = Duration.ofMillis(25);
+
+    /** The task is polled only to confirm positions and to tell of its failure. That takes a poll interval. */
+    private static final Duration IDLE_VISITS = Duration.ofMillis(200);
+
+    private static final Duration BUSY_VISITS = Duration.ofSeconds(2);
+
+    private final Mailbox mailbox;
+    private final int batchSize;
     private final DebeziumTask task;
-    private @Nullable Transaction transaction;
+    private volatile boolean streaming;
+    private long lastVisit = System.nanoTime();
 
     PostgresLog(PostgresConnector connector, PostgresCatalog catalog, String position) {
         Map<String, PostgresTable> tables = catalog.byEntity();
-        this.events = new PostgresEvents(connector.options(), catalog, tables);
+        Configuration config = connector.options().config();
+        this.mailbox = new Mailbox(config.getInteger("max.queue.size"), config.getLong("max.queue.size.in.bytes"));
+        this.batchSize = config.getInteger("max.batch.size");
         Map<String, String> properties = connector.options().taskProperties(connector.slot);
         properties.putAll(Map.of(
                 "plugin.name",
@@ -44,12 +54,18 @@ final class PostgresLog implements Log {
         properties.put(
                 "status.update.interval.ms",
                 connector.options().given("status.update.interval.ms").orElse("2000"));
-        TextTask.configure(properties);
+        // The connector still describes each table to itself, and need not complain of types and defaults.
+        properties.put("include.unknown.datatypes", "true");
+        properties.put("event.converting.failure.handling.mode", "skip");
         if (!tables.keySet().stream().allMatch(StandardCharsets.US_ASCII.newEncoder()::canEncode)) {
             // Debezium misreads such names, and its own filters would drop their tables' changes.
             properties.keySet().removeIf(name -> name.matches("(table|schema)\\.(in|ex)clude\\.list"));
         }
-        this.task = new DebeziumTask(new TextTask(), connector.place(), properties, offset(position));
+        TextTask reader = new TextTask(schema -> {
+            PostgresEvents events = new PostgresEvents(connector.options(), catalog, tables, schema, mailbox);
+            return stream -> drain(stream, events);
+        });
+        this.task = new DebeziumTask(reader, connector.place(), properties, offset(position));
     }
 
     /**
@@ -61,33 +77,38 @@ final class PostgresLog implements Log {
         return Map.of("lsn", lsn, "lsn_commit", lsn);
     }
 
-    @Override
-    public boolean poll(Listener listener) {
-        List<SourceRecord> records = task.poll();
-        for (SourceRecord record : records) {
-            if (!(record.value() instanceof Struct value)) {
-                continue;
-            }
-            if (value.schema().field("op") != null) {
-                events.decode(record, requireNonNull(transaction, "a change came outside a transaction"), listener);
-            } else if (value.schema().field("status") != null) {
-                String position = LogSequenceNumber.valueOf(
-                                (Long) requireNonNull(record.sourceOffset().get("lsn")))
-                        .asString();
-                boolean begins = value.getString("status").equals("BEGIN");
-                transaction = begins
-                        ? new Transaction(
-                                String.valueOf(record.sourceOffset().get("txId")),
-                                position,
-                                value.getInt64("ts_ms"),
-                                false)
-                        : null;
-                if (!begins) {
-                    listener.end(position);
+    /** Runs on Debezium's thread. */
+    private boolean drain(ReplicationStream stream, PostgresEvents events) throws SQLException, InterruptedException {
+        streaming = true;
+        boolean any = false;
+        try {
+            while (!mailbox.parcelIsFull() && events.readFrom(stream)) {
+                any = true;
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
                 }
             }
+        } catch (ConfigurationException e) {
+            mailbox.fail(e); // through the task it would count as an outage
+            throw e;
         }
-        return !records.isEmpty();
+        mailbox.post();
+        return any;
+    }
+
+    @Override
+    public boolean poll(Listener listener) {
+        try {
+            boolean busy = mailbox.deliver(listener, batchSize, PATIENCE);
+            if (System.nanoTime() - lastVisit > (busy ? BUSY_VISITS : IDLE_VISITS).toNanos()) {
+                task.poll();
+                lastVisit = System.nanoTime();
+            }
+            return streaming;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OutageException("Reading the log was interrupted", e);
+        }
     }
 
     @Override
@@ -97,6 +118,7 @@ final class PostgresLog implements Log {
 
     @Override
     public void close() {
+        mailbox.close();
         task.close();
     }
 }

@@ -9,26 +9,21 @@ import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.ReplicationConnection;
 import java.time.Duration;
-import java.util.Map;
+import java.util.function.Function;
 import org.postgresql.core.Oid;
 
 /**
- * Debezium's task, made to hand on each value as the text that the server sent. Its own parsing comes before any
- * converter, and loses a {@code timetz}'s offset and the date {@code infinity}, among others. The decoder chooses a parser by
- * asking the type registry for a column's type by name, so this task gives it a registry that always answers "text".
+ * Debezium's task, made to hand on each value as the text that the server sent. Its own parsing loses a {@code timetz}'s
+ * offset and the date {@code infinity}, among others. The decoder chooses a parser by asking the type registry for a
+ * column's type by name, so this task gives it a registry that always answers "text".
+ *
+ * <p>The decoded messages go to a tap. Building Kafka Connect's records from them would take most of the reader's time.
  */
 final class TextTask extends PostgresConnectorTask {
-    static void configure(Map<String, String> properties) {
-        // Only a column's default can fail to convert now, and defaults are not used.
-        properties.putAll(Map.of(
-                "converters",
-                "text",
-                "text.type",
-                TextConverter.class.getName(),
-                "include.unknown.datatypes",
-                "true",
-                "event.converting.failure.handling.mode",
-                "skip"));
+    private final Function<PostgresSchema, TappedConnection.Tap> taps;
+
+    TextTask(Function<PostgresSchema, TappedConnection.Tap> taps) {
+        this.taps = taps;
     }
 
     @Override
@@ -36,12 +31,14 @@ final class TextTask extends PostgresConnectorTask {
             PostgresConnection connection, PostgresSchema schema, PostgresConnectorConfig config) {
         Configuration settings = Configuration.from(context.configs());
         TypeRegistry allText = new TypeRegistry(connection) {
+            private final PostgresType text = get(Oid.TEXT);
+
             @Override
             public PostgresType get(String name) {
-                return get(Oid.TEXT);
+                return text != null ? text : get(Oid.TEXT); // the superclass's constructor asks too
             }
         };
-        return ReplicationConnection.builder(config)
+        ReplicationConnection replication = ReplicationConnection.builder(config)
                 .withSlot(config.slotName())
                 .withPublication(settings.getString("publication.name"))
                 .withTableFilter(config.getTableFilters())
@@ -54,5 +51,6 @@ final class TextTask extends PostgresConnectorTask {
                 .withSchema(schema)
                 .jdbcMetadataConnection(connection)
                 .build();
+        return new TappedConnection(replication, taps.apply(schema));
     }
 }
