@@ -16,7 +16,7 @@ final class Checksum {
                 Statement statement = connection.createStatement()) {
             boolean postgres = connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
             String created = postgres
-                    ? "to_char(created, 'YYYY-MM-DD HH24:MI:SS.US')"
+                    ? "to_char(created at time zone 'UTC', 'YYYY-MM-DD HH24:MI:SS.US')"
                     : "date_format(created, '%Y-%m-%d %H:%i:%s.%f')";
             String line = "md5(concat_ws('|', id, customer, status, total, quantity, " + created
                     + ", case when paid then 1 else 0 end, note))";

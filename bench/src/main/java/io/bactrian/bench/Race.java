@@ -52,7 +52,7 @@ final class Race {
             this.seenAs = target;
         }
         new Sql(source).execute(workload.create());
-        new Sql(target).execute(workload.create());
+        new Sql(target).execute(place == Place.MARIADB ? workload.create("datetime(6)") : workload.create());
         if (workload.collideEvery() > 0) {
             new Sql(target).execute(workload.seed(), "vacuum analyze t0");
         }

@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
  */
 record Workload(int tables, String load, long changes, long lastId, int collideEvery, boolean snapshot) {
     private static final String COLUMNS =
-            "(id bigint primary key, customer int, status varchar(20), total numeric(12, 2), quantity int, created timestamp(6) null, paid boolean, note text)";
+            "(id bigint primary key, customer int, status varchar(20), total numeric(12, 2), quantity int, created %s, paid boolean, note text)";
     private static final String ROW =
-            "g, g % 10007, 'new', g % 100000 / 100.0, g % 10, timestamp '2024-01-01' + g * interval '1 s', g % 2 = 0, md5(g::text)";
+            "g, g % 10007, 'new', g % 100000 / 100.0, g % 10, timestamptz '2024-01-01Z' + g * interval '1 s', g % 2 = 0, md5(g::text)";
 
     /** A thousand a transaction. */
     static Workload inserts(long rows) {
@@ -109,8 +109,12 @@ record Workload(int tables, String load, long changes, long lastId, int collideE
     }
 
     String[] create() {
+        return create("timestamptz"); // the sink's UNNEST path cannot bind a timestamp without a zone
+    }
+
+    String[] create(String timeType) {
         return IntStream.range(0, tables)
-                .mapToObj(table -> "create table t" + table + COLUMNS)
+                .mapToObj(table -> "create table t" + table + COLUMNS.formatted(timeType))
                 .toArray(String[]::new);
     }
 
