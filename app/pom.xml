@@ -123,6 +123,17 @@
       <groupId>io.bactrian</groupId>
       <artifactId>bactrian-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-console</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.38.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,5 +1,6 @@
 package io.bactrian.app.internal.cli;
 
+import java.util.concurrent.CancellationException;
 import io.bactrian.app.internal.api.ApiServer;
 import io.bactrian.app.internal.api.ApiSettings;
 import io.bactrian.app.internal.demo.DemoServers;
@@ -26,7 +27,7 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Logging.level("off");
         System.out.println("Starting two PostgreSQL servers, a source and a target...");
-        try (Termination termination = new Termination();
+        try (Termination termination = new Termination(false);
                 DemoServers servers = DemoServers.start();
                 Routes routes = new Routes(List.of())) {
             Story story = new Story(servers, System.out, termination::requested);
@@ -43,7 +44,7 @@ final class DemoCommand implements Callable<Integer> {
             } else {
                 story.resume(pipeline);
             }
-        } catch (java.util.concurrent.CancellationException e) {
+        } catch (CancellationException e) {
             System.out.println("Stopped.");
         }
         return 0;

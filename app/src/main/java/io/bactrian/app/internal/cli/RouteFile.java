@@ -55,11 +55,11 @@ record RouteFile(Path path, String text) {
         return path.toString().endsWith(".java");
     }
 
-    /** Camel picks the language by the name's ending. All that is not Java is YAML, of which JSON is a part. */
+    /** Camel picks the language by all after the name's first dot. What is not Java is YAML, of which JSON is a part. */
     Resource resource() {
-        String name = path.toString();
-        return ResourceHelper.fromBytes(
-                isJava() || name.endsWith(".yaml") ? name : name + ".yaml", text.getBytes(StandardCharsets.UTF_8));
+        String name = String.valueOf(path.getFileName());
+        String location = isJava() || name.matches("[^.]+(\\.kamelet)?\\.yaml") ? name : name.replace('.', '_') + ".yaml";
+        return ResourceHelper.fromBytes(path.resolveSibling(location).toString(), text.getBytes(StandardCharsets.UTF_8));
     }
 
     /** {@code line}: counted from 1. */

@@ -1,5 +1,8 @@
 package io.bactrian.app.internal.cli;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.Optional;
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.api.ApiSettings;
 import io.bactrian.camel.internal.Pipelines;
@@ -19,6 +22,8 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 
 /** Route files in a Camel context of their own. Whatever keeps them from starting is a {@link ConfigurationException}. */
 final class Routes implements AutoCloseable {
+    private static final Pattern JAVAC = Pattern.compile("\\.java:(\\d+): error: (.*)(?:\\R.*\\R.*\\R *symbol: *(.*))?");
+
     private final DefaultCamelContext context = new DefaultCamelContext();
     private final Properties overrides = new Properties();
 
@@ -89,8 +94,19 @@ final class Routes implements AutoCloseable {
         } catch (Exception e) {
             throw Causes.first(e, MarkedYamlEngineException.class)
                     .map(marked -> YamlReview.explain(file, marked))
+                    .or(() -> compilerError(file, e))
                     .orElseGet(() -> explain("Cannot load " + file.path(), e));
         }
+    }
+
+    /** The first of the compiler's errors, without the line that it quotes, which may hold a password. */
+    private static Optional<ConfigurationException> compilerError(RouteFile file, Exception failure) {
+        Matcher error = JAVAC.matcher(Causes.root(failure));
+        if (!file.isJava() || !error.find()) {
+            return Optional.empty();
+        }
+        String symbol = error.group(3) == null ? "" : " " + error.group(3);
+        return Optional.of(file.mistake(Integer.parseInt(error.group(1)), error.group(2) + symbol + "."));
     }
 
     private static ConfigurationException explain(String action, Exception failure) {

@@ -24,7 +24,7 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Logger log = LoggerFactory.getLogger(RunCommand.class);
-        try (Termination termination = new Termination()) {
+        try (Termination termination = new Termination(true)) {
             try (Routes routes = properties.routes()) {
                 api.applyTo(routes);
                 routes.start(files);

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Turns SIGTERM and Ctrl-C into a request to stop. The JVM waits until this is closed, so open it before the resources
- * that have to be released, and then ends with exit code 0.
+ * that have to be released.
  */
 final class Termination implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(45);
@@ -14,7 +14,11 @@ final class Termination implements AutoCloseable {
     private final CountDownLatch requested = new CountDownLatch(1);
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    Termination() {
+    private final boolean expected;
+
+    /** If a signal is the {@code expected} way to end, the exit code is 0 and not the signal's, and no other hook runs on. */
+    Termination(boolean expected) {
+        this.expected = expected;
         Runtime.getRuntime().addShutdownHook(new Thread(this::signalled, "bactrian-stop"));
     }
 
@@ -31,7 +35,9 @@ final class Termination implements AutoCloseable {
             requested.countDown();
             try {
                 boolean clean = closed.await(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-                Runtime.getRuntime().halt(clean ? 0 : Cli.FAILURE);
+                if (clean && expected) {
+                    Runtime.getRuntime().halt(0);
+                }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

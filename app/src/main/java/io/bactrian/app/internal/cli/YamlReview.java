@@ -47,7 +47,7 @@ final class YamlReview {
 
     void run() {
         try {
-            Node root = new Compose(LoadSettings.builder().build())
+            Node root = new Compose(LoadSettings.builder().setAllowNonScalarKeys(true).build())
                     .composeString(file.text())
                     .orElse(null);
             if (root == null) {
@@ -135,6 +135,9 @@ final class YamlReview {
     private void scalar(String name, ScalarNode node) {
         String value = resolve(node);
         if (Secrets.NAME.matcher(name).matches()) {
+            if (node.isPlain() && node.getValue().isEmpty()) {
+                throw file.mistake(line(node), name + " has no value. One that begins with a sign such as # or & needs quotes.");
+            }
             secrets.add(value.replaceFirst("^RAW\\((.*)\\)$", "$1"));
         } else {
             plain.add(Secrets.hide(value));

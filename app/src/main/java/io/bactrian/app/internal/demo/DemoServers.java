@@ -22,6 +22,8 @@ public final class DemoServers implements AutoCloseable {
 
     public static DemoServers start() throws IOException {
         DemoServers demo = new DemoServers(Files.createTempDirectory("bactrian-demo"));
+        // The library unpacks PostgreSQL there. Its builder's own setting would still leave an empty folder behind.
+        System.setProperty("ot.epg.working-dir", demo.folder.toString());
         try {
             demo.add("source");
             demo.add("target");
@@ -38,7 +40,6 @@ public final class DemoServers implements AutoCloseable {
 
     private void add(String name) throws IOException {
         servers.add(EmbeddedPostgres.builder()
-                .setOverrideWorkingDirectory(folder.resolve("programs").toFile())
                 .setDataDirectory(folder.resolve(name))
                 .setRegisterShutdownHook(false)
                 .setPGStartupWait(Duration.ofMinutes(2))
