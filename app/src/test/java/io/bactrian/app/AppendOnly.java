@@ -20,7 +20,8 @@ public final class AppendOnly implements Dialect {
 
     @Override
     public CatalogEntry entry() {
-        return CatalogEntry.sql(ID, "Append only", "It enforces no key.", CatalogEntry.Evidence.EMULATOR).withSupport(CatalogEntry.Support.NOT_APPLICABLE);
+        return CatalogEntry.sql(ID, "Append only", "It enforces no key.", CatalogEntry.Evidence.EMULATOR)
+                .withSupport(CatalogEntry.Support.NOT_APPLICABLE);
     }
 
     @Override

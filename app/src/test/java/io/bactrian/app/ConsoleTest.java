@@ -32,17 +32,30 @@ class ConsoleTest {
     static void open() {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(program("chromium").toFile())
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-                        "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--window-size=1280,1000",
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--disable-dev-shm-usage",
+                        "--window-size=1280,1000",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
-        browser = new ChromeDriver(new ChromeDriverService.Builder().usingDriverExecutable(program("chromedriver").toFile()).build(), options);
+        browser = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(program("chromedriver").toFile())
+                        .build(),
+                options);
     }
 
     private static Path program(String name) {
-        return Requirement.program(name).orElseThrow(() -> Requirement.missing("The console's tests need " + name + " on the PATH"));
+        return Requirement.program(name)
+                .orElseThrow(() -> Requirement.missing("The console's tests need " + name + " on the PATH"));
     }
 
     @AfterAll
@@ -73,12 +86,14 @@ class ConsoleTest {
             press(By.linkText("public.payments"), Keys.ENTER);
             expect(".comparison", "9007199254740993");
             expect("tr.differs", "payer", "Boris", MARKUP);
-            assertThat(browser.findElements(By.cssSelector("tr.differs, main img, main b"))).hasSize(1);
+            assertThat(browser.findElements(By.cssSelector("tr.differs, main img, main b")))
+                    .hasSize(1);
             save("entity");
 
             press(By.cssSelector("input[value=FAIL]"), Keys.ARROW_UP);
             expect("#save", "Save");
-            assertThat(browser.switchTo().activeElement().getDomAttribute("value")).isEqualTo("SKIP");
+            assertThat(browser.switchTo().activeElement().getDomAttribute("value"))
+                    .isEqualTo("SKIP");
             press(By.id("save"), Keys.ENTER);
             expect("main", "overrides the route");
             press(By.id("resume"), Keys.ENTER);
@@ -86,7 +101,7 @@ class ConsoleTest {
             shop.expect("select payer from payments order by id", "Amina", MARKUP);
 
             press(By.linkText("Its exceptions"), Keys.ENTER);
-            expect("tbody", "Skipped", "Stopped", "{id=9007199254740993}");
+            expect("tbody", "Duplicate key", "Skipped", "Stopped", "{id=9007199254740993}");
             save("exceptions");
             press(By.linkText("Compare rows"), Keys.ENTER);
             press(By.id("apply"), Keys.ENTER);
@@ -121,7 +136,9 @@ class ConsoleTest {
             browser.navigate().refresh();
             expect("nav .count", "1");
             press(By.id("read-all"), Keys.ENTER);
-            Shop.eventually().until(() -> browser.findElements(By.cssSelector("nav .count")).isEmpty());
+            Shop.eventually()
+                    .until(() ->
+                            browser.findElements(By.cssSelector("nav .count")).isEmpty());
 
             press(By.linkText("Catalog"), Keys.ENTER);
             expect("tbody", "PostgreSQL", "Supported");
@@ -135,7 +152,8 @@ class ConsoleTest {
     void asksForTheTokenAndHidesAStrategyThatCannotApply() throws Exception {
         try (Shop shop = new Shop(folder).both("create table t(id int primary key)");
                 Host host = new Host().set("bactrian.api.token", "open-sesame")) {
-            browser.get(host.load(shop, "route.yaml", shop.yaml("product: " + AppendOnly.ID)).url());
+            browser.get(host.load(shop, "route.yaml", shop.yaml("product: " + AppendOnly.ID))
+                    .url());
             press(By.name("token"), "open-barley" + Keys.ENTER);
             expect("main", "That token was refused");
             press(By.name("token"), "open-sesame" + Keys.ENTER);
@@ -149,15 +167,22 @@ class ConsoleTest {
     }
 
     private static void expect(String selector, String... words) {
-        Shop.eventually().ignoreExceptionsInstanceOf(WebDriverException.class)
-                .untilAsserted(() -> assertThat(browser.findElement(By.cssSelector(selector)).getText()).contains(words));
+        Shop.eventually()
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .untilAsserted(() -> assertThat(
+                                browser.findElement(By.cssSelector(selector)).getText())
+                        .contains(words));
     }
 
     private static void press(By element, CharSequence keys) {
-        Shop.eventually().ignoreExceptionsInstanceOf(WebDriverException.class).untilAsserted(() -> browser.findElement(element).sendKeys(keys));
+        Shop.eventually()
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .untilAsserted(() -> browser.findElement(element).sendKeys(keys));
     }
 
     private static void save(String name) throws IOException {
-        Files.write(Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"), browser.getScreenshotAs(OutputType.BYTES));
+        Files.write(
+                Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"),
+                browser.getScreenshotAs(OutputType.BYTES));
     }
 }

@@ -17,11 +17,18 @@ class DemoTest {
         try (Jvm demo = new Jvm(folder, "-Djava.io.tmpdir=" + temporary, "demo")) {
             Outcome outcome = demo.end().exits(0);
 
-            assertThat(outcome.out().replaceAll(" +", " ")).containsSubsequence(
-                    "UPSERT: RUNNING", "(2, Saddle, 120.00) (2, Saddle, 99.00) (2, Saddle, 120.00)",
-                    "SKIP: RUNNING", "(2, Boris, Khiva) (2, Bao, Kashgar) (2, Bao, Kashgar)",
-                    "FAIL: STOPPED", "(1, Amina, 24.50) - -", "1 duplicate row(s) skipped", "4 payments wait",
-                    "FAIL: RUNNING", "(4, Dara, 62.50) - (4, Dara, 62.50)");
+            assertThat(outcome.out().replaceAll(" +", " "))
+                    .containsSubsequence(
+                            "UPSERT: RUNNING",
+                            "(2, Saddle, 120.00) (2, Saddle, 99.00) (2, Saddle, 120.00)",
+                            "SKIP: RUNNING",
+                            "(2, Boris, Khiva) (2, Bao, Kashgar) (2, Bao, Kashgar)",
+                            "FAIL: STOPPED",
+                            "(1, Amina, 24.50) - -",
+                            "1 duplicate row(s) skipped",
+                            "4 payments wait",
+                            "FAIL: RUNNING",
+                            "(4, Dara, 62.50) - (4, Dara, 62.50)");
             assertThat(outcome.err()).isEmpty();
             assertThat(temporary).isEmptyDirectory();
         }

@@ -25,13 +25,17 @@ public final class Jvm implements AutoCloseable {
 
     /** The arguments up to the first that does not begin with a dash are the JVM's. */
     public Jvm(Path folder, Map<String, String> environment, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
         Stream.of(arguments).takeWhile(word -> word.startsWith("-")).forEach(command::add);
         command.add(Main.class.getName());
         Stream.of(arguments).dropWhile(word -> word.startsWith("-")).forEach(command::add);
         out = Files.createTempFile(folder, "out", "");
         err = Files.createTempFile(folder, "err", "");
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
         builder.environment().putAll(environment);
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         process = builder.start();
@@ -43,7 +47,8 @@ public final class Jvm implements AutoCloseable {
 
     /** Waits until it has said where it serves. */
     public String url() {
-        Shop.eventually().until(() -> !process.isAlive() || CONSOLE.matcher(said()).find());
+        Shop.eventually()
+                .until(() -> !process.isAlive() || CONSOLE.matcher(said()).find());
         Matcher url = CONSOLE.matcher(said());
         assertThat(url.find()).as(said()).isTrue();
         return url.group();

@@ -28,7 +28,8 @@ class LauncherTest {
     void lay() throws IOException {
         root = Files.createDirectory(folder.resolve("my checkout"));
         Files.copy(Path.of("..", "bactrian"), root.resolve("bactrian"), StandardCopyOption.COPY_ATTRIBUTES);
-        source = Files.writeString(Files.createDirectories(root.resolve("src/main")).resolve("A.java"), "one");
+        source = Files.writeString(
+                Files.createDirectories(root.resolve("src/main")).resolve("A.java"), "one");
         program("mvn", """
                 echo built >>builds; echo noise
                 mkdir -p app/target; cat src/main/A.java >app/target/bactrian-app.jar; printf %s "$PWD/bactrian" >app/target/classpath.txt
@@ -40,13 +41,23 @@ class LauncherTest {
     }
 
     private void program(String name, String script) throws IOException {
-        Path file = Files.writeString(Files.createDirectories(folder.resolve("bin")).resolve(name), "#!/bin/sh\n" + script);
+        Path file =
+                Files.writeString(Files.createDirectories(folder.resolve("bin")).resolve(name), "#!/bin/sh\n" + script);
         assertThat(file.toFile().setExecutable(true)).isTrue();
     }
 
     private Process launch(Map<String, String> environment, String... arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(root.resolve("bactrian").toString()), Stream.of(arguments)).toList());
-        builder.environment().putAll(Map.of("JAVA_HOME", folder.toString(), "JAVA_OPTS", "", "PATH", folder.resolve("bin") + ":" + System.getenv("PATH")));
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(Stream.of(root.resolve("bactrian").toString()), Stream.of(arguments))
+                        .toList());
+        builder.environment()
+                .putAll(Map.of(
+                        "JAVA_HOME",
+                        folder.toString(),
+                        "JAVA_OPTS",
+                        "",
+                        "PATH",
+                        folder.resolve("bin") + ":" + System.getenv("PATH")));
         builder.environment().putAll(environment);
         return builder.directory(folder.toFile()).start();
     }
@@ -62,7 +73,9 @@ class LauncherTest {
         Process first = launch(Map.of("JAVA_OPTS", "-Xmx256m -XX:+UseG1GC"), "run", "a b.yaml");
         Process second = launch(Map.of());
 
-        assertThat(finish(first).exits(0).out()).contains("<-Xmx256m><-XX:+UseG1GC><io.bactrian.app.Main><run><a b.yaml>").doesNotContain("noise", "Parallel");
+        assertThat(finish(first).exits(0).out())
+                .contains("<-Xmx256m><-XX:+UseG1GC><io.bactrian.app.Main><run><a b.yaml>")
+                .doesNotContain("noise", "Parallel");
         assertThat(finish(second).exits(0).out()).endsWith("one");
         assertThat(finish(launch(Map.of())).exits(0).err()).isEmpty();
         assertThat(root.resolve("builds")).content().hasLineCount(1);
@@ -84,7 +97,8 @@ class LauncherTest {
 
     @Test
     void saysWhatIsMissingOrBroken() throws Exception {
-        assertThat(finish(launch(Map.of("JAVA_HOME", root.toString()))).exits(2).err()).contains("Install a JDK");
+        assertThat(finish(launch(Map.of("JAVA_HOME", root.toString()))).exits(2).err())
+                .contains("Install a JDK");
         program("mvn", "exit 1");
         assertThat(finish(launch(Map.of())).exits(1).err()).contains("the build failed");
         program("java", "echo 'openjdk version \"11.0.2\"' >&2");

@@ -3,13 +3,13 @@ package io.bactrian.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.apache.camel.CamelContextAware;
 import io.bactrian.camel.NotificationEvent;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.CamelContextAware;
 import org.apache.camel.component.mock.MockEndpoint;
 import org.apache.camel.console.DevConsole;
 import org.apache.camel.spi.CamelEvent;
@@ -21,14 +21,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MonitoringTest {
-    private static final String[] OPTIONS = {"insertConflictStrategy: SKIP", "entity.public.u.insertConflictStrategy: FAIL", "notifyUri: mock:chat?retainFirst=9&log=false"};
+    private static final String[] OPTIONS = {
+        "insertConflictStrategy: SKIP",
+        "entity.public.u.insertConflictStrategy: FAIL",
+        "notifyUri: mock:chat?retainFirst=9&log=false"
+    };
 
     private Shop shop;
     private final Host host = new Host();
 
     @BeforeEach
     void collide(@TempDir Path folder) {
-        shop = new Shop(folder).both("create table t(id int primary key)", "create table u(id int primary key)", "insert into t values (1)", "insert into u values (1)");
+        shop = new Shop(folder)
+                .both(
+                        "create table t(id int primary key)",
+                        "create table u(id int primary key)",
+                        "insert into t values (1)",
+                        "insert into u values (1)");
         shop.source.execute("insert into t values (2), (3)");
     }
 
@@ -45,16 +54,22 @@ class MonitoringTest {
         Rest rest = host.start(shop, OPTIONS);
         rest.expectState("u", "STOPPED");
 
-        Shop.eventually().untilAsserted(() -> assertThat(rest.send("GET", "/metrics", "").body().replace(shop.name, "p").replace("\"", ""))
-                .contains(
-                        "bactrian_rows_total{entity=public.t,operation=inserted,pipeline=p} 2",
-                        "bactrian_conflicts_total{entity=public.t,kind=duplicate_key,pipeline=p,resolution=skipped} 1",
-                        "bactrian_entities_stopped{pipeline=p} 1",
-                        "bactrian_backlog_changes{entity=public.u,pipeline=p} 1",
-                        "bactrian_pipeline_phase{phase=STREAMING,pipeline=p} 1",
-                        "bactrian_lag_seconds{pipeline=p}",
-                        "bactrian_source_log_retained_bytes{pipeline=p}"));
-        Shop.eventually().ignoreExceptions().until(() -> own.get("bactrian.entities.stopped").gauge().value() == 1);
+        Shop.eventually()
+                .untilAsserted(() -> assertThat(rest.send("GET", "/metrics", "")
+                                .body()
+                                .replace(shop.name, "p")
+                                .replace("\"", ""))
+                        .contains(
+                                "bactrian_rows_total{entity=public.t,operation=inserted,pipeline=p} 2",
+                                "bactrian_conflicts_total{entity=public.t,kind=duplicate_key,pipeline=p,resolution=skipped} 1",
+                                "bactrian_entities_stopped{pipeline=p} 1",
+                                "bactrian_backlog_changes{entity=public.u,pipeline=p} 1",
+                                "bactrian_pipeline_phase{phase=STREAMING,pipeline=p} 1",
+                                "bactrian_lag_seconds{pipeline=p}",
+                                "bactrian_source_log_retained_bytes{pipeline=p}"));
+        Shop.eventually()
+                .ignoreExceptions()
+                .until(() -> own.get("bactrian.entities.stopped").gauge().value() == 1);
         assertThat(rest.get("/health/ready").findValuesAsText("name")).anyMatch(name -> name.contains(shop.name));
         DevConsole console = PluginHelper.getDevConsoleResolver(host.context).resolveDevConsole("bactrian");
         CamelContextAware.trySetCamelContext(console, host.context);
@@ -63,7 +78,9 @@ class MonitoringTest {
 
         Shop.eventually().until(() -> !rest.get("rate").isEmpty());
         shop.source.execute("insert into t select generate_series(10, 1009)");
-        Shop.eventually().until(() -> rest.get("rate").findValues("rowsPerSecond").stream().anyMatch(rate -> rate.asLong() > 0));
+        Shop.eventually()
+                .until(() ->
+                        rest.get("rate").findValues("rowsPerSecond").stream().anyMatch(rate -> rate.asLong() > 0));
     }
 
     @Test
@@ -82,7 +99,8 @@ class MonitoringTest {
         host.start(shop, OPTIONS);
 
         Shop.eventually().untilAsserted(() -> {
-            assertThat(events).containsExactlyInAnyOrder("Duplicate rows skipped on public.t", "Entity public.u stopped");
+            assertThat(events)
+                    .containsExactlyInAnyOrder("Duplicate rows skipped on public.t", "Entity public.u stopped");
             assertThat(chat.getReceivedExchanges()).hasSize(2).anySatisfy(exchange -> {
                 assertThat(exchange.getIn().getHeader("CamelBactrianLevel")).isEqualTo("ERROR");
                 assertThat(exchange.getIn().getBody(String.class)).contains("Entity public.u stopped", "23505");
@@ -93,6 +111,7 @@ class MonitoringTest {
 
     @Test
     void aWrongNotifyUriIsRefusedAtTheStart() {
-        assertThatThrownBy(() -> host.start(shop, "notifyUri: slak:channel")).hasStackTraceContaining("Cannot use notifyUri, which begins with slak");
+        assertThatThrownBy(() -> host.start(shop, "notifyUri: slak:channel"))
+                .hasStackTraceContaining("Cannot use notifyUri, which begins with slak");
     }
 }

@@ -20,7 +20,8 @@ class RestTest {
 
     @BeforeEach
     void collide(@TempDir Path folder) {
-        shop = new Shop(folder).both("create table t(id int primary key, v text)", "create table \"a+b c/d\"(id int primary key)");
+        shop = new Shop(folder)
+                .both("create table t(id int primary key, v text)", "create table \"a+b c/d\"(id int primary key)");
         shop.target.execute("insert into t values (2, 'local')");
         shop.source.execute("insert into t values (1, 'a'), (2, 'b')");
     }
@@ -46,9 +47,18 @@ class RestTest {
         shop.expect(ROWS, "a", "local");
         rest.expect(T, "/counts/skipped", "1");
         assertThat(rest.post(T + "/resume").path("state").asText()).isEqualTo("RUNNING");
-        assertThat(rest.ask(200, "PUT", T, rest.get(T).toString()).at("/entityType/insertConflictStrategy").asText()).isEqualTo("SKIP");
-        assertThat(rest.ask(200, "PUT", T, "{'entityType':{'type':'Target'}}").at("/entityType/insertConflictStrategy").asText()).isEqualTo("UPSERT");
-        assertThat(rest.ask(200, "DELETE", T + "/settings", "").at("/entityType/insertConflictStrategy").asText()).isEqualTo("FAIL");
+        assertThat(rest.ask(200, "PUT", T, rest.get(T).toString())
+                        .at("/entityType/insertConflictStrategy")
+                        .asText())
+                .isEqualTo("SKIP");
+        assertThat(rest.ask(200, "PUT", T, "{'entityType':{'type':'Target'}}")
+                        .at("/entityType/insertConflictStrategy")
+                        .asText())
+                .isEqualTo("UPSERT");
+        assertThat(rest.ask(200, "DELETE", T + "/settings", "")
+                        .at("/entityType/insertConflictStrategy")
+                        .asText())
+                .isEqualTo("FAIL");
     }
 
     @Test
@@ -56,9 +66,19 @@ class RestTest {
         Rest rest = host.start(shop, "insertConflictStrategy: FAIL");
         rest.expectState("t", "STOPPED");
 
-        assertThat(rest.refused(400, "PUT", T, "{'entityType':{'insertConflictStrategy':'MERGE'}}")).contains("UPSERT, SKIP, FAIL");
-        assertThat(rest.refused(400, "PUT", T, "{'entityType':{'insertConflictStratgy':'FAIL'}}")).contains("Did you mean insertConflictStrategy?");
-        for (String body : List.of("", "{}", "[]", "null", "{", "{'insertConflictStrategy':'SKIP'}", "{'entityType':{'type':'Source'}}", "{'entityType':{}} x")) {
+        assertThat(rest.refused(400, "PUT", T, "{'entityType':{'insertConflictStrategy':'MERGE'}}"))
+                .contains("UPSERT, SKIP, FAIL");
+        assertThat(rest.refused(400, "PUT", T, "{'entityType':{'insertConflictStratgy':'FAIL'}}"))
+                .contains("Did you mean insertConflictStrategy?");
+        for (String body : List.of(
+                "",
+                "{}",
+                "[]",
+                "null",
+                "{",
+                "{'insertConflictStrategy':'SKIP'}",
+                "{'entityType':{'type':'Source'}}",
+                "{'entityType':{}} x")) {
             rest.refused(400, "PUT", T, body);
         }
         rest.refused(400, "POST", T + "/resume", "{'once':'FAIL'}");
@@ -81,13 +101,19 @@ class RestTest {
         rest.post(T + "/resume");
 
         JsonNode first = rest.get("/api/notifications?limit=2");
-        assertThat(first.findValuesAsText("title")).containsExactly("Entity public.t resumed", "Entity public.t paused");
-        assertThat(Instant.parse(first.at("/0/time").asText())).isAfter(Instant.now().minusSeconds(3600));
-        assertThat(rest.get("/api/notifications?before=" + first.at("/1/id")).findValuesAsText("title")).containsExactly("Duplicate rows skipped on public.t");
-        assertThat(rest.get("/api/notifications?level=warning&entity=public.t&pipeline=" + shop.name)).hasSize(1);
+        assertThat(first.findValuesAsText("title"))
+                .containsExactly("Entity public.t resumed", "Entity public.t paused");
+        assertThat(Instant.parse(first.at("/0/time").asText()))
+                .isAfter(Instant.now().minusSeconds(3600));
+        assertThat(rest.get("/api/notifications?before=" + first.at("/1/id")).findValuesAsText("title"))
+                .containsExactly("Duplicate rows skipped on public.t");
+        assertThat(rest.get("/api/notifications?level=warning&entity=public.t&pipeline=" + shop.name))
+                .hasSize(1);
         assertThat(rest.get("entities?limit=1").findValuesAsText("name")).containsExactly("public.a+b c/d");
-        assertThat(rest.get("entities?before=public.a%2Bb+c/d").findValuesAsText("name")).containsExactly("public.t");
-        assertThat(rest.get("entities/public.a+b%20c%2Fd").path("state").asText()).isEqualTo("RUNNING");
+        assertThat(rest.get("entities?before=public.a%2Bb+c/d").findValuesAsText("name"))
+                .containsExactly("public.t");
+        assertThat(rest.get("entities/public.a+b%20c%2Fd").path("state").asText())
+                .isEqualTo("RUNNING");
     }
 
     @Test
@@ -95,21 +121,36 @@ class RestTest {
         Rest rest = host.start(shop, "insertConflictStrategy: FAIL");
         String url = "--url=" + rest.url();
         rest.expectState("t", "STOPPED");
-        assertThat(Outcome.of("status", url).exits(1).out()).containsPattern("public.t +STOPPED +FAIL").contains("23505");
+        assertThat(Outcome.of("status", url).exits(1).out())
+                .containsPattern("public.t +STOPPED +FAIL")
+                .contains("23505");
 
         Outcome.of("resume", shop.name, "public.t", "--once", "upsert", url).exits(0);
         shop.expect(ROWS, "a", "b");
         Outcome.of("set", shop.name, "public.t", "skip", url).exits(0);
-        assertThat(Outcome.of("status", shop.name, url).exits(0).out()).contains("SKIP (set live, overrides the route)");
-        assertThat(Outcome.of("set", shop.name, "public.t", "--reset", url).exits(0).out()).contains("strategy FAIL and");
-        assertThat(Outcome.of("pause", shop.name, "public.a+b c/d", url).exits(0).out()).contains("is PAUSED");
-        assertThat(Rest.json(Outcome.of("status", "--json", url).exits(0).out()).at("/0/entities/0/state").asText()).isEqualTo("PAUSED");
+        assertThat(Outcome.of("status", shop.name, url).exits(0).out())
+                .contains("SKIP (set live, overrides the route)");
+        assertThat(Outcome.of("set", shop.name, "public.t", "--reset", url)
+                        .exits(0)
+                        .out())
+                .contains("strategy FAIL and");
+        assertThat(Outcome.of("pause", shop.name, "public.a+b c/d", url)
+                        .exits(0)
+                        .out())
+                .contains("is PAUSED");
+        assertThat(Rest.json(Outcome.of("status", "--json", url).exits(0).out())
+                        .at("/0/entities/0/state")
+                        .asText())
+                .isEqualTo("PAUSED");
         shop.target.execute("delete from t");
         Outcome.of("reload", shop.name, "public.t", url).exits(0);
         shop.expect(ROWS, "a", "b");
 
         assertThat(Outcome.of("pause", shop.name, "t", url).exits(2).err()).contains("Did you mean public.t?");
-        assertThat(Outcome.of("set", shop.name, "public.t", "MERGE", url).exits(2).err()).contains("UPSERT, SKIP, FAIL");
+        assertThat(Outcome.of("set", shop.name, "public.t", "MERGE", url)
+                        .exits(2)
+                        .err())
+                .contains("UPSERT, SKIP, FAIL");
         assertThat(Outcome.of("status", "--url", "nowhere").exits(2).err()).contains("as a URL");
         host.close();
         assertThat(Outcome.of("status", url).exits(1).err()).contains("Cannot reach");
@@ -133,7 +174,8 @@ class RestTest {
         Rest rest = host.start(shop, "product: " + AppendOnly.ID);
 
         assertThat(rest.get(T).path("entityType").toString()).isEqualTo("{\"type\":\"Target\"}");
-        assertThat(rest.refused(409, "PUT", T, "{'entityType':{'type':'Target','insertConflictStrategy':'SKIP'}}")).contains("does not apply");
+        assertThat(rest.refused(409, "PUT", T, "{'entityType':{'type':'Target','insertConflictStrategy':'SKIP'}}"))
+                .contains("does not apply");
     }
 
     @Test

@@ -15,7 +15,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every command loads its file in one way. These use remove, which ends by itself. */
 class RouteFileTest {
-    private static final String BEAN = "- beans:\n    - name: w\n      type: com.zaxxer.hikari.HikariDataSource\n      properties:\n";
+    private static final String BEAN =
+            "- beans:\n    - name: w\n      type: com.zaxxer.hikari.HikariDataSource\n      properties:\n";
 
     @TempDir
     Path folder;
@@ -29,11 +30,21 @@ class RouteFileTest {
                 Arguments.of("- route:\n    id: a\n    frm:\n      uri: direct:a\n", "frm"),
                 Arguments.of("- route:\n    id: a\u0007\n", "line 2: YAML does not allow the character U+0007"),
                 Arguments.of("- route:\n    id: \"a\n    from: x\n", "begins on line 2"),
-                Arguments.of(BEAN.replace("HikariD", "D") + "        username: u\n", "line 3: the bean's class com.zaxxer.hikari.DataSource"),
-                Arguments.of(BEAN + "        jdbcUrl: jdbc:nothing://u:hush-hush@h/db\n", "line 5: no driver takes the URL jdbc:nothing:"),
-                Arguments.of(BEAN + "        driverClassName: org.nothing.Driver\n", "line 5: the driver org.nothing.Driver"),
-                Arguments.of(BEAN + "        password: {{env:PASSWORD}}\n", "line 5: a value that begins with a brace needs quotes"),
-                Arguments.of(BEAN + "        password: '{{env:NOT_SET_ANYWHERE}}'\n", "line 5: the environment variable of {{env:NOT_SET_ANYWHERE}}"),
+                Arguments.of(
+                        BEAN.replace("HikariD", "D") + "        username: u\n",
+                        "line 3: the bean's class com.zaxxer.hikari.DataSource"),
+                Arguments.of(
+                        BEAN + "        jdbcUrl: jdbc:nothing://u:hush-hush@h/db\n",
+                        "line 5: no driver takes the URL jdbc:nothing:"),
+                Arguments.of(
+                        BEAN + "        driverClassName: org.nothing.Driver\n",
+                        "line 5: the driver org.nothing.Driver"),
+                Arguments.of(
+                        BEAN + "        password: {{env:PASSWORD}}\n",
+                        "line 5: a value that begins with a brace needs quotes"),
+                Arguments.of(
+                        BEAN + "        password: '{{env:NOT_SET_ANYWHERE}}'\n",
+                        "line 5: the environment variable of {{env:NOT_SET_ANYWHERE}}"),
                 Arguments.of(BEAN + "        password: *hush-hush\n", "line 5"),
                 Arguments.of(BEAN + "        password: !hush-hush\n", "line 5"),
                 Arguments.of(BEAN + "        password: &hush-hush\n", "line 5"),
@@ -47,12 +58,15 @@ class RouteFileTest {
     void aMistakeIsNamedWithItsLine(String text, String words) throws IOException {
         String file = Files.writeString(folder.resolve("route.yaml"), text).toString();
 
-        assertThat(Outcome.of("remove", file).exits(2).err()).contains("route.yaml", words).doesNotContain("hush", "\tat ");
+        assertThat(Outcome.of("remove", file).exits(2).err())
+                .contains("route.yaml", words)
+                .doesNotContain("hush", "\tat ");
     }
 
     @Test
     void aCodePageIsNotGuessed() throws IOException {
-        Path file = Files.writeString(folder.resolve("route.yaml"), "- route:\n    id: café\n", StandardCharsets.ISO_8859_1);
+        Path file = Files.writeString(
+                folder.resolve("route.yaml"), "- route:\n    id: café\n", StandardCharsets.ISO_8859_1);
 
         assertThat(Outcome.of("remove", file.toString()).exits(2).err()).contains("line 2", "Save the file as UTF-8");
     }
@@ -60,7 +74,8 @@ class RouteFileTest {
     @Test
     void utf16IsReadByItsMark() throws IOException {
         try (Shop shop = new Shop(folder)) {
-            Path file = Files.writeString(folder.resolve("route.txt"), "\uFEFF" + shop.yaml(), StandardCharsets.UTF_16LE);
+            Path file =
+                    Files.writeString(folder.resolve("route.txt"), "\uFEFF" + shop.yaml(), StandardCharsets.UTF_16LE);
 
             assertThat(Outcome.of("remove", file.toString()).exits(0).out()).contains(shop.name);
         }
@@ -68,14 +83,20 @@ class RouteFileTest {
 
     @Test
     void javaThatDoesNotCompileIsNamedWithItsLine() throws IOException {
-        Path file = Files.writeString(folder.resolve("Bad.java"), "public class Bad {\n  int x = \"hush-hush\" + y;\n}\n");
+        Path file =
+                Files.writeString(folder.resolve("Bad.java"), "public class Bad {\n  int x = \"hush-hush\" + y;\n}\n");
 
-        assertThat(Outcome.of("remove", file.toString()).exits(2).err()).contains("Bad.java", "line 2", "cannot find symbol").doesNotContain("hush");
+        assertThat(Outcome.of("remove", file.toString()).exits(2).err())
+                .contains("Bad.java", "line 2", "cannot find symbol")
+                .doesNotContain("hush");
     }
 
     @Test
     void wrongUsageExitsWithTwo() {
-        assertThat(Outcome.of("remove", folder.resolve("nowhere.yaml").toString()).exits(2).err()).contains("nowhere.yaml: there is no such file");
+        assertThat(Outcome.of("remove", folder.resolve("nowhere.yaml").toString())
+                        .exits(2)
+                        .err())
+                .contains("nowhere.yaml: there is no such file");
         assertThat(Outcome.of("remove", folder.toString()).exits(2).err()).contains("it is a folder");
         assertThat(Outcome.of("run").exits(2).err()).contains("ROUTE", "bactrian run --help");
         assertThat(Outcome.of("verfy").exits(2).err()).contains("Did you mean", "verify");

@@ -68,8 +68,20 @@ public final class Shop implements AutoCloseable {
                       steps:
                         - to:
                             uri: bactrian:jdbc:warehouse
-                """.formatted(target.jdbcUrl(), target.user(), target.password(), name, source.host(), source.port(), source.user(), source.password(), source.name())
-                + (options.length == 0 ? "" : "            parameters:\n" + String.join("\n", options).indent(14));
+                """.formatted(
+                                target.jdbcUrl(),
+                                target.user(),
+                                target.password(),
+                                name,
+                                source.host(),
+                                source.port(),
+                                source.user(),
+                                source.password(),
+                                source.name())
+                + (options.length == 0
+                        ? ""
+                        : "            parameters:\n"
+                                + String.join("\n", options).indent(14));
     }
 
     public String route(String... options) {
@@ -85,7 +97,9 @@ public final class Shop implements AutoCloseable {
     }
 
     public void expect(String query, String... rows) {
-        eventually().ignoreExceptions().untilAsserted(() -> assertThat(target.rows(query)).containsExactly(rows));
+        eventually()
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(target.rows(query)).containsExactly(rows));
     }
 
     public List<String> slots() {

@@ -1,6 +1,5 @@
 package io.bactrian.app.internal.cli;
 
-import java.util.concurrent.CancellationException;
 import io.bactrian.app.internal.api.ApiServer;
 import io.bactrian.app.internal.api.ApiSettings;
 import io.bactrian.app.internal.demo.DemoServers;
@@ -9,6 +8,7 @@ import io.bactrian.internal.pipeline.Pipeline;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

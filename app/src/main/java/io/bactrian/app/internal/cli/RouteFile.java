@@ -58,8 +58,10 @@ record RouteFile(Path path, String text) {
     /** Camel picks the language by all after the name's first dot. What is not Java is YAML, of which JSON is a part. */
     Resource resource() {
         String name = String.valueOf(path.getFileName());
-        String location = isJava() || name.matches("[^.]+(\\.kamelet)?\\.yaml") ? name : name.replace('.', '_') + ".yaml";
-        return ResourceHelper.fromBytes(path.resolveSibling(location).toString(), text.getBytes(StandardCharsets.UTF_8));
+        String location =
+                isJava() || name.matches("[^.]+(\\.kamelet)?\\.yaml") ? name : name.replace('.', '_') + ".yaml";
+        return ResourceHelper.fromBytes(
+                path.resolveSibling(location).toString(), text.getBytes(StandardCharsets.UTF_8));
     }
 
     /** {@code line}: counted from 1. */

@@ -1,8 +1,5 @@
 package io.bactrian.app.internal.cli;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Optional;
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.api.ApiSettings;
 import io.bactrian.camel.internal.Pipelines;
@@ -11,7 +8,10 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.NoSuchEndpointException;
@@ -22,7 +22,8 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 
 /** Route files in a Camel context of their own. Whatever keeps them from starting is a {@link ConfigurationException}. */
 final class Routes implements AutoCloseable {
-    private static final Pattern JAVAC = Pattern.compile("\\.java:(\\d+): error: (.*)(?:\\R.*\\R.*\\R *symbol: *(.*))?");
+    private static final Pattern JAVAC =
+            Pattern.compile("\\.java:(\\d+): error: (.*)(?:\\R.*\\R.*\\R *symbol: *(.*))?");
 
     private final DefaultCamelContext context = new DefaultCamelContext();
     private final Properties overrides = new Properties();

@@ -47,7 +47,8 @@ final class YamlReview {
 
     void run() {
         try {
-            Node root = new Compose(LoadSettings.builder().setAllowNonScalarKeys(true).build())
+            Node root = new Compose(
+                            LoadSettings.builder().setAllowNonScalarKeys(true).build())
                     .composeString(file.text())
                     .orElse(null);
             if (root == null) {
@@ -136,7 +137,8 @@ final class YamlReview {
         String value = resolve(node);
         if (Secrets.NAME.matcher(name).matches()) {
             if (node.isPlain() && node.getValue().isEmpty()) {
-                throw file.mistake(line(node), name + " has no value. One that begins with a sign such as # or & needs quotes.");
+                throw file.mistake(
+                        line(node), name + " has no value. One that begins with a sign such as # or & needs quotes.");
             }
             secrets.add(value.replaceFirst("^RAW\\((.*)\\)$", "$1"));
         } else {

@@ -53,9 +53,12 @@ class GuardTest {
         Rest rest = new Rest(host.start(), "");
         String own = rest.url().replaceFirst("/$", "");
 
-        assertThat(rest.send("GET", "/api/pipelines", "", "Origin", own).statusCode()).isEqualTo(200);
+        assertThat(rest.send("GET", "/api/pipelines", "", "Origin", own).statusCode())
+                .isEqualTo(200);
         for (String origin : List.of("http://other.example", "null", "http://127.0.0.1:1")) {
-            assertThat(rest.send("POST", "/api/pipelines/p/entities/e/pause", "", "Origin", origin).statusCode()).isEqualTo(403);
+            assertThat(rest.send("POST", "/api/pipelines/p/entities/e/pause", "", "Origin", origin)
+                            .statusCode())
+                    .isEqualTo(403);
         }
         assertThat(statusWithHost(rest, "localhost:8080")).contains("200");
         assertThat(statusWithHost(rest, "other.example")).contains("403");
@@ -69,8 +72,12 @@ class GuardTest {
 
         rest.refused(401, "GET", "/api/pipelines", "");
         rest.refused(401, "GET", "/metrics", "");
-        assertThat(rest.send("GET", "/api/pipelines", "", "Authorization", "Bearer open-barley").statusCode()).isEqualTo(401);
-        assertThat(rest.send("GET", "/api/pipelines", "", "Authorization", "Bearer open-sesame").statusCode()).isEqualTo(200);
+        assertThat(rest.send("GET", "/api/pipelines", "", "Authorization", "Bearer open-barley")
+                        .statusCode())
+                .isEqualTo(401);
+        assertThat(rest.send("GET", "/api/pipelines", "", "Authorization", "Bearer open-sesame")
+                        .statusCode())
+                .isEqualTo(200);
         assertThat(rest.send("GET", "/", "").body()).contains("<title>Bactrian");
         assertThat(rest.get("/health/live").path("status").asText()).isEqualTo("UP");
         try (Jvm with = new Jvm(folder, Map.of("BACTRIAN_TOKEN", "open-sesame", "BACTRIAN_URL", rest.url()), "status");
@@ -84,20 +91,43 @@ class GuardTest {
     void theOpenApiDocumentHasEveryCallAndField() {
         JsonNode document = new Rest(host.start(), "").get("/api/openapi.json");
         List<String> documented = new ArrayList<>();
-        document.path("paths").properties().forEach(path -> path.getValue().fieldNames()
-                .forEachRemaining(method -> documented.add(method.toUpperCase(Locale.ROOT) + " /api" + path.getKey())));
+        document.path("paths")
+                .properties()
+                .forEach(path -> path.getValue()
+                        .fieldNames()
+                        .forEachRemaining(
+                                method -> documented.add(method.toUpperCase(Locale.ROOT) + " /api" + path.getKey())));
 
-        assertThat(ApiServer.of(host.context).orElseThrow().calls()).filteredOn(call -> call.contains(" /api/")).containsExactlyInAnyOrderElementsOf(documented);
-        Map.of("Pipeline", PipelineStatus.class, "Entity", EntityView.class, "Exception", ExceptionView.class, "Notification", Notification.class,
-                "CatalogEntry", CatalogEntry.class, "Rate", Rates.Sample.class).forEach((name, type) ->
-                assertThat(document.at("/components/schemas/" + name + "/properties").fieldNames()).toIterable()
-                        .containsExactlyInAnyOrderElementsOf(Stream.of(type.getRecordComponents()).map(field -> field.getName()).toList()));
+        assertThat(ApiServer.of(host.context).orElseThrow().calls())
+                .filteredOn(call -> call.contains(" /api/"))
+                .containsExactlyInAnyOrderElementsOf(documented);
+        Map.of(
+                        "Pipeline",
+                        PipelineStatus.class,
+                        "Entity",
+                        EntityView.class,
+                        "Exception",
+                        ExceptionView.class,
+                        "Notification",
+                        Notification.class,
+                        "CatalogEntry",
+                        CatalogEntry.class,
+                        "Rate",
+                        Rates.Sample.class)
+                .forEach((name, type) -> assertThat(document.at("/components/schemas/" + name + "/properties")
+                                .fieldNames())
+                        .toIterable()
+                        .containsExactlyInAnyOrderElementsOf(Stream.of(type.getRecordComponents())
+                                .map(field -> field.getName())
+                                .toList()));
     }
 
     /** Java's HTTP client sets this header itself. */
     private static String statusWithHost(Rest rest, String name) throws IOException {
         try (Socket socket = new Socket("127.0.0.1", URI.create(rest.url()).getPort())) {
-            socket.getOutputStream().write(("GET /api/pipelines HTTP/1.1\r\nHost: " + name + "\r\n\r\n").getBytes(StandardCharsets.US_ASCII));
+            socket.getOutputStream()
+                    .write(("GET /api/pipelines HTTP/1.1\r\nHost: " + name + "\r\n\r\n")
+                            .getBytes(StandardCharsets.US_ASCII));
             return new String(socket.getInputStream().readNBytes(12), StandardCharsets.US_ASCII);
         }
     }

@@ -6,8 +6,8 @@ import { badge, filter, heading, table, words } from "./parts.js";
 let entries;
 
 export async function catalog({ parameters }) {
-  entries ??= await get("/catalog");
-  const classes = [...new Set(entries.map((entry) => entry.support))];
+  entries ??= (await get("/catalog")).sort((a, b) => a.name.localeCompare(b.name));
+  const classes = ["SUPPORTED", "PER_OBJECT", "NOT_APPLICABLE"];
   const row = (entry) =>
     h(
       "tr",

@@ -6,6 +6,13 @@ import { action, badge, empty, filter, heading, pager, table, time, words } from
 
 const PAGE = 50;
 const RESOLUTIONS = ["STOPPED", "SKIPPED", "OVERWRITTEN", "DISCARDED", "APPLIED", "UNDONE", "DISMISSED"];
+const KINDS = {
+  insert_exists: "Duplicate key",
+  update_exists: "New key is taken",
+  update_missing: "No row to update",
+  delete_missing: "No row to delete",
+  error: "Refused",
+};
 const ACTIONS = {
   apply: { question: "The incoming change is written to the target after all.", done: "The incoming change is applied.", primary: true },
   undo: { question: "The row that was overwritten is restored in the target.", done: "The row is restored.", primary: true },
@@ -25,7 +32,7 @@ export async function exceptions({ pipelines, parameters }) {
       h("td", time(record.occurredAt)),
       h("td", entityLink(pipeline, record.entity)),
       h("td", h("code", record.keyText)),
-      h("td", words(record.kind)),
+      h("td", KINDS[record.kind]),
       h("td", badge(record.resolution)),
       h("td", h("a", { href: path`#/exception/${pipeline}/${record.id}` }, "Compare rows")),
     );
@@ -58,7 +65,7 @@ export async function exception({ segments: [pipeline, id] }) {
   return [
     h("p.crumbs", h("a", { href: "#/exceptions" + query({ pipeline }) }, "Exceptions"), " / ", pipeline),
     heading(
-      `${words(record.kind)}: ${record.keyText}`,
+      `${KINDS[record.kind]}: ${record.keyText}`,
       badge(record.resolution),
       h("div.actions.end", record.actions.map((name) => action(words(name), () => call("POST", `${address}/${name}`), ACTIONS[name]))),
     ),

@@ -50,7 +50,10 @@ async function render() {
   if (!failure) patch(page, content);
   else if (failure.status !== 0) patch(page, notice("bad", failure.message));
   page.classList.toggle("stale", failure?.status === 0);
-  if (moved) page.focus();
+  if (moved) {
+    page.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
   timer = setTimeout(render, document.hidden ? 10 * INTERVAL : INTERVAL);
 }
 
