@@ -7,7 +7,9 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.CatalogEntry.Support;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.spi.Session;
+import io.bactrian.testkit.Server;
 import io.bactrian.testkit.UrlDataSource;
+import java.lang.reflect.Proxy;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -128,13 +130,23 @@ class CatalogTest {
 
     @Test
     void anUnknownProductIsRefusedByNameUnlessATargetIsNamed() {
-        DataSource h2 = new UrlDataSource("jdbc:h2:mem:unknown", "", "");
-        assertThatThrownBy(JdbcTarget.of("warehouse", h2, null)::open)
+        DataSource acme = renamed(DataSource.class, Server.postgres().system().dataSource());
+        assertThatThrownBy(JdbcTarget.of("warehouse", acme, null)::open)
                 .isInstanceOf(ConfigurationException.class)
-                .hasMessageContainingAll("warehouse", "H2", "not in the catalog");
-        try (Session named = JdbcTarget.of("warehouse", h2, "db2").open()) {
+                .hasMessageContainingAll("warehouse", "Dromedary", "not in the catalog");
+        try (Session named = JdbcTarget.of("warehouse", acme, "postgresql").open()) {
             assertThat(named.describe("nothing")).isEmpty();
         }
+    }
+
+    /** A real server that gives another product's name. */
+    private static <T> T renamed(Class<T> type, Object real) {
+        return type.cast(Proxy.newProxyInstance(
+                CatalogTest.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
+                    case "getDatabaseProductName" -> "Dromedary";
+                    case "getConnection", "getMetaData" -> renamed(method.getReturnType(), method.invoke(real, arguments));
+                    default -> method.invoke(real, arguments);
+                }));
     }
 
     @Test

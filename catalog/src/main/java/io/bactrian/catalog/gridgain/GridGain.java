@@ -22,8 +22,10 @@ import io.bactrian.catalog.jdbc.TypeTable;
 import io.bactrian.catalog.jdbc.UndoRows;
 import io.bactrian.catalog.jdbc.UniqueIndexes;
 import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
-import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 
 /** GridGain 8 and Apache Ignite 2, through the thin driver. They have no transactions over JDBC. */
 public final class GridGain extends AbstractDialect {
@@ -70,11 +72,19 @@ public final class GridGain extends AbstractDialect {
 
     @Override
     public Codec codec() {
-        // Without a cast, an update or a delete by key misses a key that is of another Java class than its value.
-        StandardCodec codec = new StandardCodec().castingTimes();
-        Map.of(Kind.SMALLINT, "smallint", Kind.INTEGER, "int", Kind.DECIMAL, "decimal", Kind.UUID, "uuid")
-                .forEach((kind, type) -> codec.asText(kind, "cast(? as " + type + ")", "%s"));
-        return codec;
+        return new StandardCodec().castingTimes().binding(GridGain::inOwnClass);
+    }
+
+    /** An update or a delete by key misses a key that is of another Java class than its value. */
+    private static Optional<Object> inOwnClass(Object value, TableColumn column) {
+        if (value instanceof Long number && column.type().kind() == Kind.INTEGER) {
+            return Optional.of(number.intValue());
+        } else if (value instanceof Long number && column.type().kind() == Kind.SMALLINT) {
+            return Optional.of(column.type().declaration().equals("tinyint") && number == number.byteValue()
+                    ? (Object) number.byteValue()
+                    : (Object) number.shortValue());
+        }
+        return Optional.of(value).filter(UUID.class::isInstance);
     }
 
     @Override
@@ -84,6 +94,7 @@ public final class GridGain extends AbstractDialect {
                 .indexes(UniqueIndexes::primaryKey)
                 .type("float", Kind.REAL, ColumnType.UNLIMITED)
                 .type("uuid", Kind.UUID, ColumnType.UNLIMITED)
+.type("other", Kind.UUID, ColumnType.UNLIMITED) // as the driver calls it
                 .type(
                         "binary",
                         type -> new ColumnType(Kind.BINARY, type.size(), ColumnType.UNLIMITED, "", "varbinary"));

@@ -68,7 +68,23 @@ final class StateSchema {
         return !versions.isEmpty();
     }
 
+    /** Without transactions, a table that another process is creating can neither be created nor read for a moment. */
     void install() {
+        for (int retries = channel.dialect().entry().transactions() ? 0 : 100; ; retries--) {
+            try {
+                createMissing();
+                return;
+            } catch (RefusalException | ConfigurationException e) {
+                if (retries == 0 || !(e.getCause() instanceof SQLException)) {
+                    throw e;
+                }
+                channel.rollback();
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+            }
+        }
+    }
+
+    private void createMissing() {
         installed();
         for (StateLayout layout : StateLayout.values()) {
             unlessDone(() -> call(() -> exists(layout)), () -> create(layout));
@@ -104,23 +120,14 @@ final class StateSchema {
             run(step);
             channel.commit();
         } catch (RefusalException | ConfigurationException e) {
+            channel.link().undoLog().forget(); // it would take the faster process's equal row for its own
             channel.rollback();
-            if (!becomesTrue(done)) { // otherwise another process was faster
+            if (!done.getAsBoolean()) { // otherwise another process was faster
                 throw e instanceof RefusalException && e.getCause() instanceof SQLException cause
                         ? channel.faults().stateForbidden(cause)
                         : e;
             }
         }
-    }
-
-    /** Without transactions, a table that another process is creating refuses a second one before it can be seen. */
-    private boolean becomesTrue(BooleanSupplier done) {
-        for (int looks = channel.dialect().entry().transactions() ? 0 : 100;
-                looks > 0 && !done.getAsBoolean();
-                looks--) {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
-        }
-        return done.getAsBoolean();
     }
 
     private boolean exists(StateLayout layout) throws SQLException {

@@ -14,6 +14,7 @@ import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public final class StandardCodec implements Codec {
     private final Map<Kind, String> markers = new EnumMap<>(Kind.class);
     private final Map<Kind, String> selects = new EnumMap<>(Kind.class);
     private BiFunction<Object, TableColumn, Object> check = (value, column) -> value;
+    private BiFunction<Object, TableColumn, Optional<Object>> objects = (value, column) -> Optional.empty();
     private String exactText = "";
 
     /**
@@ -82,6 +84,12 @@ public final class StandardCodec implements Codec {
         return this;
     }
 
+    /** The object to bind in place of a fitted value, where the product minds its Java class. */
+    public StandardCodec binding(BiFunction<Object, TableColumn, Optional<Object>> function) {
+        objects = function;
+        return this;
+    }
+
     @Override
     public @Nullable Object fit(@Nullable Object value, TableColumn column) {
         if (value == null) {
@@ -118,7 +126,10 @@ public final class StandardCodec implements Codec {
     @Override
     public void bind(PreparedStatement statement, int index, @Nullable Object value, TableColumn column)
             throws SQLException {
-        if (value == null) {
+        Optional<Object> own = value == null ? Optional.empty() : objects.apply(value, column);
+        if (own.isPresent()) {
+            statement.setObject(index, own.get());
+        } else if (value == null) {
             statement.setNull(index, markers.containsKey(column.type().kind()) ? Types.VARCHAR : jdbcType(column));
         } else if (value instanceof byte[] bytes && markers.containsKey(Kind.BINARY)) {
             statement.setString(index, HexFormat.of().formatHex(bytes));

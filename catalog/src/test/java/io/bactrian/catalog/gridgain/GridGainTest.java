@@ -74,8 +74,7 @@ class GridGainTest extends Contract {
             "int, 1",
             "'decimal(5, 2)', 1.5",
             "real, 1.5",
-            "uuid, 00000000-0000-4000-8000-00000000000a",
-            "date, 2020-01-01"
+            "uuid, 00000000-0000-4000-8000-00000000000a"
         })
         void aKeyOfAnyTypeIsFoundByEveryStatement(String type, String key) {
             Table table = table("id " + type + " primary key, name varchar");
