@@ -1,5 +1,6 @@
 package io.bactrian.spi;
 
+import io.bactrian.Change;
 import io.bactrian.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param ordered whether the rows must be written one after another. If not, no two of them touch the same row, and one
  *     statement may write them all. Inserts always keep their order
  * @param rows for each row, its values of {@code set} and then those of {@code where}
+ * @param origins for each row, the change whose values it sets, if there is one; or an empty list
  */
 public record RowBatch(
         Table table,
@@ -23,7 +25,21 @@ public record RowBatch(
         List<TableColumn> where,
         Match match,
         boolean ordered,
-        List<@Nullable Object[]> rows) {
+        List<@Nullable Object[]> rows,
+        List<@Nullable Change> origins) {
+
+    /** Rows that no change is behind. */
+    public RowBatch(
+            Table table,
+            Operation operation,
+            List<TableColumn> set,
+            List<TableColumn> reset,
+            List<TableColumn> where,
+            Match match,
+            boolean ordered,
+            List<@Nullable Object[]> rows) {
+        this(table, operation, set, reset, where, match, ordered, rows, List.of());
+    }
 
     /** Which rows {@code where} selects. */
     public enum Match {

@@ -2,6 +2,7 @@ package io.bactrian.internal.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bactrian.Change;
 import io.bactrian.Operation;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Image;
@@ -9,6 +10,7 @@ import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -145,6 +147,26 @@ record Op(
                 : index != null && index.plain() ? RowBatch.Match.KEY : RowBatch.Match.ALL;
     }
 
+    /** A view, since few targets ask. */
+    private static final class Origins extends AbstractList<@Nullable Change> {
+        private final List<Op> ops;
+
+        Origins(List<Op> ops) {
+            this.ops = ops;
+        }
+
+        @Override
+        public @Nullable Change get(int index) {
+            Image after = ops.get(index).after;
+            return after == null ? null : after.origin();
+        }
+
+        @Override
+        public int size() {
+            return ops.size();
+        }
+    }
+
     /** The batch that writes these rows, which all have one form. */
     static RowBatch batch(List<Op> ops, boolean ordered) {
         Form form = ops.get(0).form;
@@ -171,6 +193,7 @@ record Op(
                 columns.apply(form.where),
                 form.match,
                 ordered,
-                rows);
+                rows,
+                new Origins(ops));
     }
 }

@@ -227,7 +227,7 @@ public final class Binding {
                         + Values.oneLine(String.valueOf(e.getMessage())));
             }
         });
-        return image;
+        return image.from(change);
     }
 
     private void set(Image image, String column, @Nullable Object value) {

@@ -1,5 +1,6 @@
 package io.bactrian.internal.mapping;
 
+import io.bactrian.Change;
 import io.bactrian.Row;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.Table;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What is known of a row, by the positions of the target table's columns. The rest is {@link Row#ABSENT}. */
 public final class Image {
     private final @Nullable Object[] values;
+    private @Nullable Change origin;
 
     private Image(@Nullable Object[] values) {
         this.values = values;
@@ -32,6 +34,16 @@ public final class Image {
             image.values[columns[i]] = values[i];
         }
         return image;
+    }
+
+    /** The change that sets these values, if one does. */
+    public @Nullable Change origin() {
+        return origin;
+    }
+
+    Image from(@Nullable Change change) {
+        origin = change;
+        return this;
     }
 
     public @Nullable Object get(int column) {
@@ -86,7 +98,7 @@ public final class Image {
                 merged[i] = newer.values[i];
             }
         }
-        return new Image(merged);
+        return new Image(merged).from(newer.origin);
     }
 
     /** Whether an update to {@code newer} certainly leaves these columns as they are. */
