@@ -9,8 +9,8 @@ import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.spi.Session;
 import io.bactrian.testkit.Server;
 import io.bactrian.testkit.UrlDataSource;
-import java.lang.reflect.Proxy;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -142,9 +142,12 @@ class CatalogTest {
     /** A real server that gives another product's name. */
     private static <T> T renamed(Class<T> type, Object real) {
         return type.cast(Proxy.newProxyInstance(
-                CatalogTest.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
+                CatalogTest.class.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) -> switch (method.getName()) {
                     case "getDatabaseProductName" -> "Dromedary";
-                    case "getConnection", "getMetaData" -> renamed(method.getReturnType(), method.invoke(real, arguments));
+                    case "getConnection", "getMetaData" ->
+                        renamed(method.getReturnType(), method.invoke(real, arguments));
                     default -> method.invoke(real, arguments);
                 }));
     }

@@ -80,9 +80,10 @@ public final class GridGain extends AbstractDialect {
         if (value instanceof Long number && column.type().kind() == Kind.INTEGER) {
             return Optional.of(number.intValue());
         } else if (value instanceof Long number && column.type().kind() == Kind.SMALLINT) {
-            return Optional.of(column.type().declaration().equals("tinyint") && number == number.byteValue()
-                    ? (Object) number.byteValue()
-                    : (Object) number.shortValue());
+            return Optional.of(
+                    column.type().declaration().equals("tinyint") && number == number.byteValue()
+                            ? (Object) number.byteValue()
+                            : (Object) number.shortValue());
         }
         return Optional.of(value).filter(UUID.class::isInstance);
     }
@@ -94,7 +95,7 @@ public final class GridGain extends AbstractDialect {
                 .indexes(UniqueIndexes::primaryKey)
                 .type("float", Kind.REAL, ColumnType.UNLIMITED)
                 .type("uuid", Kind.UUID, ColumnType.UNLIMITED)
-.type("other", Kind.UUID, ColumnType.UNLIMITED) // as the driver calls it
+                .type("other", Kind.UUID, ColumnType.UNLIMITED) // as the driver calls it
                 .type(
                         "binary",
                         type -> new ColumnType(Kind.BINARY, type.size(), ColumnType.UNLIMITED, "", "varbinary"));
