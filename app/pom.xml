@@ -124,6 +124,12 @@
       <artifactId>bactrian-testkit</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-console</artifactId>
       <scope>test</scope>

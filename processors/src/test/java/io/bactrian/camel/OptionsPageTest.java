@@ -56,7 +56,10 @@ class OptionsPageTest {
                     .map(value -> value.equals(usual) ? "**`" + value + "`**" : "`" + value + "`")
                     .collect(Collectors.joining(", "));
             return "| `" + (name.equals("entity") ? "entity.<name>.<option>" : key()) + "` | " + values + " | "
-                    + metadata.getString("description").replaceFirst(" This is a multi-value option.*", "").replace("|", "\\|") + " |\n";
+                    + metadata.getString("description")
+                            .replaceFirst(" This is a multi-value option.*", "")
+                            .replace("|", "\\|")
+                    + " |\n";
         }
     }
 
@@ -87,7 +90,8 @@ class OptionsPageTest {
     }
 
     private static List<Option> options() throws IOException {
-        try (InputStream in = BactrianComponent.class.getResourceAsStream("/META-INF/io/bactrian/camel/bactrian.json")) {
+        try (InputStream in =
+                BactrianComponent.class.getResourceAsStream("/META-INF/io/bactrian/camel/bactrian.json")) {
             JsonObject all = Jsoner.deserialize(new String(in.readAllBytes(), StandardCharsets.UTF_8), new JsonObject())
                     .getMap("properties");
             return all.keySet().stream()

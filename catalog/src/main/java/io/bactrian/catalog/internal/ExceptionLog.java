@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,8 @@ final class ExceptionLog {
     private static final int TEXT_COLUMNS = 8;
     private static final int KEYS_PER_QUERY = 1000;
     private static final int SHOWN = 200;
+    private static final Pattern INTEGER = Pattern.compile("0|[1-9]\\d{0,17}");
+    private static final long INTEGER_LIMIT = 1_000_000_000_000_000_000L;
     /** A user's journal is known by one name, so none has this id. */
     private static final long OVERFLOW = Digests.number("exceptions", "overflow");
 
@@ -64,7 +68,7 @@ final class ExceptionLog {
         List<@Nullable Object[]> rows = new ArrayList<>(records.size());
         for (ExceptionRecord record : records) {
             @Nullable String[] texts = texts(record, text::escape, text::json);
-            if (Stream.of(texts).anyMatch(each -> each != null && each.length() > text.maxLength())) {
+            if (overflows(texts)) {
                 journals.append(OVERFLOW, record.id(), pack(texts));
                 texts = texts(record, each -> text.escape(shorten(each)), this::shortJson);
             }
@@ -89,6 +93,15 @@ final class ExceptionLog {
             });
         }
         table().insert(rows);
+    }
+
+    private boolean overflows(@Nullable String[] texts) {
+        for (String each : texts) {
+            if (each != null && each.length() > text.maxLength()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     List<ExceptionRecord> newest(StateStore.Filter filter, long before, int limit) throws SQLException {
@@ -240,7 +253,19 @@ final class ExceptionLog {
         return Digests.hex(8, name, entity);
     }
 
+    /** A key of one integer is spelt out, so that rising keys fill the index at its end and not all over it. */
     private static String keyHash(Map<String, Object> key) {
+        if (key.size() == 1) {
+            Map.Entry<String, Object> only = key.entrySet().iterator().next();
+            Object value = only.getValue() instanceof String digits
+                            && INTEGER.matcher(digits).matches()
+                    ? Long.valueOf(digits)
+                    : Values.identity(only.getValue());
+            if (value instanceof Long number && number >= 0 && number < INTEGER_LIMIT) {
+                return HexFormat.of().toHexDigits((long) only.getKey().hashCode())
+                        + HexFormat.of().toHexDigits(number.longValue());
+            }
+        }
         List<String> parts = new ArrayList<>();
         new TreeMap<>(key).forEach((column, value) -> {
             Object same = value instanceof byte[] ? value : Values.identity(value);
