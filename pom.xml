@@ -34,6 +34,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <camel.version>4.17.0</camel.version>
+    <h2.version>2.3.232</h2.version>
     <jackson.version>2.19.0</jackson.version>
     <slf4j.version>2.0.17</slf4j.version>
     <!-- Tests run in a zone with a daylight-saving gap, so that a value which leans on the JVM's zone shows. -->

@@ -24,6 +24,21 @@ public interface Session extends AutoCloseable {
      */
     Optional<Table> describe(String name);
 
+    /**
+     * Tells a target without a schema which columns and key the changes to a table have. {@link #describe} then gives
+     * all columns that this session was told of.
+     *
+     * @return whether the table's description has changed by this
+     */
+    default boolean expect(String name, List<Column> columns, List<String> key) {
+        return false;
+    }
+
+    /** What takes the changes, if the target is only written to. It then has no tables, and no strategy applies. */
+    default Optional<ChangeSink> sink() {
+        return Optional.empty();
+    }
+
     /** Creates a table that holds every value of these columns unchanged, and commits. The key, if any, is enforced. */
     void create(String name, List<Column> columns, List<String> key);
 
@@ -90,6 +105,11 @@ public interface Session extends AutoCloseable {
     /** Whether a rollback hides what was written. If not, every key is looked up before it is written. */
     default boolean transactional() {
         return true;
+    }
+
+    /** Whether a row that this session finds may be left from a write of Bactrian's that failed. */
+    default boolean mayMeetOwnRows() {
+        return false;
     }
 
     /** Puts off the checks of deferrable constraints until {@link #checkDeferred} or the commit. */

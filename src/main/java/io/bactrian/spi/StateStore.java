@@ -56,6 +56,14 @@ public interface StateStore {
     /** Stores the checkpoint and locks the record until the transaction ends; false if the epoch is no longer this. */
     boolean checkpoint(long epoch, Map<String, String> checkpoint);
 
+    /**
+     * Says that this session writes the pipeline's rows under an epoch. A state that is not committed together with the
+     * rows then keeps a note of each write under way, which {@link #acquire} settles.
+     *
+     * @param writer tells the sessions of one process apart; from 0 to 64
+     */
+    default void enlist(long epoch, int writer) {}
+
     List<EntityRecord> entities();
 
     /** Inserts or replaces entities. */

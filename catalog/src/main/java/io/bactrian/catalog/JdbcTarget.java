@@ -1,16 +1,16 @@
 package io.bactrian.catalog;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.internal.CatalogTarget;
 import io.bactrian.catalog.internal.Connector;
 import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.spi.Session;
-import io.bactrian.spi.Target;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL database as a target. The product is recognised from the first connection. */
-public final class JdbcTarget implements Target {
+public final class JdbcTarget implements CatalogTarget {
     private final Connector connector;
 
     JdbcTarget(String name, DataSource dataSource, Catalog catalog, @Nullable String targetId) {
@@ -40,6 +40,7 @@ public final class JdbcTarget implements Target {
     }
 
     /** The product's entry. Until the product is known this connects, and fails as {@link #open} does. */
+    @Override
     public CatalogEntry entry() {
         return connector.dialect().entry();
     }

@@ -3,6 +3,7 @@ package io.bactrian.camel;
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.SimpleColumns;
 import io.bactrian.camel.internal.StockEndpoints;
+import io.bactrian.camel.internal.Targets;
 import io.bactrian.internal.options.TargetOptions;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -38,6 +39,11 @@ public final class BactrianComponent extends DefaultComponent {
         if (!endpoint.isSource()) {
             take(parameters, "product").map(String::strip).ifPresent(endpoint::setProduct);
             take(parameters, "notifyUri").map(String::strip).ifPresent(endpoint::setNotifyUri);
+            for (String name : Targets.settings(endpoint.delegateScheme())) {
+                take(parameters, name)
+                        .ifPresent(
+                                value -> endpoint.getConfiguration().settings().put(name, value.strip()));
+            }
             Map<String, Object> own = new LinkedHashMap<>(parameters);
             own.keySet().removeAll(StockEndpoints.optionsOf(getCamelContext(), endpoint.delegateScheme()));
             parameters.keySet().removeAll(own.keySet());

@@ -96,7 +96,7 @@ public final class BactrianEndpoint extends DefaultEndpoint {
         return new PipelineProducer(
                 this,
                 pipeline,
-                Targets.open(getCamelContext(), delegateUri, delegateOptions, product),
+                Targets.open(getCamelContext(), delegateUri, delegateOptions, product, configuration.settings()),
                 TargetOptions.parse(configuration.toMap(), SimpleColumns.compiler(getCamelContext())));
     }
 

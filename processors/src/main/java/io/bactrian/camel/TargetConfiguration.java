@@ -129,6 +129,12 @@ public final class TargetConfiguration {
 
     @UriParam(
             label = "producer",
+            description =
+                    "Where the pipeline's state is kept: the name of a DataSource, embedded, or file: and a folder. By default in the target where it can be, and otherwise embedded in the folder .bactrian.")
+    private @Nullable String stateStore;
+
+    @UriParam(
+            label = "producer",
             prefix = "entity.",
             multiValue = true,
             description = "Sets an option for one entity, as in entity.public.orders.insertConflictStrategy.")
@@ -162,6 +168,13 @@ public final class TargetConfiguration {
             multiValue = true,
             description = "Sets a column, by a Simple expression, when the source deletes the row. The row then stays.")
     private Map<String, Object> onDelete = new LinkedHashMap<>();
+
+    private final Map<String, String> settings = new LinkedHashMap<>();
+
+    /** The options that say how the target is reached, which the core does not read. */
+    Map<String, String> settings() {
+        return settings;
+    }
 
     /** The options that are set, as a route spells them. */
     Map<String, String> toMap() {
@@ -387,5 +400,14 @@ public final class TargetConfiguration {
 
     public void setOnDelete(Map<String, Object> onDelete) {
         this.onDelete = onDelete;
+    }
+
+    public @Nullable String getStateStore() {
+        return settings.getOrDefault("stateStore", stateStore);
+    }
+
+    public void setStateStore(@Nullable String stateStore) {
+        this.stateStore = stateStore;
+        settings.compute("stateStore", (name, old) -> stateStore);
     }
 }

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * it takes that back, looks all the keys up, and lets the strategies decide: conflicts cost a few statements however
  * many there are. What is still refused is halved until one step is left, since only then is an error about that step.
  */
-public final class Applier {
+public final class Applier implements Recipient {
     private static final long CHUNK_BYTES = 12 << 20;
 
     /** The resource that stands for whatever triggers touch. */
@@ -81,13 +81,7 @@ public final class Applier {
         this.steps = new Steps(bindings);
     }
 
-    /**
-     * Applies a change, by the next {@link #flush} at the latest.
-     *
-     * @param sequence the number of its transaction
-     * @throws StopException if this or an earlier change stops its entity; the caller rolls back
-     * @throws ReplayException if the caller has to start over
-     */
+    @Override
     public void add(Change change, long sequence, Rules rules) {
         boolean truncating = change.operation() == Operation.TRUNCATE;
         if (!truncating && (chunk.size() >= chunkSize || weight > CHUNK_BYTES)) {
@@ -116,7 +110,7 @@ public final class Applier {
         Collections.copy(run, ordered);
     }
 
-    /** Applies all that was added. Throws as {@link #add} does. */
+    @Override
     public void flush() {
         if (chunk.isEmpty()) {
             return;
@@ -134,6 +128,7 @@ public final class Applier {
         chunks++;
     }
 
+    @Override
     public Tally tally() {
         return tally;
     }
@@ -294,6 +289,7 @@ public final class Applier {
         if (!verdicts.isEmpty()) {
             records.add(verdicts.stream().map(this::record).toList());
             verdicts.forEach(tally::note);
+            tally.approximate = session.mayMeetOwnRows();
         }
     }
 

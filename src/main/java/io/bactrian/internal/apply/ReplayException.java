@@ -4,7 +4,7 @@ package io.bactrian.internal.apply;
 public final class ReplayException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    ReplayException() {
+    public ReplayException() {
         super(null, null, false, false);
     }
 }

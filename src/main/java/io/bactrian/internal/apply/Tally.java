@@ -2,7 +2,9 @@ package io.bactrian.internal.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bactrian.Change;
 import io.bactrian.internal.Values;
+import io.bactrian.spi.Delivery;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +24,9 @@ public final class Tally {
     private final Map<String, Listing> duplicates = new LinkedHashMap<>();
     private final Map<String, Listing> missing = new LinkedHashMap<>();
     private final Map<String, Listing> dropped = new LinkedHashMap<>();
+
+    /** Whether some duplicates may have been Bactrian's own rows. */
+    boolean approximate;
 
     private static final class Listing {
         final List<String> rows = new ArrayList<>();
@@ -58,6 +63,17 @@ public final class Tally {
         }
     }
 
+    /** Counts and lists a change that a sink did not get. */
+    void drop(Delivery delivery, Map<String, Object> key) {
+        Change change = delivery.change();
+        count(change.entity(), Count.DISCARDED);
+        Listing listing = dropped.computeIfAbsent(change.entity(), unused -> new Listing());
+        if (listing.total++ < LISTED) {
+            listing.rows.add("[#" + delivery.index() + " transactionId="
+                    + change.transaction().id() + " keys=" + Values.show(key) + "]");
+        }
+    }
+
     /** Each entity's counts, by the ordinals of {@link Count}. */
     public Map<String, long[]> counts() {
         return counts;
@@ -68,7 +84,8 @@ public final class Tally {
         duplicates.forEach((entity, rows) -> warner.warn(
                 entity,
                 "Duplicate rows skipped on " + entity,
-                rows.total + " duplicate row(s) skipped. Skipped rows (batch index and key values): "
+                (approximate ? "up to " : "") + rows.total
+                        + " duplicate row(s) skipped. Skipped rows (batch index and key values): "
                         + rows.rows("skipped")));
         missing.forEach((entity, rows) -> warner.warn(
                 entity,

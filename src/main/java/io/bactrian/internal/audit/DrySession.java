@@ -25,6 +25,11 @@ final class DrySession implements Session {
     }
 
     @Override
+    public boolean expect(String name, List<Column> columns, List<String> key) {
+        return real.expect(name, columns, key);
+    }
+
+    @Override
     public void create(String name, List<Column> columns, List<String> key) {}
 
     @Override

@@ -48,6 +48,7 @@ public final class Rehearsal {
 
     /** The session and the source stay the caller's. */
     public Rehearsal(String pipeline, Session session, TargetOptions options, SourceReader source) {
+        Scopes.requireReadable(session);
         Session dry = new DrySession(session);
         this.session = session;
         this.source = source;

@@ -1,5 +1,6 @@
 package io.bactrian.internal.audit;
 
+import io.bactrian.ConfigurationException;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.spi.Session;
 import java.util.HashMap;
@@ -13,6 +14,13 @@ final class Scopes {
 
     Scopes(Session session) {
         this.session = session;
+    }
+
+    static void requireReadable(Session session) {
+        if (session.sink().isPresent()) {
+            throw new ConfigurationException(
+                    "This target is only written to, so its rows cannot be compared with the source's.");
+        }
     }
 
     Scope of(Binding binding) {

@@ -28,6 +28,7 @@ public final class Verification implements AutoCloseable {
 
     /** The session and the source stay the caller's. */
     public Verification(String pipeline, Session session, TargetOptions options, SourceReader source) {
+        Scopes.requireReadable(session);
         this.session = session;
         this.source = source;
         this.bindings = new Bindings(session, options);

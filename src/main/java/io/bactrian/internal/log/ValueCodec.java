@@ -14,7 +14,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A value as a tag and its bytes. Backlogs are stored so: a tag never changes its meaning. */
-final class ValueCodec {
+public final class ValueCodec {
     private static final int NULL = 0;
     private static final int ABSENT = 1;
     private static final int FALSE = 2;
@@ -34,7 +34,7 @@ final class ValueCodec {
     private ValueCodec() {}
 
     @SuppressWarnings("JavaLocalDateTimeGetNano") // the seconds are written beside it
-    static void write(Output out, @Nullable Object value) {
+    public static void write(Output out, @Nullable Object value) {
         if (value == null) {
             out.number(NULL);
         } else if (value == Row.ABSENT) {
@@ -68,7 +68,7 @@ final class ValueCodec {
         }
     }
 
-    static @Nullable Object read(Input in) {
+    public static @Nullable Object read(Input in) {
         int tag = in.count();
         return switch (tag) {
             case NULL -> null;

@@ -68,7 +68,7 @@ public final class Binding {
     }
 
     /** The key of a table that has none of its own: constants come first, so that several sources can share it. */
-    static List<String> keyNames(Shape shape, EntityOptions options) {
+    public static List<String> keyNames(Shape shape, EntityOptions options) {
         if (!options.keyColumns().isEmpty() || shape.key().isEmpty()) {
             return options.keyColumns();
         }

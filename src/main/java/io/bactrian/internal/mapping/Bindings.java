@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The target's tables as one writer knows them, and the bindings of entities to them. It only reads the target. */
@@ -27,6 +28,7 @@ public final class Bindings {
     private final Map<String, Long> describedAt = new HashMap<>();
     private final Map<String, String> unusable = new HashMap<>();
     private final Map<Shape, Binding> bindings = new HashMap<>();
+    private final Set<Shape> expected = ConcurrentHashMap.newKeySet();
     private final Map<String, Shape> entities = new LinkedHashMap<>();
 
     public Bindings(Session session, TargetOptions options) {
@@ -51,6 +53,11 @@ public final class Bindings {
     public Optional<Table> table(Shape shape) {
         introduce(shape);
         String name = options(shape).tableFor(shape);
+        if (expected.add(shape)
+                && session.expect(name, Tailor.columns(shape, options(shape)), Binding.keyNames(shape, options(shape)))
+                && tables.containsKey(name)) {
+            refresh(shape);
+        }
         Optional<Table> table = tables.get(name);
         if (table == null) {
             table = describe(name);

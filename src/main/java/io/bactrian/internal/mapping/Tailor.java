@@ -189,7 +189,7 @@ public final class Tailor {
     }
 
     /** The source's columns, and as text those that only the options fill. */
-    private static List<Column> columns(Shape shape, EntityOptions options) {
+    static List<Column> columns(Shape shape, EntityOptions options) {
         Stream<Column> added = Stream.of(
                         options.constants(), options.onInsert(), options.onUpdate(), options.onDelete())
                 .flatMap(columns -> columns.keySet().stream())

@@ -35,6 +35,12 @@ final class Fitter {
      * @throws StopException for the first entity that cannot have one
      */
     void prepare(Draft draft, Admission admission, Spool changes) {
+        if (tenure.session.sink().isPresent()) {
+            changes.shapes().keySet().stream()
+                    .filter(shape -> !shape.equals(draft.entity(shape.entity()).written))
+                    .forEach(shape -> draft.edit(shape.entity()).written = shape);
+            return;
+        }
         changes.shapes().forEach((shape, sequence) -> {
             if (admission.passes(shape.entity(), sequence)) {
                 attempt(shape, sequence, () -> fit(draft, shape));
@@ -52,8 +58,9 @@ final class Fitter {
 
     /** Whether some entity still waits for its table to be looked at. */
     boolean hasWork() {
-        return tenure.context.board().entities.values().stream()
-                .anyMatch(entity -> entity.flows() && entity.copy.done() && !provided.contains(entity.name()));
+        return tenure.session.sink().isEmpty()
+                && tenure.context.board().entities.values().stream()
+                        .anyMatch(entity -> entity.flows() && entity.copy.done() && !provided.contains(entity.name()));
     }
 
     /** Makes the next write look at an entity's table again. */

@@ -36,10 +36,11 @@ final class Lane implements AutoCloseable {
     private final StateStore store;
     private final Hints hints = new Hints();
 
-    Lane(Tenure tenure) {
+    Lane(Tenure tenure, int number) {
         this.tenure = tenure;
         this.session = tenure.context.target().open();
         this.store = session.state(tenure.context.name());
+        store.enlist(tenure.lease.epoch(), number);
     }
 
     /**

@@ -63,13 +63,14 @@ final class Lanes implements AutoCloseable {
         Branches.settle(tenure.session, tenure.checkpoint(Branches.DECIDED));
         tenure.store.journal(JOURNAL).forEach(entry -> done.addAll(Part.decode(entry)));
         tenure.session.rollback();
-        if (options.applyThreads() * options.subtasks() > 1) {
+        if (options.applyThreads() * options.subtasks() > 1
+                && tenure.session.sink().isEmpty()) {
             if (options.commitScope() == CommitScope.GLOBAL) {
                 Branches.announce(tenure);
             }
             try {
                 while (lanes.size() < options.applyThreads()) {
-                    lanes.add(new Lane(tenure));
+                    lanes.add(new Lane(tenure, lanes.size() + 1));
                 }
             } catch (OutageException e) {
                 tenure.lease.check();

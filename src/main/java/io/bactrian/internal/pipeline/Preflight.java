@@ -1,15 +1,19 @@
 package io.bactrian.internal.pipeline;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Tailor;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions.CommitScope;
+import io.bactrian.spi.ChangeSink;
+import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What is checked before a pipeline starts, so that a mistake is refused at once. A server that is out of reach is a
@@ -44,6 +48,7 @@ final class Preflight {
                 context.options().validate(shapes, context.board().entities.keySet());
                 refuseObjections(session, shapes);
             }
+            session.sink().ifPresent(this::check);
             if (context.options().commitScope() == CommitScope.GLOBAL) {
                 session.twoPhase();
             }
@@ -53,6 +58,20 @@ final class Preflight {
             if (shapes == null || source.traces().isEmpty()) {
                 throw unreachable(sourceOutage != null ? sourceOutage : e);
             }
+        }
+    }
+
+    private void check(ChangeSink sink) {
+        sink.flush();
+        if (Stream.concat(Stream.of(context.options().defaults()), context.options().entities().values().stream())
+                .anyMatch(options -> options.insertConflictStrategy() != InsertConflictStrategy.UPSERT)) {
+            context.notifier()
+                    .raise(
+                            Notification.Level.WARNING,
+                            null,
+                            "insertConflictStrategy does not apply",
+                            "\"" + context.target().name()
+                                    + "\" never refuses a duplicate, so SKIP and FAIL cannot take effect there.");
         }
     }
 

@@ -1,7 +1,11 @@
 package io.bactrian.internal.pipeline;
 
 import io.bactrian.internal.Ids;
+import io.bactrian.internal.apply.Applier;
+import io.bactrian.internal.apply.Forwarder;
 import io.bactrian.internal.apply.Hints;
+import io.bactrian.internal.apply.Recipient;
+import io.bactrian.internal.apply.Records;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.Session;
@@ -34,6 +38,7 @@ final class Tenure implements AutoCloseable {
         this.session = context.target().open();
         try {
             this.store = session.state(context.name());
+            store.enlist(lease.epoch(), 0);
             this.bindings = new Bindings(session, context.options());
             this.checkpoint = store.pipeline().orElseThrow(Lease::superseded).checkpoint();
 
@@ -52,6 +57,20 @@ final class Tenure implements AutoCloseable {
 
     String checkpoint(String name) {
         return checkpoint.getOrDefault(name, "");
+    }
+
+    /** What writes changes in the session's transaction. */
+    Recipient recipient() {
+        String target = context.target().name();
+        return session.sink()
+                .<Recipient>map(sink -> new Forwarder(context.name(), target, sink, bindings, Records.in(store)))
+                .orElseGet(() -> new Applier(
+                        target,
+                        session,
+                        bindings,
+                        Records.in(store),
+                        hints,
+                        context.limits().chunk()));
     }
 
     Draft draft() {

@@ -2,9 +2,8 @@ package io.bactrian.internal.pipeline;
 
 import io.bactrian.Change;
 import io.bactrian.Shape;
-import io.bactrian.internal.apply.Applier;
 import io.bactrian.internal.apply.Hints;
-import io.bactrian.internal.apply.Records;
+import io.bactrian.internal.apply.Recipient;
 import io.bactrian.internal.apply.ReplayException;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.apply.StopException;
@@ -146,13 +145,7 @@ final class Write {
 
     private Tally apply(Draft draft, Admission admission) {
         Context context = tenure.context;
-        Applier applier = new Applier(
-                context.target().name(),
-                tenure.session,
-                tenure.bindings,
-                Records.in(tenure.store),
-                tenure.hints,
-                context.limits().chunk());
+        Recipient applier = tenure.recipient();
         boolean defers = defers(tenure.bindings, origin.changes())
                 && draft.edited.values().stream().noneMatch(Write::discards);
         if (defers) {
@@ -198,7 +191,7 @@ final class Write {
                         shape -> bindings.table(shape).filter(Table::deferrable).isPresent());
     }
 
-    private void check(Applier applier, Map<String, Shape> entities, long sequence) {
+    private void check(Recipient applier, Map<String, Shape> entities, long sequence) {
         applier.flush();
         if (entities.isEmpty()) {
             return;

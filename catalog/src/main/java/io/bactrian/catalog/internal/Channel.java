@@ -209,6 +209,7 @@ final class Channel {
         commit(() -> {
             if (dialect.entry().transactions()) {
                 link.connection().commit();
+                dialect.afterCommit(link);
             }
             link.undoLog().forget();
         });

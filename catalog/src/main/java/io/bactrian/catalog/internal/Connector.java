@@ -6,6 +6,7 @@ import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
+import io.bactrian.spi.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,7 +19,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the sessions of one target, and keeps what they share. */
-public final class Connector {
+public final class Connector implements Target {
     private final String name;
     private final DataSource dataSource;
     private final List<Dialect> dialects;
@@ -32,10 +33,12 @@ public final class Connector {
         this.dialect = chosen;
     }
 
+    @Override
     public String name() {
         return name;
     }
 
+    @Override
     public Session open() {
         return open(Watchdog.INTERVAL);
     }

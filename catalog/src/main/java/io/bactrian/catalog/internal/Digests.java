@@ -6,14 +6,14 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** Short stand-ins for texts of any content and length, which every product can index and compares exactly. */
-final class Digests {
+public final class Digests {
     private Digests() {}
 
-    static long number(String... parts) {
+    public static long number(String... parts) {
         return ByteBuffer.wrap(digest(parts)).getLong();
     }
 
-    static String hex(int bytes, String... parts) {
+    public static String hex(int bytes, String... parts) {
         return HexFormat.of().formatHex(digest(parts), 0, bytes);
     }
 

@@ -37,6 +37,9 @@ public interface Dialect extends TargetProvider {
         return new PlainRows(link);
     }
 
+    /** Makes a commit durable, where the commit itself does not. */
+    default void afterCommit(Link link) throws SQLException {}
+
     default Optional<Locks> locks(Link link) {
         return Optional.empty();
     }

@@ -41,11 +41,15 @@ public abstract class Bench {
     /** The database under test. One serves all tests of a class, each of which makes its own tables. */
     protected abstract Subject subject();
 
+    protected Target target() {
+        return JdbcTarget.of("warehouse", subject.dataSource(), subject.standIn() ? subject.id() : null);
+    }
+
     @BeforeEach
     protected void open() {
         if (subject == null) {
             subject = subject();
-            target = JdbcTarget.of("warehouse", subject.dataSource(), subject.standIn() ? subject.id() : null);
+            target = target();
         }
         session = target.open();
     }

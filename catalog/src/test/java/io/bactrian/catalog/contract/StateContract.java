@@ -29,7 +29,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The state store. */
-abstract class StateContract extends Bench {
+public abstract class StateContract extends Bench {
     private static final String AWKWARD = "a\0b 'é🐫' \\u0041 \ud800 ";
     private static final Instant NOON = Instant.parse("2025-10-26T00:30:00.000001Z");
 
@@ -37,7 +37,7 @@ abstract class StateContract extends Bench {
     private StateStore store;
 
     @BeforeEach
-    void install() {
+    protected void install() {
         pipeline = unique(AWKWARD);
         store = session.state(pipeline);
         if (!store.installed()) {
@@ -51,7 +51,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void theLeaseGoesToOneProcessAndFencesTheOthers() {
+    protected void theLeaseGoesToOneProcessAndFencesTheOthers() {
         assertThat(store.pipeline()).isEmpty();
         assertThat(store.acquire(null, "first")).isTrue();
         session.commit();
@@ -76,7 +76,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void anEpochIsAbandonedOnceItsSessionEnds() {
+    protected void anEpochIsAbandonedOnceItsSessionEnds() {
         try (Session holder = target.open()) {
             holder.state(pipeline).announce(1);
             holder.rollback();
@@ -88,7 +88,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void aRollbackUndoesTheState() {
+    protected void aRollbackUndoesTheState() {
         store.acquire(null, "owner");
         store.append(List.of(new BacklogRecord(1, 0, "a", new byte[] {1})));
         session.commit();
@@ -104,7 +104,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void entitiesAreInsertedOrReplaced() {
+    protected void entitiesAreInsertedOrReplaced() {
         EntityRecord upper = new EntityRecord("A", EntityRecord.State.RUNNING, null, 0, Map.of());
         EntityRecord lower = new EntityRecord("a", EntityRecord.State.STOPPED, AWKWARD, 3, Map.of("k", AWKWARD));
         EntityRecord longer = new EntityRecord("b".repeat(5000), EntityRecord.State.HELD, null, 1, Map.of());
@@ -115,7 +115,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void theBacklogIsReadInOrderFromAnyPoint() {
+    protected void theBacklogIsReadInOrderFromAnyPoint() {
         byte[] full = new byte[BacklogRecord.MAX_PAYLOAD];
         new Random(1).nextBytes(full);
         store.append(IntStream.range(0, 300)
@@ -133,7 +133,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void anExceptionKeepsItsRows() {
+    protected void anExceptionKeepsItsRows() {
         Map<String, Object> row =
                 new LinkedHashMap<>(Map.of("n", 7L, "price", new BigDecimal("1.10"), "yes", true, AWKWARD, AWKWARD));
         row.put("nothing", null);
@@ -161,7 +161,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void anExceptionOfAnySizeIsStoredWhole() {
+    protected void anExceptionOfAnySizeIsStoredWhole() {
         Map<String, Object> row = Map.of("id", 1L, "text", "'é".repeat(4_500_000));
         ExceptionRecord huge = new ExceptionRecord(
                 1,
@@ -184,7 +184,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void aKeyIsSkippedWhileItsRecordIsOpen() {
+    protected void aKeyIsSkippedWhileItsRecordIsOpen() {
         store.record(IntStream.range(0, 1500)
                 .mapToObj(i ->
                         record(i, "a", i == 3 ? Kind.UPDATE_MISSING : Kind.INSERT_EXISTS, Resolution.SKIPPED, (long) i))
@@ -203,7 +203,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void expirySparesStopsAndProtectedKeys() {
+    protected void expirySparesStopsAndProtectedKeys() {
         store.record(List.of(
                 record(1, "a", Kind.ERROR, Resolution.STOPPED, 1L),
                 record(2, "a", Kind.INSERT_EXISTS, Resolution.SKIPPED, 2L),
@@ -217,7 +217,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void notificationsComeNewestFirst() {
+    protected void notificationsComeNewestFirst() {
         List<Notification> all = IntStream.range(0, 4)
                 .mapToObj(i -> new Notification(
                         i, NOON, Notification.Level.WARNING, pipeline, i == 3 ? null : "a", "title", AWKWARD))
@@ -229,7 +229,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void aJournalKeepsEntriesOfAnySizeInOrder() {
+    protected void aJournalKeepsEntriesOfAnySizeInOrder() {
         byte[] large = new byte[2 * BacklogRecord.MAX_PAYLOAD + 1];
         new Random(2).nextBytes(large);
         store.appendJournal("j", 9, new byte[0]);
@@ -242,7 +242,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void theTablesGoWithTheLastPipelineAndComeBackInARace() {
+    protected void theTablesGoWithTheLastPipelineAndComeBackInARace() {
         store.acquire(null, "owner");
         store.record(List.of(record(1, "a", Kind.ERROR, Resolution.STOPPED, 1L)));
         session.state("other").acquire(null, "owner");
@@ -272,7 +272,7 @@ abstract class StateContract extends Bench {
     }
 
     @Test
-    void aNewerFormatIsRefused() {
+    protected void aNewerFormatIsRefused() {
         session.rollback();
         sql("insert into bactrian_format (version) values (99)");
         try {

@@ -61,6 +61,7 @@ public final class PipelineProducer extends DefaultAsyncProducer implements Rout
     @Override
     protected void doStop() throws Exception {
         pipelines.remove(this);
+        Targets.close(target);
         super.doStop();
     }
 

@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.api;
 
 import io.bactrian.catalog.CatalogEntry;
-import io.bactrian.catalog.JdbcTarget;
+import io.bactrian.catalog.internal.CatalogTarget;
 import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.spi.Target;
@@ -20,9 +20,9 @@ final class Applicability {
 
     /** Why it does not. The product is asked for only once it is known, since a status must not wait for a server. */
     Optional<String> objection(Pipeline pipeline) {
-        if (pipeline.target() instanceof JdbcTarget jdbc
+        if (pipeline.target() instanceof CatalogTarget target
                 && (pipeline.writes() || CONNECTED.contains(pipeline.status().phase()))) {
-            entries.computeIfAbsent(jdbc, unused -> jdbc.entry());
+            entries.computeIfAbsent(target, unused -> target.entry());
         }
         return Optional.ofNullable(entries.get(pipeline.target()))
                 .filter(entry -> entry.support() == CatalogEntry.Support.NOT_APPLICABLE)

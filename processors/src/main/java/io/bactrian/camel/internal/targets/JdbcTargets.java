@@ -1,0 +1,27 @@
+package io.bactrian.camel.internal.targets;
+
+import io.bactrian.camel.internal.Targets;
+import io.bactrian.catalog.JdbcTarget;
+import io.bactrian.catalog.internal.state.SplitTarget;
+import io.bactrian.spi.Target;
+import java.util.Set;
+import org.apache.camel.component.jdbc.JdbcEndpoint;
+
+/** {@code jdbc:} endpoints. */
+public final class JdbcTargets implements TargetFactory {
+    @Override
+    public Set<String> schemes() {
+        return Set.of("jdbc");
+    }
+
+    @Override
+    public Target open(TargetRequest request) {
+        String name = request.uri().substring(request.scheme().length() + 1).replaceFirst("^//", "");
+        if (!name.matches("(?i)default|dataSource")
+                && request.context().getRegistry().lookupByName(name) == null) {
+            throw Targets.noDataSource(request.context(), name, "");
+        }
+        JdbcTarget target = JdbcTarget.of(name, ((JdbcEndpoint) request.endpoint()).getDataSource(), request.product());
+        return request.state().chosen() ? new SplitTarget(target, target::entry, request.state()) : target;
+    }
+}

@@ -1,0 +1,22 @@
+package io.bactrian.camel.internal.targets;
+
+import io.bactrian.spi.Target;
+import java.util.ServiceLoader;
+import java.util.Set;
+
+/**
+ * Makes the target that some stock endpoints stand for. Factories are found by {@link ServiceLoader}, so each must load
+ * without its client library.
+ */
+public interface TargetFactory {
+    /** The schemes that it takes. With none, it takes those that no other factory does. */
+    Set<String> schemes();
+
+    /** The names of the options that only its targets have. */
+    default Set<String> settings() {
+        return Set.of();
+    }
+
+    /** Connects to nothing. A target that is a Camel service or closeable is stopped with its producer. */
+    Target open(TargetRequest request);
+}

@@ -1,0 +1,59 @@
+package io.bactrian.camel.internal.targets;
+
+import io.bactrian.camel.internal.StockEndpoints;
+import io.bactrian.catalog.Catalog;
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.internal.state.SplitTarget;
+import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.spi.ChangeSink;
+import io.bactrian.spi.Target;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a route says of its target.
+ *
+ * @param uri the stock endpoint, without options
+ * @param options the stock endpoint's
+ * @param settings those of {@link TargetFactory#settings} that are given
+ * @param product the catalog's id, where the user names it
+ */
+public record TargetRequest(
+        CamelContext context,
+        String uri,
+        Map<String, Object> options,
+        Map<String, String> settings,
+        @Nullable String product,
+        StateStores state) {
+    public String scheme() {
+        return StockEndpoints.scheme(uri);
+    }
+
+    /** What messages call the target. */
+    public String name() {
+        return uri.replaceFirst("^([^:]+:(?://)?).*@", "$1");
+    }
+
+    /** A new stock endpoint, which is not started. */
+    public Endpoint endpoint() {
+        return StockEndpoints.create(context, uri, options);
+    }
+
+    /** A target that is only written to. {@code id} is its catalog entry's, unless the user names another. */
+    public Target sink(String id, Supplier<ChangeSink> opener) {
+        return sink(Catalog.load().entry(product != null ? product : id), opener);
+    }
+
+    public Target sink(CatalogEntry entry, Supplier<ChangeSink> opener) {
+        return SplitTarget.of(name(), entry, opener, state);
+    }
+
+    /** Leaves the options out, which hold passwords. */
+    @Override
+    public String toString() {
+        return name();
+    }
+}

@@ -1,0 +1,27 @@
+package io.bactrian.spi;
+
+import io.bactrian.Change;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A change on its way to a {@link ChangeSink}.
+ *
+ * @param change with the columns that the options set. A soft delete is an update
+ * @param destination the option {@code table}, filled in; by default the source table's name
+ * @param named whether the user chose the destination
+ * @param key the columns that identify a row; empty if there are none
+ * @param constants the columns that mark the entity's rows, which scope a truncate
+ * @param sequence the number of its source transaction in this pipeline. A resumed backlog has older numbers, and a
+ *     snapshot that is taken up again may give other rows the same number
+ * @param index its place among its entity's changes in that transaction, from 0
+ */
+public record Delivery(
+        Change change,
+        String destination,
+        boolean named,
+        List<String> key,
+        Map<String, String> constants,
+        String pipeline,
+        long sequence,
+        int index) {}
