@@ -35,6 +35,8 @@ public final class BactrianComponent extends DefaultComponent {
         // Binding would read a leading # or braces in a password as a reference.
         take(parameters, "databasePassword").ifPresent(endpoint::setDatabasePassword);
         take(parameters, "databaseSslpassword").ifPresent(endpoint::setDatabaseSslpassword);
+        take(parameters, "mongodbPassword").ifPresent(endpoint::setMongodbPassword);
+        take(parameters, "mongodbConnectionString").ifPresent(endpoint::setMongodbConnectionString);
         take(parameters, "pipeline").map(String::strip).ifPresent(endpoint::setPipeline);
         if (!endpoint.isSource()) {
             take(parameters, "product").map(String::strip).ifPresent(endpoint::setProduct);

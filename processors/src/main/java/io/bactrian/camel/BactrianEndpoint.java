@@ -51,6 +51,15 @@ public final class BactrianEndpoint extends DefaultEndpoint {
             description = "The password of the client's private key for the source database.")
     private @Nullable String databaseSslpassword;
 
+    @UriParam(label = "consumer,security", secret = true, description = "The password of a MongoDB source's user.")
+    private @Nullable String mongodbPassword;
+
+    @UriParam(
+            label = "consumer,security",
+            secret = true,
+            description = "Where a MongoDB source is. It may hold a login.")
+    private @Nullable String mongodbConnectionString;
+
     @UriParam(
             label = "producer,advanced",
             description = "The catalog's id of the target, where the connection does not tell which product it is.")
@@ -81,6 +90,9 @@ public final class BactrianEndpoint extends DefaultEndpoint {
         Map<String, Object> options = new LinkedHashMap<>(delegateOptions);
         Optional.ofNullable(databasePassword).ifPresent(secret -> options.put("databasePassword", secret));
         Optional.ofNullable(databaseSslpassword).ifPresent(secret -> options.put("databaseSslpassword", secret));
+        Optional.ofNullable(mongodbPassword).ifPresent(secret -> options.put("mongodbPassword", secret));
+        Optional.ofNullable(mongodbConnectionString)
+                .ifPresent(secret -> options.put("mongodbConnectionString", secret));
         PipelineConsumer consumer = new PipelineConsumer(
                 this, processor, pipeline, Sources.prepare(getCamelContext(), delegateUri, options));
         configureConsumer(consumer);
@@ -149,6 +161,22 @@ public final class BactrianEndpoint extends DefaultEndpoint {
 
     public void setDatabaseSslpassword(String databaseSslpassword) {
         this.databaseSslpassword = databaseSslpassword;
+    }
+
+    public @Nullable String getMongodbPassword() {
+        return mongodbPassword;
+    }
+
+    public void setMongodbPassword(String mongodbPassword) {
+        this.mongodbPassword = mongodbPassword;
+    }
+
+    public @Nullable String getMongodbConnectionString() {
+        return mongodbConnectionString;
+    }
+
+    public void setMongodbConnectionString(String mongodbConnectionString) {
+        this.mongodbConnectionString = mongodbConnectionString;
     }
 
     public @Nullable String getProduct() {

@@ -69,8 +69,23 @@ public final class CaptureReader implements SourceReader {
         Transaction transaction = new Transaction("snapshot", snapshot.position(), System.currentTimeMillis(), true);
         Snapshot.Rows rows = snapshot.read(table.entity(), "");
         Batcher batcher = new Batcher(batches);
-        for (Row row = rows.next(); row != null; row = rows.next()) {
-            batcher.add(Change.insert(row, transaction));
+        for (boolean renewed = false; ; ) {
+            try {
+                for (Row row = rows.next(); row != null; row = rows.next()) {
+                    renewed = false;
+                    batcher.add(Change.insert(row, transaction));
+                }
+                break;
+            } catch (Snapshot.ExpiredException e) {
+                if (renewed) {
+                    throw e;
+                }
+                // What changes between the two snapshots is in the trail.
+                renewed = true;
+                snapshot.close();
+                snapshot = database.snapshot();
+                rows = snapshot.read(table.entity(), rows.cursor());
+            }
         }
         batcher.flush();
     }

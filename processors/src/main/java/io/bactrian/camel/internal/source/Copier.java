@@ -28,6 +28,7 @@ final class Copier {
     private final RouteSteps steps;
     private final int batchSize;
     private final Snapshot snapshot;
+    private boolean progressed;
 
     /** The pipeline must be at the snapshot's position. */
     Copier(Feed feed, RouteSteps steps, DebeziumOptions options, Snapshot snapshot) {
@@ -50,6 +51,12 @@ final class Copier {
                     copy(entity, reader);
                 }
             }
+        } catch (Snapshot.ExpiredException e) {
+            // With no progress since it was taken, the next snapshot would fare no better at once.
+            if (!progressed) {
+                throw e;
+            }
+            feed.discard();
         } finally {
             reader.shutdownNow();
         }
@@ -78,6 +85,7 @@ final class Copier {
             copy = batch.last ? copy.finished(batch.changes.size()) : copy.advanced(batch.cursor, batch.changes.size());
             if (batch.last || !keyless) {
                 feed.commit(snapshot.position(), Map.of(entity, copy));
+                progressed = true;
             }
             if (batch.last) {
                 return;

@@ -33,8 +33,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The configuration of a stock {@code debezium-*} endpoint, with what Bactrian supplies and what it reads itself. */
 public final class DebeziumOptions {
-    private static final Map<String, String> SECRETS =
-            Map.of("databasePassword", "database.password", "databaseSslpassword", "database.sslpassword");
+    private static final Map<String, String> SECRETS = Map.of(
+            "databasePassword",
+            "database.password",
+            "databaseSslpassword",
+            "database.sslpassword",
+            "mongodbPassword",
+            "mongodb.password",
+            "mongodbConnectionString",
+            "mongodb.connection.string");
 
     /** Large batches for throughput, a short poll for latency, and a queue bounded in bytes for a small heap. */
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -103,13 +110,16 @@ public final class DebeziumOptions {
         Map<String, Object> stock =
                 new LinkedHashMap<>(Map.of("topicPrefix", "bactrian", "offsetStorageFileName", "unused"));
         options.forEach((name, value) -> stock.put(name, value instanceof String text ? text.strip() : value));
-        stock.keySet().removeAll(SECRETS.keySet());
-        stock.put("databasePassword", "set below");
+        Set<String> known = StockEndpoints.optionsOf(context, StockEndpoints.scheme(uri));
+        stock.keySet()
+                .removeIf(name ->
+                        SECRETS.containsKey(name) && (known.contains(name) || name.equals("databaseSslpassword")));
+        stock.put(known.contains("mongodbPassword") ? "mongodbPassword" : "databasePassword", "set below");
         Configuration.Builder config = ((DebeziumEndpoint<?>) StockEndpoints.create(context, uri, stock))
                 .getConfiguration()
                 .createDebeziumConfiguration()
                 .edit();
-        config.with("database.password", "");
+        config.with("database.password", "").without("mongodb.password");
         SECRETS.forEach((option, property) ->
                 Optional.ofNullable(options.get(option)).ifPresent(secret -> config.with(property, secret.toString())));
         Set<String> given = options.keySet().stream().map(OwnedOptions::plain).collect(Collectors.toSet());
@@ -217,8 +227,10 @@ public final class DebeziumOptions {
         return skipped;
     }
 
+    /** Null for a source that has no columns. */
+    @Nullable
     ColumnMappers columnMappers() {
-        return ColumnMappers.create(parsed());
+        return parsed == null ? null : ColumnMappers.create(parsed);
     }
 
     TableId tableId(String schema, String table) {

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The endpoint's {@code column.mask}, {@code column.truncate} and {@code skippedOperations} options, applied ahead of
@@ -24,7 +25,7 @@ import java.util.Set;
 final class Masks implements RouteSteps {
     private final DebeziumOptions options;
     private final RouteSteps route;
-    private final ColumnMappers mappers;
+    private final @Nullable ColumnMappers mappers;
     private final Set<Operation> skipped;
     private final Map<Shape, Map<Column, ValueConverter>> masks = new HashMap<>();
 
@@ -63,7 +64,7 @@ final class Masks implements RouteSteps {
         Map<Column, ValueConverter> own = new LinkedHashMap<>();
         for (Column column : shape.columns()) {
             ColumnType.Kind kind = column.type().kind();
-            if (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.CHAR) {
+            if (mappers != null && (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.CHAR)) {
                 ValueConverter mask = mappers.mappingConverterFor(
                         table,
                         io.debezium.relational.Column.editor()

@@ -3,6 +3,7 @@ package io.bactrian.camel.internal.source;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.internal.pipeline.Feed;
+import io.bactrian.spi.OutageException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,15 @@ public interface Snapshot extends AutoCloseable {
 
     @Override
     void close();
+
+    /** The source no longer keeps what the snapshot shows. A newer snapshot can go on from the last cursor. */
+    final class ExpiredException extends OutageException {
+        private static final long serialVersionUID = 1L;
+
+        public ExpiredException(String message, Throwable cause) {
+            super(message, cause);
+        }
+    }
 
     /** The rows of one table. */
     interface Rows {

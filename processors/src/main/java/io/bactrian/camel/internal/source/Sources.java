@@ -2,6 +2,7 @@ package io.bactrian.camel.internal.source;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.StockEndpoints;
+import io.bactrian.camel.internal.source.mongodb.MongoConnector;
 import io.bactrian.camel.internal.source.postgres.PostgresConnector;
 import io.bactrian.internal.options.Spelling;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.apache.camel.CamelContext;
 
 /** The kinds of source, by the scheme of their stock endpoint. Debezium's classes load only once one is used. */
 public final class Sources {
-    private static final List<String> SCHEMES = List.of("debezium-postgres");
+    private static final List<String> SCHEMES = List.of("debezium-postgres", "debezium-mongodb");
 
     private Sources() {}
 
@@ -24,6 +25,10 @@ public final class Sources {
                     "Bactrian cannot read from " + scheme + ": endpoints." + Spelling.suggestion(scheme, SCHEMES));
         }
         StockEndpoints.component(context, scheme);
-        return PostgresConnector.prepare(DebeziumOptions.of(context, uri, options));
+        DebeziumOptions given = DebeziumOptions.of(context, uri, options);
+        return switch (scheme) {
+            case "debezium-mongodb" -> MongoConnector.prepare(given);
+            default -> PostgresConnector.prepare(given);
+        };
     }
 }
