@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
       <artifactId>camel-jdbc</artifactId>
     </dependency>
     <dependency>
@@ -109,6 +113,16 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- In this jar, Camel finds the Kamelets with no further dependency. -->
+      <resource>
+        <directory>../routes/kamelets</directory>
+        <targetPath>kamelets</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <!-- Generates the options' metadata and configurers from the compiled classes, which are then compiled again. -->
       <plugin>

@@ -1,6 +1,7 @@
 package io.bactrian.camel;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.camel.internal.KameletOptions;
 import io.bactrian.camel.internal.SimpleColumns;
 import io.bactrian.camel.internal.StockEndpoints;
 import io.bactrian.camel.internal.Targets;
@@ -25,6 +26,7 @@ public final class BactrianComponent extends DefaultComponent {
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
+        KameletOptions.addTo(parameters, getCamelContext());
         BactrianEndpoint endpoint = new BactrianEndpoint(uri, this, remaining);
         parameters.forEach((name, value) -> {
             if (value instanceof Collection) {
