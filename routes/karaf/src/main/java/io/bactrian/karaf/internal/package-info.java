@@ -1,0 +1,2 @@
+/** The bundle for plain Karaf. It exports nothing. */
+package io.bactrian.karaf.internal;
