@@ -47,7 +47,9 @@ public final class KameletOptions {
             throw new ConfigurationException("The option " + FROM + " works only inside a Kamelet. Leave it out.");
         }
         Map<String, Object> properties = properties((ModelCamelContext) context, route);
-        properties.keySet().removeAll(List.of(Objects.toString(options.remove(EXCEPT), "").split(",")));
+        properties
+                .keySet()
+                .removeAll(List.of(Objects.toString(options.remove(EXCEPT), "").split(",")));
         properties.forEach((name, value) -> options.putIfAbsent(
                 name, value instanceof String text ? context.resolvePropertyPlaceholders(text) : value));
         keepBeans(context);
@@ -70,8 +72,8 @@ public final class KameletOptions {
                 return;
             } else if ("".equals(value) || !name.matches("[\\p{L}\\w$. -]+")) {
                 // It may be the tail of a password, so it is not shown.
-                throw new ConfigurationException(
-                        "A property of the Kamelet " + kamelet + " holds &, which ends it early. Write that value as RAW(...).");
+                throw new ConfigurationException("A property of the Kamelet " + kamelet
+                        + " holds &, which ends it early. Write that value as RAW(...).");
             }
             properties.put(name, value);
         });
@@ -85,9 +87,11 @@ public final class KameletOptions {
     private static boolean isForOneRoute(ModelCamelContext context, String kamelet, String name) {
         return context.getRouteDefinitions().stream()
                 .filter(route -> route.getRouteTemplateContext() != null
-                        && kamelet.equals(route.getRouteTemplateContext().getParameters().get("templateId")))
+                        && kamelet.equals(
+                                route.getRouteTemplateContext().getParameters().get("templateId")))
                 .map(RouteDefinition::getId)
-                .anyMatch(id -> name.startsWith(id + ".") || name.startsWith(IOHelper.normalizeEnvironmentVariable(id) + "_"));
+                .anyMatch(id ->
+                        name.startsWith(id + ".") || name.startsWith(IOHelper.normalizeEnvironmentVariable(id) + "_"));
     }
 
     private static String plain(String name) {
@@ -106,7 +110,9 @@ public final class KameletOptions {
             context.addLifecycleStrategy(new LifecycleStrategySupport() {
                 @Override
                 public void onContextStopped(CamelContext stopped) {
-                    beans.values().stream().filter(Closeable.class::isInstance).forEach(bean -> IOHelper.close((Closeable) bean));
+                    beans.values().stream()
+                            .filter(Closeable.class::isInstance)
+                            .forEach(bean -> IOHelper.close((Closeable) bean));
                 }
             });
         }

@@ -17,7 +17,8 @@ final class Drivers implements AutoCloseable {
             try {
                 DriverManager.registerDriver(driver);
             } catch (SQLException e) {
-                throw new IllegalStateException("Cannot register " + driver.getClass().getName(), e);
+                throw new IllegalStateException(
+                        "Cannot register " + driver.getClass().getName(), e);
             }
         }
     }
@@ -30,7 +31,8 @@ final class Drivers implements AutoCloseable {
                     DriverManager.deregisterDriver(driver);
                 }
             } catch (SQLException e) {
-                throw new IllegalStateException("Cannot deregister " + driver.getClass().getName(), e);
+                throw new IllegalStateException(
+                        "Cannot deregister " + driver.getClass().getName(), e);
             }
         }
     }

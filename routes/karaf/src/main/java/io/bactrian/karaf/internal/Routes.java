@@ -46,8 +46,8 @@ final class Routes extends Main implements AutoCloseable {
                 if (name.matches("[^.,][^,]*\\.yaml")) {
                     files.add("file:" + file.toAbsolutePath());
                 } else if (name.matches("(?i)[^.].*\\.(ya?ml|xml|java)")) {
-                    throw new ConfigurationException(
-                            "cannot load " + name + ". Routes here are YAML, in files that end in .yaml and have no comma.");
+                    throw new ConfigurationException("cannot load " + name
+                            + ". Routes here are YAML, in files that end in .yaml and have no comma.");
                 }
             }
         } catch (IOException e) {
