@@ -25,24 +25,30 @@ public final class Jvm implements AutoCloseable {
 
     /** The arguments up to the first that does not begin with a dash are the JVM's. */
     public Jvm(Path folder, Map<String, String> environment, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
-        Stream.of(arguments).takeWhile(word -> word.startsWith("-")).forEach(command::add);
-        command.add(Main.class.getName());
-        Stream.of(arguments).dropWhile(word -> word.startsWith("-")).forEach(command::add);
+        this(folder, java(environment, arguments).directory(folder.toFile()));
+    }
+
+    /** What it prints is kept in {@code folder}. */
+    public Jvm(Path folder, ProcessBuilder builder) throws IOException {
         out = Files.createTempFile(folder, "out", "");
         err = Files.createTempFile(folder, "err", "");
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile());
-        builder.environment().putAll(environment);
-        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        process = builder.start();
+        process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     }
 
     public Jvm(Path folder, String... arguments) throws IOException {
         this(folder, Map.of(), arguments);
+    }
+
+    private static ProcessBuilder java(Map<String, String> environment, String... arguments) {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        Stream.of(arguments).takeWhile(word -> word.startsWith("-")).forEach(command::add);
+        command.add(Main.class.getName());
+        Stream.of(arguments).dropWhile(word -> word.startsWith("-")).forEach(command::add);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        return builder;
     }
 
     /** Waits until it has said where it serves. */

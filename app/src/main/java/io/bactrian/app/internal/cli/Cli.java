@@ -34,7 +34,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             EntityCommand.Pause.class,
             EntityCommand.Resume.class,
             EntityCommand.Reload.class,
-            RemoveCommand.class
+            RemoveCommand.class,
+            AddCommand.class
         })
 public final class Cli {
     static final int FAILURE = 1;

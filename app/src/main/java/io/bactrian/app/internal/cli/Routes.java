@@ -1,5 +1,9 @@
 package io.bactrian.app.internal.cli;
 
+import io.bactrian.app.internal.jars.CamelPart;
+import io.bactrian.app.internal.jars.Extensions;
+import io.bactrian.internal.options.Spelling;
+import java.util.ArrayList;
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.api.ApiSettings;
 import io.bactrian.camel.internal.Pipelines;
@@ -43,6 +47,7 @@ final class Routes implements AutoCloseable {
         context.getPropertiesComponent().setOverrideProperties(overrides);
         context.getShutdownStrategy().setTimeout(20);
         context.setLoadHealthChecks(true);
+        Extensions.explainAbsences(context);
     }
 
     CamelContext context() {
@@ -60,7 +65,7 @@ final class Routes implements AutoCloseable {
 
     void start(List<Path> paths) {
         List<RouteFile> files = paths.stream().map(RouteFile::read).toList();
-        files.stream().filter(file -> !file.isJava()).forEach(file -> new YamlReview(file, context).run());
+        files.forEach(this::review);
         // Every file's beans come first, so that the order of the files does not matter.
         files.forEach(file ->
                 attempt(file, () -> PluginHelper.getRoutesLoader(context).preParseRoute(file.resource(), false)));
@@ -89,6 +94,15 @@ final class Routes implements AutoCloseable {
         return pipelines().wirings();
     }
 
+    private void review(RouteFile file) {
+        if (!file.isJava()) {
+            new YamlReview(file, context).run();
+        } else if (ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
+            throw new ConfigurationException("Cannot load " + file.path()
+                    + ": this Java has no compiler. Set JAVA_HOME to a JDK, or write the route in YAML.");
+        }
+    }
+
     private static void attempt(RouteFile file, Loading loading) {
         try {
             loading.run();
@@ -115,7 +129,9 @@ final class Routes implements AutoCloseable {
                 .map(Routes::describe)
                 .or(() -> Causes.first(failure, NoSuchEndpointException.class).map(Routes::describe))
                 .orElseGet(() -> Causes.root(failure));
-        return Causes.first(failure, ConfigurationException.class)
+        return Causes.first(failure, Extensions.Absent.class)
+                .map(ConfigurationException.class::cast)
+                .or(() -> Causes.first(failure, ConfigurationException.class))
                 .orElseGet(() -> new ConfigurationException(
                         action + ": " + cause.lines().limit(12).collect(Collectors.joining("\n"))));
     }
@@ -133,8 +149,11 @@ final class Routes implements AutoCloseable {
     }
 
     private static String describe(NoSuchEndpointException failure) {
-        return "no component serves " + failure.getUri().replaceFirst("(?s):.*", ":")
-                + " Check its spelling, or add the component's jars to BACTRIAN_CLASSPATH.";
+        String scheme = failure.getUri().replaceFirst("(?s):.*", "");
+        List<String> known = new ArrayList<>(CamelPart.COMPONENT.names());
+        known.add("bactrian");
+        return "no component serves " + scheme + ":." + Spelling.suggestion(scheme, known)
+                + " The jars of a component of your own go in " + Extensions.folder() + ".";
     }
 
     @Override

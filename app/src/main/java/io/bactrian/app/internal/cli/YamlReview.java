@@ -1,5 +1,7 @@
 package io.bactrian.app.internal.cli;
 
+import io.bactrian.app.internal.jars.Drivers;
+import io.bactrian.app.internal.jars.Extensions;
 import io.bactrian.ConfigurationException;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -167,7 +169,7 @@ final class YamlReview {
             throw file.mistake(
                     line(node),
                     what + " " + type
-                            + " is not on the class path. Check its name, or add its jar to BACTRIAN_CLASSPATH.");
+                            + " is not installed. " + Drivers.forClass(type).map(Extensions::remedy).orElse("Check its name, or put its jar in " + Extensions.folder() + "."));
         }
     }
 
@@ -181,7 +183,7 @@ final class YamlReview {
             throw file.mistake(
                     line(node),
                     "no driver takes the URL " + url.replaceFirst("(?s)[/@;?].*", "...")
-                            + " Check it, or add the driver's jar to BACTRIAN_CLASSPATH.");
+                            + " " + Drivers.forUrl(url).map(Extensions::remedy).orElse("Check it, or put the driver's jar in " + Extensions.folder() + "."));
         }
     }
 

@@ -1,29 +1,27 @@
 package io.bactrian.app.internal.demo;
 
+import io.bactrian.app.internal.Scratch;
 import io.bactrian.ConfigurationException;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Two PostgreSQL servers on loopback. Their programs and their data lie in one temporary folder, which goes with them. */
 public final class DemoServers implements AutoCloseable {
-    private final Path folder;
+    private final Scratch scratch;
     private final List<EmbeddedPostgres> servers = new ArrayList<>();
 
-    private DemoServers(Path folder) {
-        this.folder = folder;
+    private DemoServers(Scratch scratch) {
+        this.scratch = scratch;
     }
 
     public static DemoServers start() throws IOException {
-        DemoServers demo = new DemoServers(Files.createTempDirectory("bactrian-demo"));
+        DemoServers demo = new DemoServers(Scratch.create("bactrian-demo"));
         // The library unpacks PostgreSQL there. Its builder's own setting would still leave an empty folder behind.
-        System.setProperty("ot.epg.working-dir", demo.folder.toString());
+        System.setProperty("ot.epg.working-dir", demo.folder().toString());
         try {
             demo.add("source");
             demo.add("target");
@@ -40,7 +38,7 @@ public final class DemoServers implements AutoCloseable {
 
     private void add(String name) throws IOException {
         servers.add(EmbeddedPostgres.builder()
-                .setDataDirectory(folder.resolve(name))
+                .setDataDirectory(folder().resolve(name))
                 .setRegisterShutdownHook(false)
                 .setPGStartupWait(Duration.ofMinutes(2))
                 .setLocaleConfig("locale", "C")
@@ -52,7 +50,7 @@ public final class DemoServers implements AutoCloseable {
     }
 
     Path folder() {
-        return folder;
+        return scratch.folder();
     }
 
     DemoDatabase source() {
@@ -68,10 +66,6 @@ public final class DemoServers implements AutoCloseable {
         for (EmbeddedPostgres server : servers) {
             server.close();
         }
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
+        scratch.close();
     }
 }
