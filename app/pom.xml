@@ -155,12 +155,14 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
-
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>${h2.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
+
     <dependency>
       <groupId>io.bactrian</groupId>
       <artifactId>bactrian-testkit</artifactId>

@@ -94,6 +94,11 @@ public interface Session extends AutoCloseable {
     /** The code and the words, without values, with which the target refuses a duplicate on this index. */
     String duplicateError(Table table, UniqueIndex index);
 
+    /** What the target would refuse. It asks in this session, and writes nothing. */
+    default Foresight foresight() {
+        return Foresight.NONE;
+    }
+
     /** Whether {@link #savepoint} works. Without savepoints, a refused write is replayed from its start. */
     boolean savepoints();
 

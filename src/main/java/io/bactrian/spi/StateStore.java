@@ -18,6 +18,11 @@ public interface StateStore {
     /** Whether the state's tables exist. No other method but {@link #install} is called while they do not. */
     boolean installed();
 
+    /** Why this user could not install or write the state, with the remedy. It writes nothing, and may be asked at any time. */
+    default Optional<String> denial() {
+        return Optional.empty();
+    }
+
     /**
      * Creates what is missing, and commits. Safe while another process does the same.
      *

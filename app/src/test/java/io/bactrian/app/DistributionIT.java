@@ -43,17 +43,26 @@ class DistributionIT {
                 .map(module -> module.descriptor().name())
                 .filter(name -> name.matches(JRE_MODULES))
                 .collect(Collectors.joining(","));
-        String[] link = {"--add-modules", modules, "--output", root.resolve("jre").toString()};
-        assertThat(ToolProvider.findFirst("jlink").orElseThrow().run(System.out, System.err, link)).isZero();
+        String[] link = {
+            "--add-modules", modules, "--output", root.resolve("jre").toString()
+        };
+        assertThat(ToolProvider.findFirst("jlink").orElseThrow().run(System.out, System.err, link))
+                .isZero();
     }
 
     private Jvm bactrian(String... arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(root.resolve("bactrian").toString()), Stream.of(arguments)).toList());
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(Stream.of(root.resolve("bactrian").toString()), Stream.of(arguments))
+                        .toList());
         builder.environment().keySet().removeIf(name -> name.startsWith("BACTRIAN_"));
-        builder.environment().putAll(Map.of(
-                "JAVA_HOME", root.resolve("jre").toString(),
-                "JAVA_OPTS", "-XX:TieredStopAtLevel=1",
-                "MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -Dmaven.repo.local=" + System.getProperty("repository")));
+        builder.environment()
+                .putAll(Map.of(
+                        "JAVA_HOME",
+                        root.resolve("jre").toString(),
+                        "JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1",
+                        "MAVEN_OPTS",
+                        "-XX:TieredStopAtLevel=1 -Dmaven.repo.local=" + System.getProperty("repository")));
         return new Jvm(root, builder.directory(folder.toFile()));
     }
 
@@ -65,7 +74,8 @@ class DistributionIT {
 
     @Test
     void runsTheDemoInAnEmptyFolder() throws Exception {
-        assertThat(finish("demo").exits(0).out()).containsSubsequence("UPSERT: RUNNING", "SKIP: RUNNING", "FAIL: STOPPED", "FAIL: RUNNING");
+        assertThat(finish("demo").exits(0).out())
+                .containsSubsequence("UPSERT: RUNNING", "SKIP: RUNNING", "FAIL: STOPPED", "FAIL: RUNNING");
         assertThat(folder).isEmptyDirectory();
     }
 
@@ -73,16 +83,26 @@ class DistributionIT {
     void namesAMissingDataFormatFetchesItAndRunsTheRoute() throws Exception {
         try (Shop shop = new Shop(folder).both("create table t(id int primary key)")) {
             shop.source.execute("insert into t values (1)");
-            String route = shop.file("route.yaml", shop.yaml() + "- from:\n    uri: direct:csv\n    steps:\n      - unmarshal: {csv: {}}\n");
+            String route = shop.file(
+                    "route.yaml",
+                    shop.yaml() + "- from:\n    uri: direct:csv\n    steps:\n      - unmarshal: {csv: {}}\n");
 
             assertThat(finish("run", route, "--port", "0").exits(2).err())
-                    .contains("org.apache.camel:camel-csv:4.", home.toRealPath().resolve("ext").toString());
+                    .contains(
+                            "org.apache.camel:camel-csv:4.",
+                            home.toRealPath().resolve("ext").toString());
             finish("add", "csv").exits(0);
 
             List<String> added = List.of(home.resolve("ext").toFile().list());
-            assertThat(added).anyMatch(name -> name.contains("commons-csv")).noneMatch(name -> name.contains("camel-api"));
+            assertThat(added)
+                    .anyMatch(name -> name.contains("commons-csv"))
+                    .noneMatch(name -> name.contains("camel-api"));
             try (Jvm run = bactrian("run", route, "--port", "0")) {
-                assertThat(new Rest(run.url(), shop.name).streaming().send("GET", "/", "").body()).contains("<title>Bactrian");
+                assertThat(new Rest(run.url(), shop.name)
+                                .streaming()
+                                .send("GET", "/", "")
+                                .body())
+                        .contains("<title>Bactrian");
                 shop.expect("select id from t", "1");
                 run.terminate().exits(0);
             }

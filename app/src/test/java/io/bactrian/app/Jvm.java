@@ -32,7 +32,8 @@ public final class Jvm implements AutoCloseable {
     public Jvm(Path folder, ProcessBuilder builder) throws IOException {
         out = Files.createTempFile(folder, "out", "");
         err = Files.createTempFile(folder, "err", "");
-        process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        process =
+                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     }
 
     public Jvm(Path folder, String... arguments) throws IOException {
@@ -40,8 +41,10 @@ public final class Jvm implements AutoCloseable {
     }
 
     private static ProcessBuilder java(Map<String, String> environment, String... arguments) {
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC"));
         Stream.of(arguments).takeWhile(word -> word.startsWith("-")).forEach(command::add);
         command.add(Main.class.getName());
         Stream.of(arguments).dropWhile(word -> word.startsWith("-")).forEach(command::add);

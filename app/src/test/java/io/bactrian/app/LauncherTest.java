@@ -29,7 +29,9 @@ class LauncherTest {
         root = Files.createDirectory(folder.resolve("my checkout"));
         Files.copy(Path.of("..", "bactrian"), root.resolve("bactrian"), StandardCopyOption.COPY_ATTRIBUTES);
         String bin = "app/src/main/dist/bin";
-        Files.copy(Path.of("..", bin, "bactrian"), Files.createDirectories(root.resolve(bin)).resolve("bactrian"));
+        Files.copy(
+                Path.of("..", bin, "bactrian"),
+                Files.createDirectories(root.resolve(bin)).resolve("bactrian"));
         source = Files.writeString(
                 Files.createDirectories(root.resolve("src/main")).resolve("A.java"), "one");
         program("mvn", """

@@ -41,6 +41,8 @@ public final class BactrianComponent extends DefaultComponent {
         take(parameters, "mongodbConnectionString").ifPresent(endpoint::setMongodbConnectionString);
         take(parameters, "pipeline").map(String::strip).ifPresent(endpoint::setPipeline);
         if (!endpoint.isSource()) {
+            // Without the component, each of its options would be called unknown.
+            StockEndpoints.component(getCamelContext(), endpoint.delegateScheme());
             take(parameters, "product").map(String::strip).ifPresent(endpoint::setProduct);
             take(parameters, "notifyUri").map(String::strip).ifPresent(endpoint::setNotifyUri);
             for (String name : Targets.settings(endpoint.delegateScheme())) {

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A session that reads the target and drops every write. It claims to have no transactions, so that each key is looked up. */
-final class DrySession implements Session {
+class DrySession implements Session {
     private final Session real;
 
     DrySession(Session real) {

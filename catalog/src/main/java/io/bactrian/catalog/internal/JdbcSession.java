@@ -7,6 +7,7 @@ import io.bactrian.catalog.jdbc.Branches;
 import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.Statements;
 import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.spi.Foresight;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
@@ -108,6 +109,11 @@ final class JdbcSession implements Session {
     @Override
     public String duplicateError(Table table, UniqueIndex index) {
         return channel.dialect().duplicateError(table, index);
+    }
+
+    @Override
+    public Foresight foresight() {
+        return new JdbcForesight(channel, tables);
     }
 
     @Override

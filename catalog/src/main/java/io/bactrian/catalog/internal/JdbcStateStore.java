@@ -56,6 +56,11 @@ final class JdbcStateStore implements StateStore {
     }
 
     @Override
+    public Optional<String> denial() {
+        return schema.denial();
+    }
+
+    @Override
     public void install() {
         schema.install();
     }

@@ -3,6 +3,7 @@ package io.bactrian.catalog.internal;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.spi.Foresight;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Table;
 import java.sql.SQLException;
@@ -15,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, finds and drops the tables of the state. */
@@ -69,6 +71,14 @@ final class StateSchema {
     }
 
     /** Without transactions, a table that another process is creating can neither be created nor read for a moment. */
+    Optional<String> denial() {
+        Foresight foresight = new JdbcForesight(channel, tables);
+        return Stream.of(StateLayout.values())
+                .filter(layout -> layout != StateLayout.FORMAT)
+                .flatMap(layout -> foresight.denial(Foresight.Need.WRITE, layout.table()).stream())
+                .findFirst();
+    }
+
     void install() {
         for (int retries = channel.dialect().entry().transactions() ? 0 : 100; ; retries--) {
             try {

@@ -40,6 +40,10 @@ public interface Dialect extends TargetProvider {
     /** Makes a commit durable, where the commit itself does not. */
     default void afterCommit(Link link) throws SQLException {}
 
+    default Optional<Permits> permits(Link link) {
+        return Optional.empty();
+    }
+
     default Optional<Locks> locks(Link link) {
         return Optional.empty();
     }

@@ -10,6 +10,7 @@ import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Locks;
+import io.bactrian.catalog.jdbc.Permits;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.catalog.mysql.MyBranches;
@@ -17,6 +18,7 @@ import io.bactrian.catalog.mysql.MyCodec;
 import io.bactrian.catalog.mysql.MyDescriber;
 import io.bactrian.catalog.mysql.MyLocks;
 import io.bactrian.catalog.mysql.MyParts;
+import io.bactrian.catalog.mysql.MyPermits;
 import io.bactrian.catalog.mysql.MyRows;
 import io.bactrian.catalog.mysql.MySettings;
 import io.bactrian.spi.Table;
@@ -68,6 +70,11 @@ public final class MariaDb extends AbstractDialect {
     @Override
     public Rows rows(Link link) throws SQLException {
         return new MyRows(link);
+    }
+
+    @Override
+    public Optional<Permits> permits(Link link) {
+        return Optional.of(new MyPermits(link));
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Locks;
+import io.bactrian.catalog.jdbc.Permits;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.spi.Table;
@@ -64,6 +65,11 @@ public final class MySql extends AbstractDialect {
     @Override
     public Rows rows(Link link) throws SQLException {
         return new MyRows(link);
+    }
+
+    @Override
+    public Optional<Permits> permits(Link link) {
+        return Optional.of(new MyPermits(link));
     }
 
     @Override

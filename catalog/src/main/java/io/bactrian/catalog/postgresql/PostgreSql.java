@@ -9,6 +9,7 @@ import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Locks;
+import io.bactrian.catalog.jdbc.Permits;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.spi.Table;
@@ -65,6 +66,11 @@ public final class PostgreSql extends AbstractDialect {
     @Override
     public Rows rows(Link link) throws SQLException {
         return new PgRows(link, true);
+    }
+
+    @Override
+    public Optional<Permits> permits(Link link) {
+        return Optional.of(new PgPermits(link));
     }
 
     @Override

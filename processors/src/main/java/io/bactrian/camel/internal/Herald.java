@@ -47,13 +47,15 @@ final class Herald implements Consumer<Notification>, AutoCloseable {
     }
 
     /** Camel's own message would show the URI, which may be a secret as a whole. */
-    private static Endpoint resolve(CamelContext context, String uri) {
+    static Endpoint resolve(CamelContext context, String uri) {
+        String scheme = uri.replaceFirst("(?s)[:?].*", "");
+        // A runtime that knows the jar of a missing component says so here.
+        context.getComponent(scheme);
         try {
             return context.getEndpoint(uri);
         } catch (NoSuchEndpointException | ResolveEndpointFailedException e) {
-            throw new ConfigurationException(
-                    "Cannot use notifyUri, which begins with " + uri.replaceFirst("(?s)[:?].*", "")
-                            + ". Check its spelling and its options, and that its Camel component is on the class path.");
+            throw new ConfigurationException("Cannot use notifyUri, which begins with " + scheme
+                    + ". Check its spelling and its options, and that its Camel component is on the class path.");
         }
     }
 

@@ -48,11 +48,14 @@ public final class PipelineConsumer extends DefaultConsumer {
         Wiring wired = new Wiring(name, new Capture(connector.apply(name), courier), target.target(), target.options());
         pipelines.add(name, this);
         wiring = wired;
-        if (!pipelines.isDormant()) {
+        String notifyUri = ((BactrianEndpoint) target.getEndpoint()).getNotifyUri();
+        if (pipelines.isDormant()) {
+            Optional.ofNullable(notifyUri)
+                    .ifPresent(uri -> Herald.resolve(getEndpoint().getCamelContext(), uri));
+        } else {
             Pipeline starting = new Pipeline(name, wired.source(), wired.target(), wired.options(), Limits.DEFAULT);
             pipeline = starting;
-            herald = new Herald(
-                    getEndpoint().getCamelContext(), ((BactrianEndpoint) target.getEndpoint()).getNotifyUri());
+            herald = new Herald(getEndpoint().getCamelContext(), notifyUri);
             starting.listen(herald);
             starting.start();
             health = new PipelineHealthCheck(starting);

@@ -22,11 +22,14 @@ final class AddCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<Artifact> artifacts =
-                names.stream().flatMap(name -> Extensions.named(name).stream()).distinct().toList();
+        List<Artifact> artifacts = names.stream()
+                .flatMap(name -> Extensions.named(name).stream())
+                .distinct()
+                .toList();
         artifacts.forEach(artifact -> System.err.println("Fetching " + artifact));
         List<Path> added = Fetcher.fetch(artifacts, Extensions.folder());
-        System.out.println(added.isEmpty() ? "All of it is installed already." : "Added to " + Extensions.folder() + ":");
+        System.out.println(
+                added.isEmpty() ? "All of it is installed already." : "Added to " + Extensions.folder() + ":");
         added.forEach(jar -> System.out.println("  " + jar.getFileName()));
         return 0;
     }

@@ -17,8 +17,8 @@ import picocli.CommandLine.Parameters;
 
 /** What verify and rehearse share: a route whose two ends they open, without running its pipeline. */
 final class AuditOptions {
-    @Parameters(paramLabel = "ROUTE", description = "The pipeline's route file.")
-    private Path file = Path.of("");
+    @Parameters(paramLabel = "ROUTE", arity = "1..*", description = "The route files, as for run.")
+    private List<Path> files = List.of();
 
     @Option(
             names = "--run-steps",
@@ -36,7 +36,7 @@ final class AuditOptions {
     /** Audits each pipeline of the file, and returns the exit code. */
     int run(Audit audit) {
         try (Routes routes = properties.routes()) {
-            List<Wiring> wirings = routes.wire(file);
+            List<Wiring> wirings = routes.wire(files);
             if (!runSteps) {
                 SideEffects.find((ModelCamelContext) routes.context()).ifPresent(step -> {
                     throw new ConfigurationException(

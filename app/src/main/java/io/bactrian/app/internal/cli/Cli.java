@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             DemoCommand.class,
             RunCommand.class,
+            CheckCommand.class,
             RehearseCommand.class,
             VerifyCommand.class,
             CatalogCommand.class,

@@ -15,8 +15,8 @@ import picocli.CommandLine.Parameters;
         name = "remove",
         description = "Lists, and with --yes drops, the slot, publication and state that a pipeline made. Never data.")
 final class RemoveCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "ROUTE", description = "The pipeline's route file.")
-    private Path file = Path.of("");
+    @Parameters(paramLabel = "ROUTE", arity = "1..*", description = "The route files, as for run.")
+    private List<Path> files = List.of();
 
     @Option(names = "--yes", description = "Drops them. Refused while the pipeline runs or has a backlog.")
     private boolean yes;
@@ -27,7 +27,7 @@ final class RemoveCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Routes routes = properties.routes()) {
-            for (Wiring wiring : routes.wire(file)) {
+            for (Wiring wiring : routes.wire(files)) {
                 report(
                         wiring.name(),
                         new Removal(wiring.name(), wiring.source(), wiring.target(), Limits.DEFAULT).run(yes));

@@ -1,16 +1,16 @@
 package io.bactrian.app.internal.cli;
 
-import io.bactrian.app.internal.jars.CamelPart;
-import io.bactrian.app.internal.jars.Extensions;
-import io.bactrian.internal.options.Spelling;
-import java.util.ArrayList;
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.api.ApiSettings;
+import io.bactrian.app.internal.jars.CamelPart;
+import io.bactrian.app.internal.jars.Extensions;
 import io.bactrian.camel.internal.Pipelines;
 import io.bactrian.camel.internal.Wiring;
+import io.bactrian.internal.options.Spelling;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -71,7 +71,7 @@ final class Routes implements AutoCloseable {
                 attempt(file, () -> PluginHelper.getRoutesLoader(context).preParseRoute(file.resource(), false)));
         files.forEach(file ->
                 attempt(file, () -> PluginHelper.getRoutesLoader(context).loadRoutes(file.resource())));
-        String names = paths.stream().map(Path::toString).collect(Collectors.joining(", "));
+        String names = names(paths);
         if (context.getRouteDefinitions().isEmpty()) {
             throw new ConfigurationException("There is no route in " + names + ".");
         }
@@ -83,15 +83,20 @@ final class Routes implements AutoCloseable {
     }
 
     /** Wires the pipelines and starts their steps, but runs none of them, and no API. */
-    List<Wiring> wire(Path path) {
+    List<Wiring> wire(List<Path> paths) {
         override(ApiSettings.ENABLED, false);
         pipelines().keepDormant();
         context.addRoutePolicyFactory((camel, id, definition) -> new OnlyPipelines());
-        start(List.of(path));
+        start(paths);
         if (pipelines().wirings().isEmpty()) {
-            throw new ConfigurationException("There is no pipeline in " + path + ": no route begins with bactrian:.");
+            throw new ConfigurationException(
+                    "There is no pipeline in " + names(paths) + ": no route begins with bactrian:.");
         }
         return pipelines().wirings();
+    }
+
+    private static String names(List<Path> paths) {
+        return paths.stream().map(Path::toString).collect(Collectors.joining(", "));
     }
 
     private void review(RouteFile file) {

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.camel.model.DynamicRouterDefinition;
 import org.apache.camel.model.EnrichDefinition;
+import org.apache.camel.model.LogDefinition;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.PollDefinition;
 import org.apache.camel.model.PollEnrichDefinition;
@@ -46,6 +47,16 @@ final class SideEffects {
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether some step of those routes could give a row other columns than the source did. */
+    static boolean mayReshape(ModelCamelContext context) {
+        return context.getRouteDefinitions().stream()
+                .filter(route -> OnlyPipelines.starts(context.getRoute(route.getRouteId())))
+                .flatMap(route -> route.getOutputs().stream())
+                .anyMatch(step -> !(step instanceof LogDefinition
+                        || (step instanceof SendDefinition<?> send
+                                && !send.getEndpointUri().startsWith("bean:"))));
     }
 
     private static @Nullable String effect(ProcessorDefinition<?> step) {

@@ -1,8 +1,8 @@
 package io.bactrian.app.internal.cli;
 
+import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.jars.Drivers;
 import io.bactrian.app.internal.jars.Extensions;
-import io.bactrian.ConfigurationException;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -168,8 +168,10 @@ final class YamlReview {
         if (type.matches("\\w+(\\.\\w+)+") && context.getClassResolver().resolveClass(type) == null) {
             throw file.mistake(
                     line(node),
-                    what + " " + type
-                            + " is not installed. " + Drivers.forClass(type).map(Extensions::remedy).orElse("Check its name, or put its jar in " + Extensions.folder() + "."));
+                    what + " " + type + " is not installed. "
+                            + Drivers.forClass(type)
+                                    .map(Extensions::remedy)
+                                    .orElse("Check its name, or put its jar in " + Extensions.folder() + "."));
         }
     }
 
@@ -182,8 +184,10 @@ final class YamlReview {
         } catch (SQLException e) {
             throw file.mistake(
                     line(node),
-                    "no driver takes the URL " + url.replaceFirst("(?s)[/@;?].*", "...")
-                            + " " + Drivers.forUrl(url).map(Extensions::remedy).orElse("Check it, or put the driver's jar in " + Extensions.folder() + "."));
+                    "no driver takes the URL " + url.replaceFirst("(?s)[/@;?].*", "...") + " "
+                            + Drivers.forUrl(url)
+                                    .map(Extensions::remedy)
+                                    .orElse("Check it, or put the driver's jar in " + Extensions.folder() + "."));
         }
     }
 

@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.demo;
 
-import io.bactrian.app.internal.Scratch;
 import io.bactrian.ConfigurationException;
+import io.bactrian.app.internal.Scratch;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Path;

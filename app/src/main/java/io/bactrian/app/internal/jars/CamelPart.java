@@ -32,7 +32,8 @@ public enum CamelPart {
             return Optional.empty();
         }
         try {
-            JsonNode entry = Json.MAPPER.readTree(read(word + "s/" + name + ".json")).path(word);
+            JsonNode entry =
+                    Json.MAPPER.readTree(read(word + "s/" + name + ".json")).path(word);
             return Optional.of(new Artifact(
                     entry.path("groupId").asText(),
                     entry.path("artifactId").asText(),

@@ -32,12 +32,18 @@ public final class Drivers {
     /** By a whole URL, or by its beginning, such as {@code jdbc:oracle}. */
     public static Optional<Artifact> forUrl(String url) {
         String whole = url.strip().toLowerCase(Locale.ROOT) + ":";
-        return ALL.stream().filter(driver -> whole.startsWith(driver.url() + ":")).findFirst().map(Driver::artifact);
+        return ALL.stream()
+                .filter(driver -> whole.startsWith(driver.url() + ":"))
+                .findFirst()
+                .map(Driver::artifact);
     }
 
     /** By the name of a driver's or a data source's class. */
     public static Optional<Artifact> forClass(String name) {
-        return ALL.stream().filter(driver -> name.startsWith(driver.classes())).findFirst().map(Driver::artifact);
+        return ALL.stream()
+                .filter(driver -> name.startsWith(driver.classes()))
+                .findFirst()
+                .map(Driver::artifact);
     }
 
     static List<String> urls() {

@@ -30,7 +30,9 @@ public final class Extensions {
 
     /** The launcher sets the variable, and puts the folder's jars on the class path. */
     public static Path folder() {
-        return Path.of(Objects.requireNonNullElse(System.getenv("BACTRIAN_EXT"), "ext")).toAbsolutePath().normalize();
+        return Path.of(Objects.requireNonNullElse(System.getenv("BACTRIAN_EXT"), "ext"))
+                .toAbsolutePath()
+                .normalize();
     }
 
     /** The sentence that tells how to get an artifact. */
@@ -42,10 +44,13 @@ public final class Extensions {
 
     /** What a name stands for: coordinates, the beginning of a JDBC URL, or a component, data format or language. */
     public static List<Artifact> named(String name) {
-        String plain = name.strip().replaceFirst("^bactrian:|^camel-(?=[^:]*$)", "").replaceFirst(":$", "");
+        String plain =
+                name.strip().replaceFirst("^bactrian:|^camel-(?=[^:]*$)", "").replaceFirst(":$", "");
         return Drivers.forUrl(plain)
                 .or(() -> plain.startsWith("jdbc:") ? Optional.empty() : Artifact.parse(plain))
-                .or(() -> Stream.of(CamelPart.values()).flatMap(part -> part.artifact(plain).stream()).findFirst())
+                .or(() -> Stream.of(CamelPart.values())
+                        .flatMap(part -> part.artifact(plain).stream())
+                        .findFirst())
                 .map(Extensions::withDriver)
                 .orElseThrow(() -> {
                     List<String> known = new ArrayList<>(Drivers.urls());
@@ -66,10 +71,12 @@ public final class Extensions {
         ComponentResolver components = PluginHelper.getComponentResolver(context);
         DataFormatResolver formats = PluginHelper.getDataFormatResolver(context);
         LanguageResolver languages = PluginHelper.getLanguageResolver(context);
-        plugins.addContextPlugin(ComponentResolver.class, (name, camel) ->
-                present(components.resolveComponent(name, camel), CamelPart.COMPONENT, name));
-        plugins.addContextPlugin(DataFormatResolver.class, (name, camel) ->
-                present(formats.createDataFormat(name, camel), CamelPart.DATA_FORMAT, name));
+        plugins.addContextPlugin(
+                ComponentResolver.class,
+                (name, camel) -> present(components.resolveComponent(name, camel), CamelPart.COMPONENT, name));
+        plugins.addContextPlugin(
+                DataFormatResolver.class,
+                (name, camel) -> present(formats.createDataFormat(name, camel), CamelPart.DATA_FORMAT, name));
         plugins.addContextPlugin(LanguageResolver.class, (name, camel) -> {
             try {
                 return languages.resolveLanguage(name, camel);
@@ -89,8 +96,9 @@ public final class Extensions {
 
     private static void refuse(CamelPart part, String name) {
         part.artifact(name).ifPresent(artifact -> {
-            throw new Absent("The route needs the " + part.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " " + name
-                    + ", which is not installed. " + remedy(artifact));
+            throw new Absent("The route needs the "
+                    + part.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " " + name + ", which is not installed. "
+                    + remedy(artifact));
         });
     }
 

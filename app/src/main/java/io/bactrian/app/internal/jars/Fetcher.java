@@ -44,7 +44,9 @@ public final class Fetcher {
             download(artifacts, scratch.folder(), jars);
             List<Path> added = new ArrayList<>();
             try (Stream<Path> files = Files.list(jars)) {
-                for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
+                for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
+                        .sorted()
+                        .toList()) {
                     Path place = folder.resolve(jar.getFileName());
                     if (!Files.exists(place) && !isPresent(jar)) {
                         // Half a jar must not be on the class path of a process that starts meanwhile.
@@ -58,7 +60,8 @@ public final class Fetcher {
     }
 
     private static void requireWritable(Path folder) {
-        String refusal = "Cannot write to " + folder + ". Run this as its owner, or set BACTRIAN_EXT to another folder.";
+        String refusal =
+                "Cannot write to " + folder + ". Run this as its owner, or set BACTRIAN_EXT to another folder.";
         try {
             if (!Files.isWritable(Files.createDirectories(folder))) {
                 throw new ConfigurationException(refusal);
@@ -68,14 +71,24 @@ public final class Fetcher {
         }
     }
 
-    private static void download(List<Artifact> artifacts, Path work, Path jars) throws IOException, InterruptedException {
+    private static void download(List<Artifact> artifacts, Path work, Path jars)
+            throws IOException, InterruptedException {
         String dependencies = artifacts.stream()
-                .map(artifact -> DEPENDENCY.formatted(artifact.group(), artifact.name(), artifact.version(),
+                .map(artifact -> DEPENDENCY.formatted(
+                        artifact.group(),
+                        artifact.name(),
+                        artifact.version(),
                         artifact.name().equals("camel-debezium-oracle") ? NO_JAXB : ""))
                 .collect(Collectors.joining());
         Files.writeString(work.resolve("pom.xml"), POM.formatted(dependencies));
         ProcessBuilder builder = new ProcessBuilder(
-                        "mvn", "-B", "-q", COPY, "-DincludeScope=runtime", "-Dmdep.prependGroupId", "-DoutputDirectory=" + jars)
+                        "mvn",
+                        "-B",
+                        "-q",
+                        COPY,
+                        "-DincludeScope=runtime",
+                        "-Dmdep.prependGroupId",
+                        "-DoutputDirectory=" + jars)
                 .directory(work.toFile())
                 .redirectErrorStream(true);
         String names = artifacts.stream().map(Artifact::toString).collect(Collectors.joining(", "));
@@ -83,16 +96,24 @@ public final class Fetcher {
         try {
             maven = builder.start();
         } catch (IOException e) {
-            throw new ConfigurationException("Cannot fetch " + names + ": Maven is not on the PATH. Install it, or run this"
-                    + " on a machine that has it and copy the jars.", e);
+            throw new ConfigurationException(
+                    "Cannot fetch " + names + ": Maven is not on the PATH. Install it, or run this"
+                            + " on a machine that has it and copy the jars.",
+                    e);
         }
         maven.getOutputStream().close();
         String said = new String(maven.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         if (maven.waitFor() != 0) {
-            String cause = said.lines().filter(line -> line.contains("ERROR")).findFirst().orElse(said)
-                    .replaceAll("\\e\\[[\\d;]*m|\\[ERROR] | -> \\[Help \\d]", "").strip();
-            throw new OutageException("Cannot fetch " + names + ". Maven says: " + cause
-                    + "\nCheck the name and the version, and that Maven reaches its repository. Nothing was added.", null);
+            String cause = said.lines()
+                    .filter(line -> line.contains("ERROR"))
+                    .findFirst()
+                    .orElse(said)
+                    .replaceAll("\\e\\[[\\d;]*m|\\[ERROR] | -> \\[Help \\d]", "")
+                    .strip();
+            throw new OutageException(
+                    "Cannot fetch " + names + ". Maven says: " + cause
+                            + "\nCheck the name and the version, and that Maven reaches its repository. Nothing was added.",
+                    null);
         }
     }
 
@@ -101,10 +122,15 @@ public final class Fetcher {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             List<String> classes = zip.stream()
                     .map(ZipEntry::getName)
-                    .filter(name -> name.endsWith(".class") && !name.endsWith("-info.class") && !name.startsWith("META-INF/"))
+                    .filter(name ->
+                            name.endsWith(".class") && !name.endsWith("-info.class") && !name.startsWith("META-INF/"))
                     .toList();
             ClassLoader loader = Fetcher.class.getClassLoader();
-            return 2 * classes.stream().filter(name -> loader.getResource(name) != null).count() > classes.size();
+            return 2
+                            * classes.stream()
+                                    .filter(name -> loader.getResource(name) != null)
+                                    .count()
+                    > classes.size();
         }
     }
 }

@@ -2,6 +2,7 @@ package io.bactrian.catalog.internal.state;
 
 import io.bactrian.Column;
 import io.bactrian.spi.ChangeSink;
+import io.bactrian.spi.Foresight;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
@@ -69,6 +70,11 @@ abstract class ForwardingSession implements Session {
     @Override
     public String duplicateError(Table table, UniqueIndex index) {
         return rows.duplicateError(table, index);
+    }
+
+    @Override
+    public Foresight foresight() {
+        return rows.foresight();
     }
 
     @Override

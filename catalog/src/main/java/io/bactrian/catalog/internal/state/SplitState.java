@@ -30,6 +30,11 @@ final class SplitState implements StateStore {
     }
 
     @Override
+    public Optional<String> denial() {
+        return session.stateIsAbsent() ? Optional.empty() : session.store().denial();
+    }
+
+    @Override
     public boolean acquire(@Nullable PipelineRecord seen, String owner) {
         boolean acquired = session.store().acquire(seen, owner);
         if (acquired && seen != null) {

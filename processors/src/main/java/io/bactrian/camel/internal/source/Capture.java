@@ -94,6 +94,33 @@ public final class Capture implements Source {
         return findings;
     }
 
+    /** Why the pipeline could not go on from its stored position, or not begin if that is empty. It writes nothing. */
+    public Optional<Finding> obstacleAt(String position) {
+        try (SourceDatabase database = connector.connect()) {
+            if (position.isEmpty()) {
+                return unused(database);
+            } else if (position.equals(BEGINNING)) {
+                return Optional.empty();
+            }
+            return database.gapAt(position)
+                    .map(gap -> options.snapshotMode() == DebeziumOptions.SnapshotMode.WHEN_NEEDED
+                            ? Finding.warning(
+                                    gap + " A start takes a new snapshot. Run verify afterwards, to find deleted rows.")
+                            : Finding.error(gap + " Remove the pipeline (bactrian remove), and start it anew."));
+        } catch (ConfigurationException | OutageException alreadyAmongTheFindings) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Finding> unused(SourceDatabase database) {
+        try {
+            database.checkUnused();
+            return Optional.empty();
+        } catch (ConfigurationException e) {
+            return Optional.of(Finding.error(String.valueOf(e.getMessage())));
+        }
+    }
+
     @Override
     public List<String> traces() {
         try (SourceDatabase database = connector.connect()) {

@@ -1,0 +1,66 @@
+package io.bactrian.app.internal.cli;
+
+import io.bactrian.camel.internal.Wiring;
+import io.bactrian.camel.internal.source.Finding;
+import io.bactrian.internal.Values;
+import io.bactrian.spi.Notification.Level;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.camel.model.ModelCamelContext;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        description = "Says what would not work as configured, and what the snapshot will lock. Writes nothing."
+                + " Exits with 1 on an error or a warning.")
+final class CheckCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "ROUTE", arity = "1..*", description = "The route files, as for run.")
+    private List<Path> files = List.of();
+
+    @Mixin
+    private PropertiesOption properties = new PropertiesOption();
+
+    @Override
+    public Integer call() {
+        Logging.level("warn");
+        try (Routes routes = properties.routes()) {
+            List<Wiring> wirings = routes.wire(files);
+            boolean steps = SideEffects.mayReshape((ModelCamelContext) routes.context());
+            boolean well = true;
+            for (Wiring wiring : wirings) {
+                well &= report(wiring, Checkup.of(wiring, steps));
+            }
+            return well ? 0 : Cli.FAILURE;
+        }
+    }
+
+    private static boolean report(Wiring wiring, Checkup checkup) {
+        List<Finding> all = Stream.concat(checkup.source().stream(), checkup.target().stream())
+                .toList();
+        long errors = all.stream().filter(Finding::isError).count();
+        long warnings =
+                all.stream().filter(finding -> finding.level() == Level.WARNING).count();
+        print("Source of " + wiring.name(), checkup.source());
+        print("Target of " + wiring.name() + ", \"" + wiring.target().name() + "\"", checkup.target());
+        System.out.println(Values.oneLine(wiring.name()) + ": " + checkup.entities() + " table(s), " + errors
+                + " error(s), " + warnings + " warning(s). Nothing was written.");
+        return errors + warnings == 0;
+    }
+
+    private static void print(String side, List<Finding> findings) {
+        System.out.println(Secrets.hide(Values.oneLine(side)));
+        findings.stream()
+                .sorted(Comparator.comparing(Finding::level).reversed())
+                .forEach(finding -> System.out.printf(
+                        "  %-7s  %s%n",
+                        finding.level(),
+                        Secrets.hide(Values.oneLine(
+                                (finding.entity() == null ? "" : finding.entity() + ": ") + finding.text()))));
+        System.out.println(findings.isEmpty() ? "  No finding.\n" : "");
+    }
+}

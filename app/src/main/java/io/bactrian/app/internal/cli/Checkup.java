@@ -1,0 +1,92 @@
+package io.bactrian.app.internal.cli;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
+import io.bactrian.camel.internal.Wiring;
+import io.bactrian.camel.internal.source.Capture;
+import io.bactrian.camel.internal.source.Finding;
+import io.bactrian.camel.internal.source.SourceDatabase;
+import io.bactrian.camel.internal.source.SourceTable;
+import io.bactrian.internal.audit.Inspection;
+import io.bactrian.internal.pipeline.StoredState;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.StateStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The findings on both ends of a pipeline. What is wrong at one end does not keep the other from being looked at. */
+record Checkup(List<Finding> source, List<Finding> target, int entities) {
+    /**
+     * {@code steps}: whether the route may change rows on their way.
+     *
+     * @throws ConfigurationException if the options name an entity that there is not
+     */
+    static Checkup of(Wiring wiring, boolean steps) {
+        Optional<List<Shape>> shapes = shapes(wiring.source());
+        Checkup checkup = new Checkup(
+                new ArrayList<>(wiring.source().findings()),
+                new ArrayList<>(),
+                shapes.map(List::size).orElse(0));
+        Optional<StoredState> state = checkup.inspect(wiring, shapes.orElse(List.of()), steps);
+        if (shapes.isEmpty()) {
+            checkup.target.add(Finding.info("Its tables are not checked, since the source's cannot be listed."));
+        } else {
+            state.ifPresent(known ->
+                    wiring.options().validate(shapes.get(), known.entities().keySet()));
+        }
+        return checkup;
+    }
+
+    /** Empty if they cannot be listed, which the source's findings explain. */
+    private static Optional<List<Shape>> shapes(Capture capture) {
+        try (SourceDatabase database = capture.connector().connect()) {
+            return Optional.of(
+                    database.tables().stream().map(SourceTable::shape).toList());
+        } catch (ConfigurationException | OutageException e) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<StoredState> inspect(Wiring wiring, List<Shape> shapes, boolean steps) {
+        try (Session session = wiring.target().open()) {
+            StateStore store = session.state(wiring.name());
+            store.denial()
+                    .ifPresent(denial ->
+                            target.add(Finding.error("The pipeline's state cannot be kept in the bactrian_* tables. "
+                                    + denial + " Or set stateStore to another database.")));
+            StoredState state = StoredState.read(wiring.name(), store, wiring.options());
+            session.rollback();
+            // A pipeline that runs meanwhile moves on, which would look like a gap.
+            wiring.source()
+                    .obstacleAt(state.position())
+                    .filter(obstacle -> StoredState.read(wiring.name(), store, wiring.options())
+                            .position()
+                            .equals(state.position()))
+                    .ifPresent(source::add);
+            session.rollback();
+            if (steps && !shapes.stream().allMatch(shape -> state.written().containsKey(shape.entity()))) {
+                target.add(
+                        Finding.info(
+                                "The route's steps are not run, so a column that one of them changes is judged as the source has it."));
+            }
+            new Inspection(
+                            session,
+                            wiring.options(),
+                            state,
+                            (level, entity, text) -> target.add(new Finding(level, entity, text)))
+                    .run(shapes.stream()
+                            .map(shape -> steps ? state.written().getOrDefault(shape.entity(), shape) : shape)
+                            .toList());
+            return Optional.of(state);
+        } catch (OutageException e) {
+            target.add(Finding.error(String.valueOf(e.getMessage()).replaceFirst("\\.?$", ".")
+                    + " Check the host and the port, and that the server is running."));
+        } catch (ConfigurationException | RefusalException e) {
+            target.add(Finding.error(String.valueOf(e.getMessage())));
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,190 @@
+package io.bactrian.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bactrian.testkit.Product;
+import io.bactrian.testkit.Proxy;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CheckTest {
+    private static final String TABLE = "create table t(id int primary key, v varchar(20))";
+
+    @TempDir
+    Path folder;
+
+    /** Each finding as one line, with single spaces. */
+    private static String check(int code, String route) {
+        return Outcome.of("check", route).exits(code).out().replaceAll(" +", " ");
+    }
+
+    private static List<String> tables(Shop shop) {
+        String schema = shop.target.product() == Product.POSTGRESQL ? "'public'" : "database()";
+        return shop.target.rows(
+                "select concat(table_name, '.', column_name) from information_schema.columns where table_schema = "
+                        + schema + " order by 1");
+    }
+
+    @Test
+    void saysWhatAStartWouldDoAndWritesNothing() {
+        try (Shop shop = new Shop(folder).both(TABLE)) {
+            shop.source.execute("alter table t add note text", "create table fresh(id int primary key)");
+
+            assertThat(check(0, shop.route()))
+                    .containsSubsequence(
+                            "Source of", "INFO", "snapshot", "Target of", "The table fresh would be created.")
+                    .contains("note would be added to public.t", "2 table(s), 0 error(s), 0 warning(s)");
+            assertThat(check(1, shop.route("createTables: false", "schemaEvolution: fail")))
+                    .contains(
+                            "ERROR public.fresh: It would stop",
+                            "createTables is false. Create it.",
+                            "ERROR public.t",
+                            "lacks the column note");
+            assertThat(check(1, shop.route("entity.public.t.keyColumns: idd")))
+                    .contains("ERROR public.t", "key column idd");
+            assertThat(Outcome.of("check", shop.route("entity.public.tt.insertConflictStrategy: SKIP"))
+                            .exits(2)
+                            .err())
+                    .contains("Did you mean public.t?");
+
+            assertThat(tables(shop)).containsExactly("t.id", "t.v");
+            assertThat(shop.slots()).isEmpty();
+            assertThat(shop.source.rows("select pubname from pg_publication")).isEmpty();
+        }
+    }
+
+    @Test
+    void findsKeysThatAreNotEnforcedAndModesThatAreRefused() {
+        try (Shop shop = new Shop(folder)
+                .both(
+                        "create table parent(id int primary key)",
+                        "create table child(id int primary key references parent)",
+                        "create table log(v text)",
+                        "create table loose(id int)")) {
+            shop.source.execute("alter table loose add primary key (id)");
+
+            assertThat(check(1, shop.route("insertConflictStrategy: SKIP", "applyMode: BATCH_OPTIMIZED")))
+                    .contains("WARNING public.loose: SKIP cannot take effect", "Add a primary key")
+                    .contains("ERROR public.parent", "entity.public.parent.applyMode=TRANSACTIONAL")
+                    .contains("ERROR public.log", "REPLICA IDENTITY FULL", "entity.public.log.keyColumns")
+                    .doesNotContain("public.child:");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void namesEachPairOfColumnsThatCouldLoseAValueAndNoOther(Product product) {
+        boolean postgres = product == Product.POSTGRESQL;
+        try (Shop shop = new Shop(folder, product)) {
+            shop.source.execute(
+                    "create table t(code varchar(9) primary key, name text, n bigint, price numeric(9, 4), f float8, at timestamp,"
+                            + " ok_n int, ok_text varchar(5), ok_price numeric(5, 1), ok_at timestamp(0), ok_id uuid, ok_flag boolean, ok_day date)");
+            if (postgres) {
+                shop.target.execute(
+                        "create collation loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
+            }
+            shop.target.execute("create table t(code varchar(9) "
+                    + (postgres ? "collate loose" : "character set latin1") + " primary key,"
+                    + " name varchar(20), n int, price decimal(9, 2), f float4, at date, ok_n decimal(10, 0), ok_text text, ok_price decimal(9, 2),"
+                    + " ok_at " + (postgres ? "timestamp" : "datetime")
+                    + ", ok_id char(36), ok_flag smallint, ok_day date)");
+
+            String said = check(1, shop.route());
+
+            assertThat(said)
+                    .contains(
+                            "longer than 20 characters",
+                            "not between -2147483648 and 2147483647",
+                            "more than 2 digits after the point",
+                            "floating point would round it",
+                            "it has a time of day",
+                            "WARNING public.t: The unique column code")
+                    .doesNotContain("ok_", "ERROR");
+            assertThat(said.contains("a character that latin1 lacks")).isEqualTo(!postgres);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachMissingPrivilegeComesWithAStatementThatMendsIt(Product product) {
+        try (Shop shop = new Shop(folder, product).both(TABLE)) {
+            shop.source.execute("alter table t add note int", "create table fresh(id int primary key)");
+            shop.target.execute("insert into t values (1, 'local')");
+            String user = shop.name + "_loader";
+            if (product == Product.POSTGRESQL) {
+                shop.target.execute(
+                        "create role " + user + " login password 'two-humps'",
+                        "revoke create on schema public from public");
+            } else {
+                shop.target.execute("create user " + user + " identified by 'two-humps'");
+            }
+            shop.target.execute("grant select, insert on t to " + user);
+            String route = shop.file(
+                    "route.yaml", shop.yaml().replace("username: " + shop.target.user(), "username: " + user));
+
+            String said = check(1, route);
+
+            assertThat(said)
+                    .contains(
+                            "state cannot be kept",
+                            "GRANT UPDATE, DELETE ON",
+                            "ERROR public.fresh",
+                            "ERROR public.t: The column(s) note",
+                            "4 error(s)");
+            assertThat(tables(shop)).containsExactly("t.id", "t.v");
+            assertThat(shop.target.rows("select v from t")).containsExactly("local");
+            said.lines()
+                    .filter(line -> line.contains("un: "))
+                    .forEach(line -> shop.target.execute(line.replaceFirst(".*un: (.*);.*", "$1")));
+            check(0, route);
+        }
+    }
+
+    @Test
+    void aServerOutOfReachIsAFindingAndTheOtherIsStillChecked() {
+        try (Shop shop = new Shop(folder).both(TABLE);
+                Proxy proxy = shop.target.newProxy()) {
+            proxy.refuse();
+            String yaml = shop.yaml()
+                    .replace(shop.target.jdbcUrl(), shop.target.jdbcUrl(proxy))
+                    .replace("databasePassword: two-humps", "databasePassword: two-humps-wrong");
+
+            assertThat(check(1, shop.file("route.yaml", yaml)))
+                    .containsSubsequence(
+                            "password authentication failed",
+                            "Cannot connect to \"warehouse\"",
+                            "Check the host",
+                            "2 error(s)")
+                    .doesNotContain("humps");
+        }
+    }
+
+    @Test
+    void knowsAPipelineThatHasRunAndASlotOrAStateThatIsGone() throws Exception {
+        try (Shop shop = new Shop(folder).both(TABLE)) {
+            try (Host host = new Host()) {
+                host.start(shop)
+                        .ask(
+                                200,
+                                "PUT",
+                                "entities/public.t",
+                                "{'entityType':{'type':'Target','insertConflictStrategy':'FAIL'}}");
+
+                assertThat(check(0, shop.route())).contains("FAIL was set live");
+            }
+            shop.target.execute("alter table bactrian_format rename to hidden");
+            assertThat(check(1, shop.route())).containsPattern("ERROR .*slot bactrian_" + shop.name);
+
+            shop.target.execute("alter table hidden rename to bactrian_format");
+            Shop.eventually()
+                    .ignoreExceptions()
+                    .untilAsserted(
+                            () -> shop.source.rows("select pg_drop_replication_slot('bactrian_" + shop.name + "')"));
+            assertThat(check(1, shop.route())).containsPattern("ERROR .*slot.*bactrian remove");
+        }
+    }
+}

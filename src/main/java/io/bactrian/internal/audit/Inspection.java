@@ -1,0 +1,170 @@
+package io.bactrian.internal.audit;
+
+import io.bactrian.Column;
+import io.bactrian.ConfigurationException;
+import io.bactrian.InsertConflictStrategy;
+import io.bactrian.Shape;
+import io.bactrian.internal.mapping.Binding;
+import io.bactrian.internal.mapping.Bindings;
+import io.bactrian.internal.mapping.Tailor;
+import io.bactrian.internal.mapping.UnfitException;
+import io.bactrian.internal.options.EntityOptions;
+import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.internal.pipeline.EntityStatus;
+import io.bactrian.internal.pipeline.StoredState;
+import io.bactrian.spi.ChangeSink;
+import io.bactrian.spi.EntityRecord;
+import io.bactrian.spi.Foresight;
+import io.bactrian.spi.Foresight.Need;
+import io.bactrian.spi.Notification.Level;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what would not work at a target. It fits the tables as a start does, but to a sketch, and so writes nothing. */
+public final class Inspection {
+    /** Hears each finding. An ERROR or a WARNING ends with its remedy. */
+    @FunctionalInterface
+    public interface Listener {
+        void say(Level level, @Nullable String entity, String text);
+    }
+
+    private final Session session;
+    private final TargetOptions options;
+    private final StoredState state;
+    private final Listener listener;
+    private final Sketch sketch;
+    private final Bindings bindings;
+    private final Foresight foresight;
+
+    /** The session stays the caller's. */
+    public Inspection(Session session, TargetOptions options, StoredState state, Listener listener) {
+        this.session = session;
+        this.options = options;
+        this.state = state;
+        this.listener = listener;
+        this.sketch = new Sketch(session);
+        this.bindings = new Bindings(sketch, options);
+        this.foresight = session.foresight();
+    }
+
+    public void run(List<Shape> shapes) {
+        if (options.commitScope() == TargetOptions.CommitScope.GLOBAL) {
+            attempt(null, session::twoPhase);
+        }
+        Optional<ChangeSink> sink = session.sink();
+        if (sink.isPresent()) {
+            attempt(null, () -> inspect(sink.get()));
+            return;
+        } else if (!foresight.knowsPrivileges()) {
+            listener.say(Level.INFO, null, "The user's privileges are not checked on this kind of target.");
+        }
+        shapes.forEach(bindings::introduce);
+        shapes.forEach(shape -> attempt(
+                shape.entity(), () -> inspect(shape, (level, text) -> listener.say(level, shape.entity(), text))));
+    }
+
+    private void attempt(@Nullable String entity, Runnable work) {
+        try {
+            work.run();
+        } catch (UnfitException e) {
+            listener.say(
+                    Level.ERROR,
+                    entity,
+                    "It would stop: " + String.valueOf(e.getMessage()).replaceFirst(",? and resume\\.?$|\\.$", "")
+                            + ".");
+        } catch (ConfigurationException | RefusalException e) {
+            listener.say(Level.ERROR, entity, String.valueOf(e.getMessage()));
+        }
+        session.rollback();
+    }
+
+    private void inspect(ChangeSink sink) {
+        sink.flush();
+        if (Stream.concat(Stream.of(options.defaults()), options.entities().values().stream())
+                .anyMatch(entity -> entity.insertConflictStrategy() != InsertConflictStrategy.UPSERT)) {
+            listener.say(
+                    Level.WARNING,
+                    null,
+                    "This target never refuses a duplicate, so SKIP and FAIL cannot take effect. Remove insertConflictStrategy.");
+        }
+        listener.say(
+                Level.INFO, null, "This target is only written to. Whether it takes a change shows when one is sent.");
+    }
+
+    private void inspect(Shape shape, BiConsumer<Level, String> findings) {
+        EntityOptions own = bindings.options(shape);
+        InsertConflictStrategy strategy = strategy(shape, findings);
+        Tailor tailor = new Tailor(sketch, bindings, (level, entity, title, message) -> {});
+        tailor.provide(shape, !state.written().containsKey(shape.entity()));
+        String name = own.tableFor(shape);
+        if (sketch.created(name)) {
+            need(Need.CREATE, name, "The table " + name + " would be created.", findings);
+        } else {
+            foresight.denial(Need.WRITE, name).ifPresent(denial -> findings.accept(Level.ERROR, denial));
+        }
+        tailor.fit(shape, null);
+        Binding binding = bindings.get(shape);
+        Tailor.unenforced(binding, strategy).ifPresent(warning -> findings.accept(Level.WARNING, warning));
+        if (binding.key().isEmpty() && strategy != InsertConflictStrategy.UPSERT) {
+            findings.accept(
+                    Level.WARNING,
+                    strategy + " cannot take effect, since the source's table has no key. Set entity." + shape.entity()
+                            + ".keyColumns to columns that the target keeps unique.");
+        }
+        if (!sketch.created(name)) {
+            columns(binding, name, findings);
+        }
+    }
+
+    private InsertConflictStrategy strategy(Shape shape, BiConsumer<Level, String> findings) {
+        EntityStatus stored = state.entities().get(shape.entity());
+        if (stored == null) {
+            return bindings.options(shape).insertConflictStrategy();
+        } else if (stored.state() == EntityRecord.State.STOPPED) {
+            findings.accept(Level.WARNING, "It is stopped, and stays so until it is resumed. " + stored.error());
+        }
+        if (stored.strategyIsLive()) {
+            findings.accept(Level.INFO, stored.insertConflictStrategy() + " was set live, and overrides the route.");
+        }
+        return stored.insertConflictStrategy();
+    }
+
+    private void columns(Binding binding, String name, BiConsumer<Level, String> findings) {
+        Table table = binding.table();
+        List<TableColumn> added = sketch.added(table);
+        if (!added.isEmpty()) {
+            need(
+                    Need.ALTER,
+                    name,
+                    "The column(s) " + added.stream().map(TableColumn::name).collect(Collectors.joining(", "))
+                            + " would be added to " + table.id() + ".",
+                    findings);
+        }
+        for (Column column : binding.shape().columns()) {
+            int position = table.indexOf(column.name());
+            if (position < 0) {
+                findings.accept(
+                        Level.INFO,
+                        "The table " + table.id() + " lacks the column " + column.name()
+                                + ", which schemaEvolution leaves out.");
+            } else {
+                new ColumnPair(column.type(), table, table.columns().get(position)).judge(foresight, findings);
+            }
+        }
+    }
+
+    private void need(Need need, String table, String plan, BiConsumer<Level, String> findings) {
+        Optional<String> denial = foresight.denial(need, table);
+        findings.accept(
+                denial.isPresent() ? Level.ERROR : Level.INFO,
+                plan + denial.map(reason -> " " + reason).orElse(""));
+    }
+}
