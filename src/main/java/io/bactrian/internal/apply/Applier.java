@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,7 @@ public final class Applier implements Recipient {
     private final List<Step> chunk = new ArrayList<>();
     private final Set<String> contested = new HashSet<>();
     private final Map<Op.Form, String> statements = new HashMap<>();
+    private final IdentityHashMap<UniqueIndex, String> duplicateErrors = new IdentityHashMap<>();
     private long weight;
     private long chunks;
     private boolean releasedUnforeseen;
@@ -314,7 +316,8 @@ public final class Applier implements Recipient {
                                 op.form(), unused -> session.statement(Op.batch(List.of(op), true))),
                 verdict.error() != null
                         ? verdict.error()
-                        : session.duplicateError(table, requireNonNull(verdict.index())),
+                        : duplicateErrors.computeIfAbsent(
+                                requireNonNull(verdict.index()), index -> session.duplicateError(table, index)),
                 transaction.id(),
                 transaction.position());
     }

@@ -65,9 +65,11 @@ final class ExceptionLog {
 
     void record(List<ExceptionRecord> records) throws SQLException {
         Map<String, String> entityHashes = new HashMap<>();
+        Map<String, String> escaped = new HashMap<>();
+        UnaryOperator<String> plain = each -> escaped.computeIfAbsent(each, text::escape);
         List<@Nullable Object[]> rows = new ArrayList<>(records.size());
         for (ExceptionRecord record : records) {
-            @Nullable String[] texts = texts(record, text::escape, text::json);
+            @Nullable String[] texts = texts(record, plain, text::json);
             if (overflows(texts)) {
                 journals.append(OVERFLOW, record.id(), pack(texts));
                 texts = texts(record, each -> text.escape(shorten(each)), this::shortJson);

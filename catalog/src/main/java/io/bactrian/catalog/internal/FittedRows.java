@@ -59,12 +59,17 @@ final class FittedRows {
     RowBatch fit(RowBatch batch) {
         List<TableColumn> set = batch.set();
         List<@Nullable Object[]> fitted = new ArrayList<>(batch.rows().size());
+        @Nullable Object[] previous = null;
         for (@Nullable Object[] given : batch.rows()) {
             @Nullable Object[] row = new Object[set.size() + batch.where().size()];
             if (fitKey(batch.where(), given, row, set.size())) {
                 for (int i = 0; i < set.size(); i++) {
-                    row[i] = link.codec().fit(given[i], set.get(i));
+                    // Rows often share one object, such as a record's statement, and checking a text reads all of it.
+                    row[i] = previous != null && previous[i] == given[i]
+                            ? fitted.get(fitted.size() - 1)[i]
+                            : link.codec().fit(given[i], set.get(i));
                 }
+                previous = given;
                 fitted.add(row);
             }
         }

@@ -26,6 +26,11 @@ public final class TabSeparated {
     }
 
     private static void escape(StringBuilder line, String text) {
+        // These four searches are vectorized, and the loop is not.
+        if (text.indexOf('\\') < 0 && text.indexOf('\t') < 0 && text.indexOf('\n') < 0 && text.indexOf('\r') < 0) {
+            line.append(text);
+            return;
+        }
         int start = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -36,10 +41,6 @@ public final class TabSeparated {
                 start = i + 1;
             }
         }
-        if (start == 0) {
-            line.append(text);
-        } else {
-            line.append(text, start, text.length());
-        }
+        line.append(text, start, text.length());
     }
 }
