@@ -1,6 +1,7 @@
 package io.bactrian.spi;
 
 import io.bactrian.Column;
+import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +45,15 @@ public interface Session extends AutoCloseable {
 
     /** Adds a nullable column that holds every value of this one unchanged, and commits. */
     void addColumn(Table table, Column column);
+
+    /**
+     * Gives a column a type that holds every value of this one, keeps all else about it, and commits.
+     *
+     * @return false if the target cannot do that
+     */
+    default boolean widenColumn(Table table, TableColumn column, ColumnType type) {
+        return false;
+    }
 
     /**
      * Looks rows up, in a few round trips however many there are.

@@ -34,7 +34,7 @@ public final class Binding {
     private final BitSet generated = new BitSet();
     private final BitSet computed;
     private final int[] insertOnly;
-    private final Map<Shape, int[]> layouts = new ConcurrentHashMap<>();
+    private final Map<Shape, Layout> layouts = new ConcurrentHashMap<>();
 
     Binding(Shape shape, EntityOptions options, Table table, Relations relations) {
         this.shape = shape;
@@ -201,16 +201,8 @@ public final class Binding {
     public Image image(@Nullable Row row) {
         Image image = Image.unknown(table);
         if (row != null) {
-            int[] layout = layouts.computeIfAbsent(
-                    row.shape(),
-                    from -> from.columns().stream()
-                            .mapToInt(column -> table.indexOf(column.name()))
-                            .toArray());
-            for (int i = 0; i < layout.length; i++) {
-                if (layout[i] >= 0) {
-                    image.set(layout[i], row.value(i));
-                }
-            }
+            layouts.computeIfAbsent(row.shape(), from -> new Layout(from, table))
+                    .copy(row, image);
         }
         for (int column : constants.positions()) {
             image.set(column, constantValues.get(column));

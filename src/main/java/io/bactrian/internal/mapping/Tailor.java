@@ -131,6 +131,16 @@ public final class Tailor {
                                 + ", and schemaEvolution is " + options.schemaEvolution() + ". Add it and resume");
             }
         }
+        if (previous != null && !previous.equals(shape)) {
+            shape.columns().stream()
+                    .filter(column -> previous.indexOf(column.name()) >= 0)
+                    .forEach(column -> widen(
+                            shape,
+                            previous.columns()
+                                    .get(previous.indexOf(column.name()))
+                                    .type(),
+                            column));
+        }
         Table table = bindings.get(shape).table();
         for (String column : key) {
             if (columns(shape, options).stream()
@@ -159,7 +169,7 @@ public final class Tailor {
                 throw new UnfitException("the source's column " + old.name() + " has given way to " + column.name()
                         + ", and the log does not tell a rename"
                         + " from a drop and an add. Rename the target's column, or add " + column.name()
-                        + " beside it, and resume");
+                        + " beside it, and resume. If the new column came with a default, reload the entity too");
             }
         }
         alter("add the column " + column.name(), () -> session.addColumn(table, column), shape);
@@ -168,6 +178,45 @@ public final class Tailor {
                 shape.entity(),
                 "Column added for " + shape.entity(),
                 "Added the column " + column.name() + " to " + table.id() + ".");
+    }
+
+    /**
+     * Follows a source's column that has grown, where the target's has outgrown nothing until now. If it stays as it is,
+     * the values that it holds still arrive, and any other stops the entity.
+     */
+    private void widen(Shape shape, ColumnType old, Column column) {
+        Table table = bindings.get(shape).table();
+        int position = table.indexOf(column.name());
+        if (position < 0 || Widths.holds(old, column.type()) || !Widths.holds(column.type(), old)) {
+            return;
+        }
+        TableColumn own = table.columns().get(position);
+        if (Widths.holds(own.type(), column.type()) || !Widths.holds(own.type(), old)) {
+            return;
+        }
+        String failure = "";
+        try {
+            if (bindings.options(shape).schemaEvolution() == SchemaEvolution.ADD_COLUMNS
+                    && Widths.holds(column.type(), own.type())
+                    && session.widenColumn(table, own, column.type())) {
+                bindings.refresh(shape);
+                listener.say(
+                        Notification.Level.INFO,
+                        shape.entity(),
+                        "Column widened for " + shape.entity(),
+                        "Widened the column " + own.name() + " of " + table.id() + ", as the source has.");
+                return;
+            }
+        } catch (RefusalException | ConfigurationException e) {
+            session.rollback();
+            failure = " (" + e.getMessage() + ")";
+        }
+        listener.say(
+                Notification.Level.WARNING,
+                shape.entity(),
+                "Column too narrow for " + shape.entity(),
+                "The source has widened its column " + column.name() + ", and that of " + table.id() + " stays as it is"
+                        + failure + ". A value that does not fit will stop the entity. Widen it by hand.");
     }
 
     private void alter(String what, Runnable statement, Shape shape) {

@@ -54,6 +54,10 @@ final class Entity {
     @Nullable
     InsertConflictStrategy strategy;
 
+    /** Why its rows are to be copied again, once it runs and has caught up. */
+    @Nullable
+    String stale;
+
     boolean hadTable;
     Copy copy = Copy.NONE;
     long[] counts = new long[Count.values().length];
@@ -103,6 +107,7 @@ final class Entity {
         twin.onceFor = onceFor;
         twin.reloadUntil = reloadUntil;
         twin.strategy = strategy;
+        twin.stale = stale;
         twin.hadTable = hadTable;
         twin.copy = copy;
         twin.counts = counts.clone();
@@ -125,6 +130,7 @@ final class Entity {
         put.accept("onceFor", onceFor);
         put.accept("reloadUntil", reloadUntil);
         put.accept("strategy", strategy);
+        put.accept("stale", stale);
         put.accept("hadTable", hadTable);
         put.accept("copying", !copy.done());
         put.accept("reloading", copy.reload());
@@ -157,6 +163,7 @@ final class Entity {
         entity.reloadUntil = number.apply("reloadUntil");
         entity.strategy =
                 text.apply("strategy").map(InsertConflictStrategy::valueOf).orElse(null);
+        entity.stale = text.apply("stale").orElse(null);
         entity.hadTable = text.apply("hadTable").isPresent();
         entity.copy = new Copy(
                 text.apply("copying").isEmpty(),

@@ -161,6 +161,22 @@ final class Writer implements Feed, AutoCloseable {
     }
 
     @Override
+    public @Nullable Shape shape(String entity) {
+        Entity found = board.entities.get(entity);
+        return found == null ? null : found.shape;
+    }
+
+    @Override
+    public void refill(String entity, String reason) {
+        edit(draft -> Commands.refill(draft.edit(entity), reason));
+    }
+
+    @Override
+    public void reloadStale() {
+        Commands.reloadStale(board, this::edit);
+    }
+
+    @Override
     public List<String> toCopy() {
         List<Entity> waiting = board.entities.values().stream()
                 .filter(entity -> !entity.copy.done())

@@ -1,6 +1,7 @@
 package io.bactrian.catalog.internal;
 
 import io.bactrian.Column;
+import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.Verdict;
 import io.bactrian.catalog.jdbc.Branches;
@@ -55,6 +56,13 @@ final class JdbcSession implements Session {
     public void addColumn(Table table, Column column) {
         channel.run(() -> tables.addColumn(table, column));
         commit();
+    }
+
+    @Override
+    public boolean widenColumn(Table table, TableColumn column, ColumnType type) {
+        boolean widened = channel.call(() -> tables.widenColumn(table, column, type));
+        commit();
+        return widened;
     }
 
     @Override

@@ -1,12 +1,14 @@
 package io.bactrian.catalog.internal;
 
 import io.bactrian.Column;
+import io.bactrian.ColumnType;
 import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.TypeTable;
 import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds tables by the names that users give, and creates them. */
 final class Tables {
     private final Link link;
+    private final Dialect dialect;
     private final Syntax syntax;
     private final Describer describer;
     private final TypeTable types;
@@ -26,6 +29,7 @@ final class Tables {
 
     Tables(Link link, Dialect dialect) {
         this.link = link;
+        this.dialect = dialect;
         syntax = link.syntax();
         describer = dialect.describer();
         types = dialect.types();
@@ -86,11 +90,27 @@ final class Tables {
     }
 
     void addColumn(Table table, Column column) throws SQLException {
-        List<Column> all = new ArrayList<>(List.of(column));
-        table.columns().forEach(existing -> all.add(new Column(existing.name(), existing.type())));
-        String declaration = types.declare(all, List.of()).get(0);
         link.define(syntax.addColumn(
-                syntax.quote(table), newName(syntax, column.name()) + " " + declaration + syntax.nullable()));
+                syntax.quote(table),
+                newName(syntax, column.name()) + " " + declare(table, column) + syntax.nullable()));
+    }
+
+    boolean widenColumn(Table table, TableColumn column, ColumnType type) throws SQLException {
+        Optional<String> statement =
+                dialect.widening(link, table, column, declare(table, new Column(column.name(), type)));
+        if (statement.isPresent()) {
+            link.define(statement.get());
+        }
+        return statement.isPresent();
+    }
+
+    /** A column's type, with room left for the table's other columns. */
+    private String declare(Table table, Column column) {
+        List<Column> all = new ArrayList<>(List.of(column));
+        table.columns().stream()
+                .filter(existing -> !existing.name().equals(column.name()))
+                .forEach(existing -> all.add(new Column(existing.name(), existing.type())));
+        return types.declare(all, List.of()).get(0);
     }
 
     private static String newName(Syntax syntax, String name) {

@@ -3,6 +3,7 @@ package io.bactrian.catalog.jdbc;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.TargetProvider;
 import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -41,6 +42,12 @@ public interface Dialect extends TargetProvider {
     default void afterCommit(Link link) throws SQLException {}
 
     default Optional<Permits> permits(Link link) {
+        return Optional.empty();
+    }
+
+    /** The statement that gives a column a wider type, and keeps all else about it; nothing if there is none. */
+    default Optional<String> widening(Link link, Table table, TableColumn column, String declaration)
+            throws SQLException {
         return Optional.empty();
     }
 

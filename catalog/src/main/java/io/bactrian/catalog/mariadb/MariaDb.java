@@ -22,6 +22,7 @@ import io.bactrian.catalog.mysql.MyPermits;
 import io.bactrian.catalog.mysql.MyRows;
 import io.bactrian.catalog.mysql.MySettings;
 import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
 import java.util.Map;
@@ -85,5 +86,11 @@ public final class MariaDb extends AbstractDialect {
     @Override
     public Optional<Branches> branches(Link link) throws SQLException {
         return Optional.of(MyBranches.of(link));
+    }
+
+    @Override
+    public Optional<String> widening(Link link, Table table, TableColumn column, String declaration)
+            throws SQLException {
+        return MyParts.widening(link, table, column, declaration);
     }
 }

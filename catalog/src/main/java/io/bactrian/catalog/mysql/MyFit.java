@@ -20,7 +20,8 @@ final class MyFit {
     static final String REPLACES_NULL = " not null";
 
     private static final Pattern DURATION = Pattern.compile("-?\\d{1,3}:[0-5]\\d:[0-5]\\d(?:\\.(\\d*[1-9])?0*)?");
-    private static final Pattern ZERO_DATE = Pattern.compile("\\d{4}-(00-\\d\\d|\\d\\d-00)( 00:00:00(\\.0+)?)?");
+    private static final Pattern ZERO_DATE =
+            Pattern.compile("\\d{4}-(00-\\d\\d|\\d\\d-00)(?: (\\d\\d:\\d\\d:\\d\\d)(?:\\.(\\d*[1-9])?0*)?)?");
     private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
     private static final Pattern JSON_TOKEN = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|(-?\\d[\\d.eE+-]*+)");
     private static final Map<String, Integer> TEXT_BYTES =
@@ -65,8 +66,15 @@ final class MyFit {
             return duration.matches()
                     && (duration.group(1) == null || duration.group(1).length() <= type.scale());
         }
-        return (type.kind() == Kind.DATE || type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT)
-                && ZERO_DATE.matcher(text).matches();
+        if (type.kind() != Kind.DATE && type.kind() != Kind.TIMESTAMP && type.kind() != Kind.INSTANT) {
+            return false;
+        }
+        Matcher date = ZERO_DATE.matcher(text);
+        return date.matches()
+                && (date.group(3) == null || date.group(3).length() <= type.scale())
+                && (type.kind() != Kind.DATE
+                        || date.group(2) == null
+                        || date.group(2).equals("00:00:00"));
     }
 
     private static void checkYear(TableColumn column, long year) {

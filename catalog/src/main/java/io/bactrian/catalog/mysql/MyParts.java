@@ -7,10 +7,17 @@ import static io.bactrian.catalog.Verdict.REFUSAL;
 import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
+import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What the products that speak MySQL's dialect have in common. Each adds its own lines. */
 public final class MyParts {
@@ -80,5 +87,21 @@ public final class MyParts {
 
     public static String duplicateError(String index) {
         return "Duplicate entry for key '" + index + "' (SQLSTATE 23000, code 1062)";
+    }
+
+    /** MODIFY forgets what it is not told, so the column's own definition is said again, with another type. */
+    public static Optional<String> widening(Link link, Table table, TableColumn column, String declaration)
+            throws SQLException {
+        String name = link.syntax().quote(table);
+        String quoted = link.syntax().quote(column.name());
+        Matcher line = Pattern.compile("(?m)^  " + Pattern.quote(quoted)
+                        + " (?!enum|set)\\w+(?:\\([\\d,]+\\))?(?: unsigned)?( .*?)?,?$")
+                .matcher(link.query("show create table " + name, row -> row.getString(2))
+                        .get(0));
+        return line.find()
+                ? Optional.of("alter table " + name + " modify " + quoted + " "
+                        + declaration.replaceFirst(" (character set|collate) .*", "")
+                        + Objects.toString(line.group(1), ""))
+                : Optional.empty();
     }
 }

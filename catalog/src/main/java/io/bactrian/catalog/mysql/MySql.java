@@ -14,6 +14,7 @@ import io.bactrian.catalog.jdbc.Permits;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
 import java.util.Map;
@@ -80,5 +81,11 @@ public final class MySql extends AbstractDialect {
     @Override
     public Optional<Branches> branches(Link link) throws SQLException {
         return Optional.of(MyBranches.of(link));
+    }
+
+    @Override
+    public Optional<String> widening(Link link, Table table, TableColumn column, String declaration)
+            throws SQLException {
+        return MyParts.widening(link, table, column, declaration);
     }
 }

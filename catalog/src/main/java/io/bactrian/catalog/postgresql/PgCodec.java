@@ -75,7 +75,7 @@ public final class PgCodec implements Codec {
 
     private static boolean isSpecial(String text, Kind kind) {
         return kind == Kind.TIME
-                ? text.equals("24:00:00")
+                ? text.matches("24:00:00(\\.0+)?")
                 : isDate(kind) && (text.equals("infinity") || text.equals("-infinity"));
     }
 

@@ -13,6 +13,7 @@ import io.bactrian.catalog.jdbc.Permits;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -81,5 +82,23 @@ public final class PostgreSql extends AbstractDialect {
     @Override
     public Optional<Branches> branches(Link link) throws SQLException {
         return Optional.of(PgBranches.of(link));
+    }
+
+    /** A column of a domain is left alone. A collation has to be said again, or the column would lose it. */
+    @Override
+    public Optional<String> widening(Link link, Table table, TableColumn column, String declaration)
+            throws SQLException {
+        String name = link.syntax().quote(table);
+        return link
+                .strings(
+                        "select case when a.attcollation = t.typcollation then '' else ' collate ' || a.attcollation::regcollation::text end"
+                                + " from pg_attribute a join pg_type t on t.oid = a.atttypid"
+                                + " where a.attrelid = ?::regclass and a.attname = ? and t.typnamespace = 'pg_catalog'::regnamespace",
+                        name,
+                        column.name())
+                .stream()
+                .findFirst()
+                .map(collation -> "alter table " + name + " alter "
+                        + link.syntax().quote(column.name()) + " type " + declaration + collation);
     }
 }

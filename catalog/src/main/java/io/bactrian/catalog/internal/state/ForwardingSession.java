@@ -1,5 +1,6 @@
 package io.bactrian.catalog.internal.state;
 
+import io.bactrian.ColumnType;
 import io.bactrian.Column;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Foresight;
@@ -44,6 +45,11 @@ abstract class ForwardingSession implements Session {
     @Override
     public void addColumn(Table table, Column column) {
         rows.addColumn(table, column);
+    }
+
+    @Override
+    public boolean widenColumn(Table table, TableColumn column, ColumnType type) {
+        return rows.widenColumn(table, column, type);
     }
 
     @Override
