@@ -32,7 +32,7 @@ import org.apache.camel.test.junit5.TestExecutionConfiguration;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 
-/** A pipeline in a Camel context, from a real PostgreSQL database to a real target. Each test has its own of both. */
+/** A pipeline in a Camel context, from a real database to a real target. Each test has its own of both. */
 public abstract class PipelineTestSupport extends CamelTestSupport {
     protected static final String FAIL =
             "insertConflictStrategy=FAIL&updateMissingStrategy=FAIL&deleteMissingStrategy=FAIL";
@@ -67,7 +67,11 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
 
     /** Makes both databases, runs the statements on each, and registers the target as "warehouse". */
     protected void databases(Product product, String... both) {
-        source = closing(Server.postgres().newDatabase());
+        databases(Product.POSTGRESQL, product, both);
+    }
+
+    protected void databases(Product from, Product product, String... both) {
+        source = closing(Server.of(from).newDatabase());
         target = closing(Server.of(product).newDatabase());
         source.execute(both);
         target.execute(both);
@@ -83,9 +87,17 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
     }
 
     protected String sourceUri(int port, String options) {
-        return "bactrian:debezium-postgres:shop?databaseHostname=" + source.host() + "&databasePort=" + port
-                + "&databaseUser=" + source.user() + "&databasePassword=" + source.password() + "&databaseDbname="
-                + source.name() + (options.isEmpty() ? "" : "&" + options);
+        boolean postgres = source.product() == Product.POSTGRESQL;
+        return "bactrian:debezium-" + (postgres ? "postgres" : "mysql") + ":shop?databaseHostname=" + source.host()
+                + "&databasePort=" + port
+                + "&databaseUser=" + source.user() + "&databasePassword=" + source.password()
+                + (postgres ? "&databaseDbname=" : "&databaseIncludeList=") + source.name()
+                + (options.isEmpty() ? "" : "&" + options);
+    }
+
+    /** The entity of one of the source's tables. */
+    protected String nameOf(String table) {
+        return (source.product() == Product.POSTGRESQL ? "public" : source.name()) + "." + table;
     }
 
     protected static String targetUri(String options) {
@@ -124,13 +136,13 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
     }
 
     protected EntityStatus entity(String table) {
-        return pipeline().entity("public." + table);
+        return pipeline().entity(nameOf(table));
     }
 
     protected void resume(String table, Rules.Once once) {
         eventually()
                 .ignoreException(ForbiddenException.class)
-                .untilAsserted(() -> pipeline().resume("public." + table, once));
+                .untilAsserted(() -> pipeline().resume(nameOf(table), once));
     }
 
     protected static ConditionFactory eventually() {

@@ -1,7 +1,7 @@
 package io.bactrian.catalog.internal.state;
 
-import io.bactrian.ColumnType;
 import io.bactrian.Column;
+import io.bactrian.ColumnType;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Foresight;
 import io.bactrian.spi.RowBatch;

@@ -38,6 +38,8 @@ public final class Capture implements Source {
     private final DebeziumOptions options;
     private final RouteSteps steps;
     private final Set<String> said = new HashSet<>();
+    private final Set<String> vanished = new HashSet<>();
+    private Set<String> present = Set.of();
     private boolean reloadAll;
 
     public Capture(SourceConnector connector, RouteSteps route) {
@@ -212,6 +214,7 @@ public final class Capture implements Source {
                         database.gapAt(feed.position()).ifPresent(gap -> {
                             throw new OutageException(gap, null);
                         });
+                        feed.reloadStale();
                         return sync(feed, database, false);
                     },
                     captured);
@@ -219,7 +222,7 @@ public final class Capture implements Source {
         }
         feed.enter(Phase.SNAPSHOT);
         List<String> entities = toCopy(feed, captured);
-        try (Snapshot snapshot = database.snapshot()) {
+        try (Snapshot snapshot = database.snapshotOf(entities)) {
             snapshot.remember(feed);
             if (streamer.catchUp(snapshot)) {
                 new Copier(feed, steps, options, snapshot).copy(entities);
@@ -240,7 +243,11 @@ public final class Capture implements Source {
         List<SourceTable> usable =
                 tables.stream().filter(table -> table.refusal() == null).toList();
         for (SourceTable table : usable) {
-            if (!first && !table.logged() && feed.copy(table.entity()) != null) {
+            Shape old = feed.shape(table.entity());
+            if (old != null && !old.equals(table.shape())) {
+                Alterations.follow(feed, old, table.shape(), column -> database.fills(table.shape(), column));
+            }
+            if (!first && (vanished.remove(table.entity()) || !table.logged()) && feed.copy(table.entity()) != null) {
                 feed.reload(
                         table.entity(),
                         "The source's log did not carry it for a while, or the table was created anew."
@@ -260,6 +267,16 @@ public final class Capture implements Source {
                     .filter(said::add)
                     .forEach(note -> feed.say(Level.WARNING, table.entity(), "Limit on " + table.entity(), note));
         }
+        Set<String> names = tables.stream().map(SourceTable::entity).collect(Collectors.toSet());
+        present.stream()
+                .filter(entity -> !names.contains(entity) && vanished.add(entity))
+                .forEach(
+                        entity -> feed.say(
+                                Level.WARNING,
+                                entity,
+                                "Table gone for " + entity,
+                                "It was dropped or renamed at the source. The target's table stays as it is. Under a new name it is another entity."));
+        present = names;
         if (tables.isEmpty() && said.add("")) {
             feed.say(Level.WARNING, null, "No table is captured", NO_TABLE);
         }

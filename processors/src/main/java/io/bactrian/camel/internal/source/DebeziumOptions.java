@@ -160,6 +160,13 @@ public final class DebeziumOptions {
         }
     }
 
+    /** These options with a value for a property that Debezium requires and the route does not set. */
+    public DebeziumOptions withDefault(String property, String value) {
+        return given(property).isPresent()
+                ? this
+                : new DebeziumOptions(config.edit().with(property, value).build(), given, parsed);
+    }
+
     private static String camelCase(String property) {
         return Pattern.compile("\\.(.)")
                 .matcher(property)
@@ -234,7 +241,10 @@ public final class DebeziumOptions {
     }
 
     TableId tableId(String schema, String table) {
-        return new TableId(null, schema, table);
+        // What MySQL calls a database is a catalog to Debezium.
+        return config.getString("connector.class", "").endsWith("MySqlConnector")
+                ? new TableId(schema, null, table)
+                : new TableId(null, schema, table);
     }
 
     /** Whether a table is captured. Bactrian's own never are. */

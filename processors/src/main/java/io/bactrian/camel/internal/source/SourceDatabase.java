@@ -4,6 +4,7 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.internal.pipeline.Feed;
 import io.bactrian.spi.OutageException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -44,6 +45,16 @@ public interface SourceDatabase extends AutoCloseable {
 
     /** A snapshot of the present. It leaves nothing behind once it is closed. */
     Snapshot snapshot();
+
+    /** As {@link #snapshot}, where only these entities will be read, so that no others need a lock. */
+    default Snapshot snapshotOf(Collection<String> entities) {
+        return snapshot();
+    }
+
+    /** Whether a column that was added to a table may have a value in the rows that are older than it. */
+    default boolean fills(Shape table, String column) {
+        return false;
+    }
 
     /** Why the log can no longer be read without a gap from a position on, if it cannot. */
     Optional<String> gapAt(String position);

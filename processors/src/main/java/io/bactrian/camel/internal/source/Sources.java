@@ -3,6 +3,7 @@ package io.bactrian.camel.internal.source;
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.StockEndpoints;
 import io.bactrian.camel.internal.source.mongodb.MongoConnector;
+import io.bactrian.camel.internal.source.mysql.MySqlConnector;
 import io.bactrian.camel.internal.source.postgres.PostgresConnector;
 import io.bactrian.internal.options.Spelling;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.apache.camel.CamelContext;
 
 /** The kinds of source, by the scheme of their stock endpoint. Debezium's classes load only once one is used. */
 public final class Sources {
-    private static final List<String> SCHEMES = List.of("debezium-postgres", "debezium-mongodb");
+    private static final List<String> SCHEMES = List.of("debezium-postgres", "debezium-mysql", "debezium-mongodb");
 
     private Sources() {}
 
@@ -21,12 +22,15 @@ public final class Sources {
             CamelContext context, String uri, Map<String, Object> options) {
         String scheme = StockEndpoints.scheme(uri);
         if (!SCHEMES.contains(scheme)) {
-            throw new ConfigurationException(
-                    "Bactrian cannot read from " + scheme + ": endpoints." + Spelling.suggestion(scheme, SCHEMES));
+            throw new ConfigurationException("Bactrian cannot read from " + scheme + ": endpoints."
+                    + (scheme.contains("maria")
+                            ? " MariaDB is read with debezium-mysql."
+                            : Spelling.suggestion(scheme, SCHEMES)));
         }
         StockEndpoints.component(context, scheme);
         DebeziumOptions given = DebeziumOptions.of(context, uri, options);
         return switch (scheme) {
+            case "debezium-mysql" -> MySqlConnector.prepare(given);
             case "debezium-mongodb" -> MongoConnector.prepare(given);
             default -> PostgresConnector.prepare(given);
         };

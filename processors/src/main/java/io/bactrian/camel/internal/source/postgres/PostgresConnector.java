@@ -25,6 +25,9 @@ public final class PostgresConnector implements SourceConnector {
     static final String SESSION =
             "-c IntervalStyle=postgres -c bytea_output=hex -c extra_float_digits=3 -c statement_timeout=0 -c idle_in_transaction_session_timeout=0";
 
+    /** The driver sets the JVM's zone, whatever the options say. An array or a range of instants is written in it. */
+    static final String UTC = "set time zone 'UTC'";
+
     private final DebeziumOptions options;
     final String slot;
     final String publication;
@@ -105,7 +108,9 @@ public final class PostgresConnector implements SourceConnector {
                 throw new ConfigurationException(
                         "Cannot read " + address() + " as a host and a port. Check databaseHostname and databasePort.");
             }
-            return new Sql(connection, place());
+            Sql sql = new Sql(connection, place());
+            sql.execute(UTC);
+            return sql;
         } catch (SQLException e) {
             throw refusal(e, replication);
         }

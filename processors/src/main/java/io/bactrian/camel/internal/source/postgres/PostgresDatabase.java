@@ -155,6 +155,16 @@ final class PostgresDatabase implements SourceDatabase {
     }
 
     @Override
+    public boolean fills(Shape table, String column) {
+        return sql.test(
+                "select a.atthasmissing or a.atthasdef or a.attnotnull or t.typdefault is not null from pg_attribute a join pg_type t on t.oid = a.atttypid"
+                        + " where a.attrelid in (select to_regclass(?) union select relid from pg_partition_tree(to_regclass(?))) and a.attname = ?",
+                Sql.quote(table.schema()) + "." + Sql.quote(table.table()),
+                Sql.quote(table.schema()) + "." + Sql.quote(table.table()),
+                column);
+    }
+
+    @Override
     public Optional<String> gapAt(String position) {
         Slot slot = slot().filter(Slot::here).orElse(null);
         String subject = "The replication slot " + connector.slot + " on " + connector.place();

@@ -5,6 +5,7 @@ import io.debezium.connector.postgresql.connection.ReplicationConnection;
 import io.debezium.connector.postgresql.connection.ReplicationStream;
 import io.debezium.connector.postgresql.connection.WalPositionLocator;
 import io.debezium.connector.postgresql.spi.SlotCreationResult;
+import io.debezium.jdbc.JdbcConnection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -19,13 +20,13 @@ record TappedConnection(ReplicationConnection connection, Tap tap) implements Re
 
     @Override
     public ReplicationStream startStreaming(WalPositionLocator locator) throws SQLException, InterruptedException {
-        return new TappedStream(connection.startStreaming(locator), tap);
+        return new TappedStream(atUtc().startStreaming(locator), tap);
     }
 
     @Override
     public ReplicationStream startStreaming(Lsn offset, WalPositionLocator locator)
             throws SQLException, InterruptedException {
-        return new TappedStream(connection.startStreaming(offset, locator), tap);
+        return new TappedStream(atUtc().startStreaming(offset, locator), tap);
     }
 
     @Override
@@ -51,6 +52,11 @@ record TappedConnection(ReplicationConnection connection, Tap tap) implements Re
     @Override
     public void close() throws SQLException {
         closeDebeziums(connection);
+    }
+
+    private ReplicationConnection atUtc() throws SQLException {
+        ((JdbcConnection) connection).execute(PostgresConnector.UTC);
+        return connection;
     }
 
     /** Its interfaces declare any exception. */
