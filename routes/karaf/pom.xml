@@ -27,6 +27,13 @@
       <version>1.6.1</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Their annotations, without which the compiler warns. -->
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.annotation</artifactId>
+      <version>8.1.0</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
