@@ -30,6 +30,14 @@ public interface ChangeSink extends AutoCloseable {
         return false;
     }
 
+    /**
+     * Whether what is sent again after a crash must be the very same changes under the same numbers, so that readers
+     * can tell a repeat. Each write is then kept in the state while it is sent.
+     */
+    default boolean replaysExactly() {
+        return false;
+    }
+
     /** Never throws. */
     @Override
     void close();

@@ -13,8 +13,13 @@ import java.util.Map;
  * @param key the columns that identify a row; empty if there are none
  * @param constants the columns that mark the entity's rows, which scope a truncate
  * @param sequence the number of its source transaction in this pipeline. A resumed backlog has older numbers, and a
- *     snapshot that is taken up again may give other rows the same number
+ *     snapshot that is taken up again may give other rows the same number, unless the sink
+ *     {@linkplain ChangeSink#replaysExactly replays exactly}
  * @param index its place among its entity's changes in that transaction, from 0
+ * @param stream for a sink that replays exactly, names the state that gave these numbers: letters and digits, which
+ *     sort by its age
+ * @param reload whether it is a row of a new snapshot, which may have been sent before
+ * @param create whether a destination that is missing may be created
  */
 public record Delivery(
         Change change,
@@ -24,4 +29,4 @@ public record Delivery(
         Map<String, String> constants,
         String pipeline,
         long sequence,
-        int index) {}
+        int index, String stream, boolean reload, boolean create) {}

@@ -58,6 +58,14 @@ public interface StateStore {
         return false;
     }
 
+    /**
+     * Whether several processes may write for the pipeline at once. That takes a state which is committed with the
+     * rows, and whose record {@link #renew} locks against all others.
+     */
+    default boolean concurrent() {
+        return false;
+    }
+
     /** Stores the checkpoint and locks the record until the transaction ends; false if the epoch is no longer this. */
     boolean checkpoint(long epoch, Map<String, String> checkpoint);
 

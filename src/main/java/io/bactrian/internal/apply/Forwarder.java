@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands changes to a target that is only written to. No duplicate can arise there, but a refusal stops its entity. */
 public final class Forwarder implements Recipient {
     private final String pipeline;
+    private final String stream;
     private final String target;
     private final ChangeSink sink;
     private final Bindings bindings;
@@ -38,11 +39,13 @@ public final class Forwarder implements Recipient {
     private final Map<String, int[]> indexes = new HashMap<>();
     private long transaction = -1;
     private boolean unflushed;
+    private boolean reloading;
 
     private record Address(EntityOptions options, String destination, List<String> key) {}
 
-    public Forwarder(String pipeline, String target, ChangeSink sink, Bindings bindings, Records records) {
+    public Forwarder(String pipeline, String stream, String target, ChangeSink sink, Bindings bindings, Records records) {
         this.pipeline = pipeline;
+        this.stream = stream;
         this.target = target;
         this.sink = sink;
         this.bindings = bindings;
@@ -55,6 +58,7 @@ public final class Forwarder implements Recipient {
             transaction = sequence;
             indexes.clear();
         }
+        reloading = rules.sparesSkipped() && change.transaction().snapshot();
         Address address = addresses.computeIfAbsent(change.shape(), this::address);
         int index = indexes.computeIfAbsent(change.entity(), unused -> new int[1])[0]++;
         if (change.operation() == Operation.TRUNCATE && address.options.onTruncate() == OnTruncate.SKIP) {
@@ -103,7 +107,7 @@ public final class Forwarder implements Recipient {
         EntityOptions options = address.options;
         boolean named = options.sharesTable() || !options.table().equals("${table}");
         return new Delivery(
-                change, address.destination, named, address.key, options.constants(), pipeline, transaction, index);
+                change, address.destination, named, address.key, options.constants(), pipeline, transaction, index, stream, reloading, options.createTables());
     }
 
     private static Count count(Operation operation) {

@@ -1,5 +1,6 @@
 package io.bactrian.internal.mapping;
 
+import java.util.function.BooleanSupplier;
 import io.bactrian.Column;
 import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
@@ -59,8 +60,7 @@ public final class Tailor {
             }
             alter(
                     "create the table " + name,
-                    () -> session.create(name, columns(shape, options), Binding.keyNames(shape, options)),
-                    shape);
+                    () -> session.create(name, columns(shape, options), Binding.keyNames(shape, options)), shape, () -> bindings.table(shape).isPresent());
             listener.say(
                     Notification.Level.INFO,
                     shape.entity(),
@@ -172,7 +172,7 @@ public final class Tailor {
                         + " beside it, and resume. If the new column came with a default, reload the entity too");
             }
         }
-        alter("add the column " + column.name(), () -> session.addColumn(table, column), shape);
+        alter("add the column " + column.name(), () -> session.addColumn(table, column), shape, () -> !missing(shape).contains(column));
         listener.say(
                 Notification.Level.INFO,
                 shape.entity(),
@@ -219,12 +219,16 @@ public final class Tailor {
                         + failure + ". A value that does not fit will stop the entity. Widen it by hand.");
     }
 
-    private void alter(String what, Runnable statement, Shape shape) {
+    /** {@code done} tells whether another process, which writes the same table, was faster. */
+    private void alter(String what, Runnable statement, Shape shape, BooleanSupplier done) {
         try {
             statement.run();
         } catch (RefusalException | ConfigurationException e) {
             session.rollback();
-            throw new UnfitException("cannot " + what + " (" + e.getMessage() + "). Do that by hand and resume");
+            bindings.refresh(shape);
+ if (!done.getAsBoolean()) {
+throw new UnfitException("cannot " + what + " (" + e.getMessage() + "). Do that by hand and resume");
+}
         }
         bindings.refresh(shape);
     }

@@ -69,7 +69,7 @@ final class Admission {
     }
 
     private void gather(Change change, Set<String> tables) {
-        Binding binding = divertedFrom.containsKey(change.entity())
+        Binding binding = divertedFrom.containsKey(change.entity()) || Unreadable.is(change.shape())
                 ? null
                 : bindings.find(change.shape()).orElse(null);
         if (binding != null && !binding.table().foreignKeys().isEmpty()) {

@@ -1,5 +1,7 @@
 package io.bactrian.internal.pipeline;
 
+import io.bactrian.spi.OutageException;
+import java.util.Collections;
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.log.Backlog;
 import io.bactrian.internal.log.Piece;
@@ -25,11 +27,13 @@ final class BacklogSlice implements Origin, AutoCloseable {
     private final Set<String> draining;
     private final Spool changes;
     private final Map<String, List<Entry>> entries = new HashMap<>();
+    private final Map<String, Long> from = new HashMap<>();
     private long last;
 
     BacklogSlice(Tenure tenure, Set<String> draining) {
         this.tenure = tenure;
         this.draining = draining;
+        draining.forEach(name -> from.put(name, tenure.context.board().entity(name).backlogFrom));
         this.changes = new Spool(tenure.context.limits().memory());
     }
 
@@ -50,13 +54,30 @@ final class BacklogSlice implements Origin, AutoCloseable {
 
     /** Reads whole transactions, until it has this many changes or they fill half the memory. */
     void load(long wanted) {
-        long from = draining.stream()
-                .mapToLong(name -> tenure.context.board().entity(name).backlogFrom)
-                .min()
-                .orElseThrow();
+        try {
+            read(wanted);
+        } catch (RuntimeException e) {
+            if (tenure.lease.shared() && !(e instanceof OutageException)) {
+                tenure.session.rollback();
+                tenure.refresh();
+                checkTurn();
+            }
+            throw e;
+        }
+    }
+
+    /** Another process may have written the slice, or stopped one of its entities. */
+    private void checkTurn() {
+        Board board = tenure.context.board();
+        if (!drainable(board).containsAll(draining) || draining.stream().anyMatch(name -> !Long.valueOf(board.entity(name).backlogFrom).equals(from.get(name)))) {
+            throw new Peers.OvertakenException();
+        }
+    }
+
+    private void read(long wanted) {
         BooleanSupplier enough = () -> changes.changes() >= wanted
                 || changes.weight() > tenure.context.limits().memory() / 2;
-        new Backlog(tenure.store).read(draining, from, enough, (piece, bytes) -> {
+        new Backlog(tenure.store).read(draining, Collections.min(from.values()), enough, (piece, bytes) -> {
             tenure.context.checkRunning();
             changes.add(piece);
             last = piece.sequence();
@@ -78,6 +99,7 @@ final class BacklogSlice implements Origin, AutoCloseable {
 
     @Override
     public void begin(Draft draft, Admission admission) {
+        checkTurn();
         tenure.context.board().entities.values().stream()
                 .filter(entity -> !entity.flows() && !draining.contains(entity.name()))
                 .forEach(admission::block);

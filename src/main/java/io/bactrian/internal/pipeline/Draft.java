@@ -19,6 +19,9 @@ final class Draft {
     final List<Notification> notifications = new ArrayList<>();
     final Map<String, String> checkpoint;
 
+    /** Whether the state is locked for this draft, where several processes write. */
+    boolean settled;
+
     Draft(Board board, Notifier notifier, Map<String, String> checkpoint) {
         this.board = board;
         this.notifier = notifier;

@@ -1,5 +1,7 @@
 package io.bactrian.internal.pipeline;
 
+import io.bactrian.spi.Table;
+import java.util.Optional;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.spi.Notification;
@@ -62,6 +64,24 @@ public interface Feed {
      * @param copies the entities whose snapshot these changes move on
      */
     void commit(String position, Map<String, Copy> copies);
+
+    /** The positions of a {@linkplain Source#partitioned partitioned} source by name, as this process last saw them. */
+    Map<String, String> positions();
+
+    /**
+     * Writes what was added together with some partitions' new positions, unless another process has moved one of
+     * them. Either way, what was added is gone and {@link #positions} is up to date.
+     *
+     * @param from the positions that the changes follow; empty for a partition that has none yet
+     * @return whether it was written
+     */
+    boolean advance(Map<String, String> from, Map<String, String> to);
+
+    /** The entities' shapes. */
+    Collection<Shape> entities();
+
+    /** The table that an entity is written to, if it exists. */
+    Optional<Table> table(Shape entity);
 
     /** Lets the pipeline do its other work. Call it whenever there is nothing to deliver. */
     void idle();

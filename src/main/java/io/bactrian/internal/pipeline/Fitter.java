@@ -37,30 +37,35 @@ final class Fitter {
     void prepare(Draft draft, Admission admission, Spool changes) {
         if (tenure.session.sink().isPresent()) {
             changes.shapes().keySet().stream()
-                    .filter(shape -> !shape.equals(draft.entity(shape.entity()).written))
+                    .filter(Unreadable::tellsColumns)
+.filter(shape -> !shape.equals(draft.entity(shape.entity()).written))
                     .forEach(shape -> draft.edit(shape.entity()).written = shape);
             return;
         }
         changes.shapes().forEach((shape, sequence) -> {
-            if (admission.passes(shape.entity(), sequence)) {
+            if (Unreadable.tellsColumns(shape) && admission.passes(shape.entity(), sequence)) {
                 attempt(shape, sequence, () -> fit(draft, shape));
             }
         });
         for (String name : tenure.context.board().entities.keySet()) {
             Entity entity = draft.entity(name);
-            if (!provided.contains(name) && entity.copy.done() && admission.divertedFrom(name) == Long.MAX_VALUE) {
+            if (awaitsTable(entity) && admission.divertedFrom(name) == Long.MAX_VALUE) {
                 attempt(entity.shape, Long.MAX_VALUE - 1, () -> provide(draft, entity.shape));
             }
         }
         // Altering one table drops its neighbours' bindings, and several threads are about to read them.
-        changes.shapes().keySet().forEach(tenure.bindings::find);
+        changes.shapes().keySet().stream().filter(Unreadable::tellsColumns).forEach(tenure.bindings::find);
     }
 
     /** Whether some entity still waits for its table to be looked at. */
     boolean hasWork() {
         return tenure.session.sink().isEmpty()
                 && tenure.context.board().entities.values().stream()
-                        .anyMatch(entity -> entity.flows() && entity.copy.done() && !provided.contains(entity.name()));
+                        .anyMatch(entity -> entity.flows() && awaitsTable(entity));
+    }
+
+    private boolean awaitsTable(Entity entity) {
+        return entity.copy.done() && !provided.contains(entity.name()) && Unreadable.tellsColumns(entity.shape);
     }
 
     /** Makes the next write look at an entity's table again. */

@@ -19,17 +19,22 @@ import org.jspecify.annotations.Nullable;
  * otherwise when the holder has been silent for the lease's length.
  */
 final class Lease implements AutoCloseable {
+    /** The owner of a lease that several processes hold together. */
+    private static final String GROUP = "group";
+
     private final Session session;
     private final StateStore store;
     private final long epoch;
+    private final boolean shared;
     private final CountDownLatch closing = new CountDownLatch(1);
     private final Thread heart;
     private volatile @Nullable RuntimeException lost;
 
-    private Lease(Session session, StateStore store, long epoch, String pipeline, Duration length) {
+    private Lease(Session session, StateStore store, long epoch, boolean shared, String pipeline, Duration length) {
         this.session = session;
         this.store = store;
         this.epoch = epoch;
+        this.shared = shared;
         this.heart = new Thread(() -> beat(length.dividedBy(10)), "bactrian-" + pipeline + "-lease");
         heart.setDaemon(true);
     }
@@ -37,14 +42,14 @@ final class Lease implements AutoCloseable {
     /**
      * Waits for the lease.
      *
+     * @param partitioned whether to hold it together with others, where the target allows
      * @param standBy may read the state, each time that another process is found to hold the lease
      * @param rest waits a little, and returns false to give up
      */
     static Optional<Lease> acquire(
             Target target,
             String pipeline,
-            String owner,
-            Duration length,
+            String process, boolean partitioned, Duration length,
             Consumer<StateStore> standBy,
             BooleanSupplier rest) {
         Session session = target.open();
@@ -52,6 +57,8 @@ final class Lease implements AutoCloseable {
         try {
             StateStore store = session.state(pipeline);
             store.install();
+            boolean shared = partitioned && store.concurrent() && session.transactional();
+            String owner = shared ? GROUP : process;
             PipelineRecord last = null;
             long silentSince = 0;
             while (lease == null) {
@@ -65,11 +72,12 @@ final class Lease implements AutoCloseable {
                         || owner.equals(seen.owner())
                         || store.abandoned(seen.epoch())
                         || System.nanoTime() - silentSince > length.toNanos();
-                if (free && store.acquire(seen, owner)) {
-                    long epoch = seen == null ? 1 : seen.epoch() + 1;
+                boolean joins = shared && seen != null && GROUP.equals(seen.owner());
+                if (joins || (free && store.acquire(seen, owner))) {
+                    long epoch = seen == null ? 1 : seen.epoch() + (joins ? 0 : 1);
                     store.announce(epoch);
                     session.commit();
-                    lease = new Lease(session, store, epoch, pipeline, length);
+                    lease = new Lease(session, store, epoch, shared, pipeline, length);
                     lease.heart.start();
                 } else {
                     if (!free) {
@@ -98,6 +106,11 @@ final class Lease implements AutoCloseable {
         return epoch;
     }
 
+    /** Whether other processes write under the same epoch. */
+    boolean shared() {
+        return shared;
+    }
+
     /** Throws if the lease is lost, or the target is out of reach. */
     void check() {
         RuntimeException cause = lost;
@@ -114,8 +127,10 @@ final class Lease implements AutoCloseable {
                 }
                 session.commit();
             }
-            store.release(epoch);
+            if (!shared) {
+store.release(epoch);
             session.commit();
+}
         } catch (RuntimeException e) {
             lost = e;
         } catch (InterruptedException e) {

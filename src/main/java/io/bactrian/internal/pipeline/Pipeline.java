@@ -133,7 +133,10 @@ public final class Pipeline {
 
     /** Takes a new snapshot of an entity, and lets it run again. */
     public void reload(String entity) {
-        if (!context.board().entity(entity).copy.done()) {
+        if (source.partitioned()) {
+            throw new ForbiddenException("The pipeline " + name() + " reads topics, and has no table to take a snapshot of. Reload "
+                    + context.board().entity(entity).name() + " in the pipeline that writes them.");
+        } else if (!context.board().entity(entity).copy.done()) {
             throw new ForbiddenException("The snapshot of " + entity + " is not complete yet.");
         }
         command(entity, (draft, edited) -> {
@@ -148,13 +151,14 @@ public final class Pipeline {
      */
     public void intervene(String entity, String title, Function<Shape, String> work) {
         AtomicReference<RuntimeException> failure = new AtomicReference<>();
+        AtomicReference<String> said = new AtomicReference<>();
         command(entity, (draft, edited) -> {
             try {
-                draft.say(
-                        Notification.Level.INFO,
-                        entity,
-                        title,
-                        work.apply(edited.written != null ? edited.written : edited.shape));
+                // A command is drafted again when another process was faster, but its work is done once.
+                String message = said.get();
+                message = message != null ? message : work.apply(edited.written != null ? edited.written : edited.shape);
+                said.set(message);
+                draft.say(Notification.Level.INFO, entity, title, message);
             } catch (RuntimeException e) {
                 failure.set(e);
             }

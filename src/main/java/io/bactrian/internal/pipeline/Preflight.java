@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline;
 
+import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
@@ -29,6 +30,11 @@ final class Preflight {
     }
 
     void run() {
+        TargetOptions options = context.options();
+        if (source.partitioned() && (options.applyThreads() * options.subtasks() > 1 || options.commitScope() == CommitScope.GLOBAL)) {
+            throw new ConfigurationException("Cannot use applyThreads, subtasks or commitScope GLOBAL with a source that is read"
+                    + " in partitions, whose offsets are committed with the rows. Remove them, and run more processes instead.");
+        }
         List<Shape> shapes = null;
         OutageException sourceOutage = null;
         try {
@@ -46,7 +52,7 @@ final class Preflight {
             }
             if (shapes != null) {
                 context.options().validate(shapes, context.board().entities.keySet());
-                refuseObjections(session, shapes);
+                refuseObjections(session, shapes.stream().filter(Unreadable::tellsColumns).toList());
             }
             session.sink().ifPresent(this::check);
             if (context.options().commitScope() == CommitScope.GLOBAL) {

@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline;
 
+import io.bactrian.internal.Ids;
 import io.bactrian.ConfigurationException;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
@@ -54,8 +55,7 @@ final class Runner implements Runnable {
                     Lease.acquire(
                                     context.target(),
                                     context.name(),
-                                    owner,
-                                    context.limits().lease(),
+                                    owner, source.partitioned(), context.limits().lease(),
                                     this::standBy,
                                     this::rest)
                             .ifPresent(this::hold);
@@ -94,6 +94,9 @@ final class Runner implements Runnable {
         try (lease;
                 Tenure tenure = new Tenure(context, lease);
                 Lanes lanes = new Lanes(tenure)) {
+            if (lease.shared()) {
+                Ids.spread();
+            }
             lanes.open();
             if (context.board().status().phase() == Phase.STANDBY) {
                 context.board().enter(Phase.STARTING, null);
@@ -106,6 +109,7 @@ final class Runner implements Runnable {
                             entity.name(),
                             entity.strategy));
             try (Writer opened = new Writer(tenure, lanes, this::entered)) {
+                opened.recover();
                 writer = opened;
                 while (running()) {
                     feed(opened);

@@ -19,6 +19,14 @@ public interface Source {
     /** Drops all that {@link #traces} lists. */
     void removeTraces();
 
+    /**
+     * Whether it is read in partitions, each with a position of its own. Several processes may then run the pipeline at
+     * once, and it takes no snapshots.
+     */
+    default boolean partitioned() {
+        return false;
+    }
+
     /** Delivers changes from the feed's position on, until the feed closes. It is called again after an outage. */
     void run(Feed feed);
 }

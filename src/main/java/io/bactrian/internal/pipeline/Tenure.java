@@ -1,5 +1,7 @@
 package io.bactrian.internal.pipeline;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import io.bactrian.internal.Ids;
 import io.bactrian.internal.apply.Applier;
 import io.bactrian.internal.apply.Forwarder;
@@ -29,6 +31,7 @@ final class Tenure implements AutoCloseable {
     final StateStore store;
     final Bindings bindings;
     final Hints hints = new Hints();
+    private final @Nullable Peers peers;
     private volatile Map<String, String> checkpoint;
 
     /** Reads the state. Since taking the lease waited for any commit under way, this settles one of unknown outcome. */
@@ -40,6 +43,7 @@ final class Tenure implements AutoCloseable {
             this.store = session.state(context.name());
             store.enlist(lease.epoch(), 0);
             this.bindings = new Bindings(session, context.options());
+            this.peers = lease.shared() ? new Peers(this) : null;
             this.checkpoint = store.pipeline().orElseThrow(Lease::superseded).checkpoint();
 
             context.board().load(store.entities());
@@ -55,6 +59,44 @@ final class Tenure implements AutoCloseable {
         }
     }
 
+    Map<String, String> checkpoint() {
+        return checkpoint;
+    }
+
+    /** Takes the checkpoint that another process has committed. */
+    void adopt(Map<String, String> stored) {
+        checkpoint = stored;
+    }
+
+    /** Reads what other processes have written, where they do. */
+    void refresh() {
+        if (peers != null) {
+            peers.refresh();
+        }
+    }
+
+    /** See {@link Peers#settle}. With the lease to itself, a process has nothing to settle. */
+    void settle(Draft draft) {
+        if (peers != null && !draft.settled) {
+            peers.settle(draft);
+            draft.settled = true;
+        }
+    }
+
+    /** Commits what some work drafts. It runs again if another process has changed the state meanwhile. */
+    void edit(Consumer<Draft> work) {
+        while (true) {
+            try {
+                Draft draft = draft();
+                work.accept(draft);
+                commit(draft);
+                return;
+            } catch (Peers.StaleException stale) {
+                session.rollback();
+            }
+        }
+    }
+
     String checkpoint(String name) {
         return checkpoint.getOrDefault(name, "");
     }
@@ -63,7 +105,7 @@ final class Tenure implements AutoCloseable {
     Recipient recipient() {
         String target = context.target().name();
         return session.sink()
-                .<Recipient>map(sink -> new Forwarder(context.name(), target, sink, bindings, Records.in(store)))
+                .<Recipient>map(sink -> new Forwarder(context.name(), checkpoint(Outbox.STREAM), target, sink, bindings, Records.in(store)))
                 .orElseGet(() -> new Applier(
                         target,
                         session,
@@ -79,6 +121,7 @@ final class Tenure implements AutoCloseable {
 
     /** Commits the session's transaction with the draft in it, unless another process has the lease by now. */
     void commit(Draft draft) {
+        settle(draft);
         List<Notification> raised = context.notifier().unstored();
         if (!raised.isEmpty() || !draft.notifications.isEmpty()) {
             store.publish(
@@ -99,6 +142,10 @@ final class Tenure implements AutoCloseable {
 
     /** Removes old notifications and exception records. */
     void expire() {
+        edit(draft -> removeOld());
+    }
+
+    private void removeOld() {
         List<Notification> kept = context.notifier().recent();
         if (kept.size() >= Notifier.KEPT) {
             store.expireNotifications(kept.get(kept.size() - 1).id());
@@ -111,8 +158,7 @@ final class Tenure implements AutoCloseable {
                             .filter(entity -> context.options().of(entity).protectSkipped())
                             .collect(Collectors.toSet()));
         }
-        commit(draft());
-    }
+        }
 
     @Override
     public void close() {

@@ -66,6 +66,11 @@ final class Write {
                 stopped(stop);
             } catch (ReplayException replay) {
                 tenure.session.rollback();
+            } catch (Peers.StaleException stale) {
+                // What this write ran into may have been another process's copy of the same changes.
+                tenure.session.rollback();
+                tenure.hints.forgetAttempts();
+                stops.clear();
             } catch (RefusalException refusal) {
                 tenure.session.rollback();
                 if (checksEach) {
@@ -125,6 +130,7 @@ final class Write {
         if (!causes.isEmpty()) {
             tenure.store.record(causes);
         }
+        tenure.settle(draft);
         origin.finish(draft, admission);
         fitter.note(draft);
         cycle.finish(draft, origin.changes());
@@ -162,11 +168,14 @@ final class Write {
             List<Change> diverted = new ArrayList<>();
             RuleCache rules = new RuleCache(draft, context.options(), piece);
             for (Change change : piece.changes()) {
-                if (admission.passes(change.entity(), sequence)) {
+                if (!admission.passes(change.entity(), sequence)) {
+                    diverted.add(change);
+                } else if (Unreadable.is(change.shape())) {
+                    applier.flush();
+                    Unreadable.meet(change, sequence, rules.of(change.entity()), draft, tenure.store);
+                } else if (!change.shape().columns().isEmpty() || hasTable(change.shape())) {
                     applier.add(change, sequence, rules.of(change.entity()));
                     unchecked.putIfAbsent(change.entity(), change.shape());
-                } else {
-                    diverted.add(change);
                 }
             }
             if (!diverted.isEmpty()) {
@@ -178,6 +187,14 @@ final class Write {
         }
         applier.flush();
         return applier.tally();
+    }
+
+    /** A truncate may tell no columns to make a table from. Where there is none, it has nothing to do. */
+    private boolean hasTable(Shape shape) {
+        if (tenure.bindings.table(shape).isEmpty()) {
+            tenure.bindings.refresh(shape);
+        }
+        return tenure.session.sink().isPresent() || tenure.bindings.table(shape).isPresent();
     }
 
     /** A row can only be discarded if the target refuses it at once. */

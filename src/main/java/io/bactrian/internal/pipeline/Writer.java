@@ -1,5 +1,7 @@
 package io.bactrian.internal.pipeline;
 
+import java.util.LinkedHashMap;
+import java.util.Optional;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
@@ -34,11 +36,19 @@ final class Writer implements Feed, AutoCloseable {
     private static final long PIECE_BYTES = 1 << 20;
     private static final Duration EXPIRY = Duration.ofMinutes(1);
 
+    private static final Duration REFRESH = Duration.ofMillis(250);
+
+    /** How long a process leaves the backlog to another that it has met there. */
+    private static final Duration YIELD = Duration.ofSeconds(3);
+
+    private static final String PARTITION = "partition.";
+
     private final Context context;
     private final Board board;
     private final Tenure tenure;
     private final Fitter fitter;
     private final Lanes lanes;
+    private final Outbox outbox;
     private final Consumer<Phase> phases;
     private final ReentrantLock turn = new ReentrantLock(true);
     private volatile @Nullable RuntimeException broken;
@@ -47,6 +57,8 @@ final class Writer implements Feed, AutoCloseable {
     private @Nullable Transaction transaction;
     private long lastWrite = System.nanoTime();
     private long lastExpiry = System.nanoTime() - EXPIRY.toNanos();
+    private long lastRefresh = System.nanoTime();
+    private long lastYield = System.nanoTime() - YIELD.toNanos();
     private boolean halfFull;
 
     /** {@code phases} hears each phase that the source reports. */
@@ -56,13 +68,24 @@ final class Writer implements Feed, AutoCloseable {
         this.tenure = tenure;
         this.fitter = new Fitter(tenure);
         this.lanes = lanes;
+        this.outbox = new Outbox(tenure);
         this.phases = phases;
         this.added = new Spool(context.limits().memory());
         this.sequence = committedSequence();
     }
 
     private long committedSequence() {
-        return Long.parseLong("0" + tenure.checkpoint(Tenure.SEQUENCE));
+        return tenure.lease.shared() ? SharedChanges.UNNUMBERED : Long.parseLong("0" + tenure.checkpoint(Tenure.SEQUENCE));
+    }
+
+    /** Sends the write that an earlier process had begun to send. */
+    void recover() {
+        if (outbox.pages() > 0) {
+            try (Spool unsent = new Spool(context.limits().memory())) {
+                outbox.read(unsent);
+                write(unsent, outbox::clear);
+            }
+        }
     }
 
     boolean isBroken() {
@@ -91,10 +114,8 @@ final class Writer implements Feed, AutoCloseable {
 
     private void edit(Consumer<Draft> work) {
         inTurn(() -> {
-            Draft draft = tenure.draft();
-            work.accept(draft);
-            tenure.commit(draft);
-            return draft;
+            tenure.edit(work);
+            return work;
         });
     }
 
@@ -144,7 +165,8 @@ final class Writer implements Feed, AutoCloseable {
             edit(draft -> news.forEach(shape -> {
                 tenure.bindings.introduce(shape);
                 if (board.entities.containsKey(shape.entity())) {
-                    draft.edit(shape.entity()).shape = shape;
+                    Entity known = draft.edit(shape.entity());
+ known.shape = shape.columns().isEmpty() ? known.shape : shape;
                 } else {
                     Entity entity = new Entity(shape);
                     entity.copy = copy ? Copy.FIRST : Copy.NONE;
@@ -239,13 +261,7 @@ final class Writer implements Feed, AutoCloseable {
 
     @Override
     public void commit(String position, Map<String, Copy> copies) {
-        declare(
-                added.shapes().keySet().stream()
-                        .filter(shape -> !board.entities.containsKey(shape.entity()))
-                        .toList(),
-                false);
-        awaitRoom();
-        write(added, draft -> {
+        commit(draft -> {
             draft.checkpoint.put(Tenure.POSITION, position);
             draft.checkpoint.put(Tenure.SEQUENCE, Long.toString(sequence));
             copies.forEach((name, copy) -> {
@@ -254,35 +270,123 @@ final class Writer implements Feed, AutoCloseable {
                 entity.reloadUntil = copy.done() ? Math.min(entity.reloadUntil, sequence) : entity.reloadUntil;
             });
         });
+    }
+
+    @Override
+    public Map<String, String> positions() {
+        Map<String, String> positions = new HashMap<>();
+        tenure.checkpoint().forEach((name, position) -> {
+            if (name.startsWith(PARTITION)) {
+                positions.put(name.substring(PARTITION.length()), position);
+            }
+        });
+        return positions;
+    }
+
+    @Override
+    public boolean advance(Map<String, String> from, Map<String, String> to) {
+        return commit(draft -> {
+            if (from.entrySet().stream().anyMatch(at -> !draft.checkpoint.getOrDefault(PARTITION + at.getKey(), "").equals(at.getValue()))) {
+                throw new Peers.OvertakenException();
+            }
+            to.forEach((name, position) -> draft.checkpoint.put(PARTITION + name, position));
+            draft.checkpoint.put(Tenure.POSITION, "by partition");
+            if (!tenure.lease.shared()) {
+                draft.checkpoint.put(Tenure.SEQUENCE, Long.toString(sequence));
+            }
+        });
+    }
+
+    @Override
+    public Collection<Shape> entities() {
+        return board.entities.values().stream().map(entity -> entity.shape).toList();
+    }
+
+    @Override
+    public Optional<Table> table(Shape entity) {
+        return inTurn(() -> {
+            if (tenure.bindings.table(entity).isEmpty()) {
+                tenure.bindings.refresh(entity);
+            }
+            tenure.session.rollback();
+            return tenure.bindings.table(entity);
+        });
+    }
+
+    /** Makes entities of those that were added. One that was known by its name alone learns its columns. */
+    private void declareAdded() {
+        Map<String, Shape> news = new LinkedHashMap<>();
+        for (Shape shape : added.shapes().keySet()) {
+            Entity known = board.entities.get(shape.entity());
+            if (Unreadable.tellsColumns(shape) && (known == null || known.shape.columns().isEmpty())) {
+                news.merge(shape.entity(), shape, (first, next) -> first.columns().isEmpty() ? next : first);
+            } else if (known == null) {
+                news.putIfAbsent(shape.entity(), new Shape(shape.schema(), shape.table(), List.of(), List.of()));
+            }
+        }
+        declare(news.values(), false);
+    }
+
+    private boolean commit(Consumer<Draft> progress) {
+        declareAdded();
+        awaitRoom();
+        boolean committed = inTurn(() -> {
+            if (added.changes() == 0 || !outbox.isWanted()) {
+                return write(added, progress);
+            }
+            tenure.edit(progress.andThen(draft -> outbox.put(draft, added)));
+            return write(added, outbox::clear);
+        });
         if (transaction != null && !transaction.snapshot()) {
             board.lag(System.currentTimeMillis() - transaction.committedAt());
         }
         long written = added.changes();
         discard();
         lastWrite = System.nanoTime();
+        refresh();
         drain(2 * written);
+        return committed;
     }
 
-    private void write(Spool changes, Consumer<Draft> progress) {
-        inTurn(() -> {
-            new Write(tenure, fitter, new LiveChanges(tenure, changes, progress), lanes.cycle(true)).run();
+    /** Returns false if another process has written the same changes. */
+    private boolean write(Spool changes, Consumer<Draft> progress) {
+        return inTurn(() -> {
+            try (SharedChanges shared = tenure.lease.shared() ? new SharedChanges(tenure, changes, progress) : null) {
+                new Write(tenure, fitter, shared != null ? shared : new LiveChanges(tenure, changes, progress), lanes.cycle(true)).run();
+            } catch (Peers.OvertakenException overtaken) {
+                tenure.session.rollback();
+                return false;
+            }
             if (System.nanoTime() - lastExpiry > EXPIRY.toNanos()) {
                 lastExpiry = System.nanoTime();
                 tenure.expire();
             }
-            return changes;
+            return true;
         });
+    }
+
+    /** Now and then, reads what other processes have written. */
+    private void refresh() {
+        if (tenure.lease.shared() && System.nanoTime() - lastRefresh > REFRESH.toNanos()) {
+            lastRefresh = inTurn(() -> {
+                tenure.refresh();
+                return System.nanoTime();
+            });
+        }
     }
 
     /** Writes a slice of the backlog. It takes more than the source last gave, so that it catches up under load. */
     private boolean drain(long atLeast) {
         return inTurn(() -> {
-            Set<String> draining = BacklogSlice.drainable(board);
+            Set<String> draining = System.nanoTime() - lastYield < YIELD.toNanos() ? Set.of() : BacklogSlice.drainable(board);
             if (!draining.isEmpty()) {
                 try (BacklogSlice slice = new BacklogSlice(tenure, draining)) {
                     slice.load(Math.max(atLeast, context.limits().slice()));
                     new Write(tenure, fitter, slice, lanes.cycle(false)).run();
-                }
+                } catch (Peers.OvertakenException overtaken) {
+ tenure.session.rollback();
+ lastYield = System.nanoTime();
+ }
             }
             return !draining.isEmpty();
         });
@@ -332,6 +436,7 @@ final class Writer implements Feed, AutoCloseable {
 
     /** Does what needs no source. Returns whether there may be more. */
     boolean work() {
+        refresh();
         if (inTurn(fitter::hasWork) || !context.notifier().unstored().isEmpty()) {
             try (Spool nothing = new Spool(0)) {
                 write(nothing, draft -> {});

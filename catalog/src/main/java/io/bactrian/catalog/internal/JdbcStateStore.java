@@ -136,6 +136,11 @@ final class JdbcStateStore implements StateStore {
     }
 
     @Override
+    public boolean concurrent() {
+        return true;
+    }
+
+    @Override
     public boolean checkpoint(long epoch, Map<String, String> checkpoint) {
         return schema.call(() -> pipelines()
                 .update(

@@ -137,6 +137,11 @@ final class SinkSession implements Session {
         }
 
         @Override
+        public boolean replaysExactly() {
+            return real().replaysExactly();
+        }
+
+        @Override
         public boolean removesRows() {
             return real().removesRows();
         }
