@@ -36,6 +36,7 @@
     <camel.version>4.17.0</camel.version>
     <h2.version>2.3.232</h2.version>
     <jackson.version>2.19.0</jackson.version>
+    <kafka.version>4.1.1</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
     <!-- Tests run in a zone with a daylight-saving gap, so that a value which leans on the JVM's zone shows. -->
     <argLine>-Duser.timezone=Europe/Berlin -Xmx1g</argLine>
@@ -68,7 +69,12 @@
       <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-clients</artifactId>
-        <version>4.1.1</version>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka_2.13</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

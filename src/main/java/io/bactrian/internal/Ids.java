@@ -20,7 +20,8 @@ public final class Ids {
     public static long next() {
         long now = System.currentTimeMillis() * 1000;
         int own = slot;
-        return LAST.updateAndGet(last -> own < 0 ? Math.max(last + 1, now) : Math.max(last - last % 1000 + 1000, now) + own);
+        return LAST.updateAndGet(
+                last -> own < 0 ? Math.max(last + 1, now) : Math.max(last - last % 1000 + 1000, now) + own);
     }
 
     /** Keeps clear of an id that another process stored, whose clock may be ahead. */

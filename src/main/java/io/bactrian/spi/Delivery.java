@@ -29,4 +29,7 @@ public record Delivery(
         Map<String, String> constants,
         String pipeline,
         long sequence,
-        int index, String stream, boolean reload, boolean create) {}
+        int index,
+        String stream,
+        boolean reload,
+        boolean create) {}

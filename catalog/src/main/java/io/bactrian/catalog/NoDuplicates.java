@@ -20,19 +20,23 @@ final class NoDuplicates {
             entry("bigquery", "BigQuery", "Keys can be declared, but are not enforced.", "google-bigquery"),
             entry("cassandra", "Cassandra", OVERWRITES_ROW, "cql"),
             entry("dynamodb", "DynamoDB", "PutItem replaces the item of the same key.", "aws2-ddb"),
-            entry("ftp", "FTP", "A write replaces the file of the same name.", "ftp"),
+            entry("ftp", "FTP", "A write replaces the file of the same name.", "ftp", Evidence.REAL_SERVER),
             entry("gcs", "Google Cloud Storage", REPLACES_OBJECT, "google-storage"),
-            entry("kafka", "Kafka", APPENDS, "kafka"),
+            entry("kafka", "Kafka", APPENDS, "kafka", Evidence.REAL_SERVER),
             entry("pubsub", "Pub/Sub", APPENDS, "google-pubsub"),
             entry("ravendb", "RavenDB", "The last write of a document wins.", ""),
             entry("redis", "Redis", "SET overwrites the value of the same key.", "spring-redis"),
-            entry("s3", "Amazon S3", REPLACES_OBJECT, "aws2-s3"),
+            entry("s3", "Amazon S3", REPLACES_OBJECT, "aws2-s3", Evidence.EMULATOR),
             entry("scylladb", "ScyllaDB", OVERWRITES_ROW, "cql"),
-            entry("solace", "Solace", APPENDS, "jms"));
+            entry("solace", "Solace", APPENDS, "jms", Evidence.EMULATOR));
 
     private NoDuplicates() {}
 
     private static CatalogEntry entry(String id, String name, String reason, String scheme) {
-        return new CatalogEntry(id, name, Support.NOT_APPLICABLE, reason, false, scheme, "", Evidence.DOCUMENTATION);
+        return entry(id, name, reason, scheme, Evidence.DOCUMENTATION);
+    }
+
+    private static CatalogEntry entry(String id, String name, String reason, String scheme, Evidence evidence) {
+        return new CatalogEntry(id, name, Support.NOT_APPLICABLE, reason, false, scheme, "", evidence);
     }
 }

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
@@ -51,7 +52,8 @@ public final class BactrianComponent extends DefaultComponent {
                                 value -> endpoint.getConfiguration().settings().put(name, value.strip()));
             }
             Map<String, Object> own = new LinkedHashMap<>(parameters);
-            own.keySet().removeAll(StockEndpoints.optionsOf(getCamelContext(), endpoint.delegateScheme()));
+            Set<String> stock = StockEndpoints.optionsOf(getCamelContext(), endpoint.delegateScheme());
+            own.keySet().removeIf(name -> stock.contains(name.split("\\.", 2)[0]));
             parameters.keySet().removeAll(own.keySet());
             configure(endpoint, own);
         }
@@ -63,7 +65,7 @@ public final class BactrianComponent extends DefaultComponent {
     private void configure(BactrianEndpoint endpoint, Map<String, Object> options) throws Exception {
         Map<String, String> texts = new LinkedHashMap<>();
         options.forEach((name, value) -> texts.put(name, value.toString()));
-        TargetOptions.parse(texts, SimpleColumns.compiler(getCamelContext()));
+        Targets.check(endpoint.delegateScheme(), TargetOptions.parse(texts, SimpleColumns.compiler(getCamelContext())));
         endpoint.getConfiguration()
                 .families()
                 .forEach((prefix, members) -> members.putAll(PropertiesHelper.extractProperties(options, prefix)));

@@ -6,11 +6,15 @@ import io.bactrian.camel.internal.PipelineProducer;
 import io.bactrian.camel.internal.SimpleColumns;
 import io.bactrian.camel.internal.StockEndpoints;
 import io.bactrian.camel.internal.Targets;
+import io.bactrian.camel.internal.kafka.KafkaSource;
+import io.bactrian.camel.internal.source.Capture;
+import io.bactrian.camel.internal.source.SourceConnector;
 import io.bactrian.camel.internal.source.Sources;
 import io.bactrian.internal.options.TargetOptions;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
@@ -83,7 +87,9 @@ public final class BactrianEndpoint extends DefaultEndpoint {
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
-        if (!isSource()) {
+        if (delegateScheme().equals("kafka")) {
+            return createKafkaConsumer(processor);
+        } else if (!isSource()) {
             throw new ConfigurationException("A route cannot start from bactrian:" + delegateUri
                     + ". Use a change source, such as bactrian:debezium-postgres:shop.");
         }
@@ -93,8 +99,27 @@ public final class BactrianEndpoint extends DefaultEndpoint {
         Optional.ofNullable(mongodbPassword).ifPresent(secret -> options.put("mongodbPassword", secret));
         Optional.ofNullable(mongodbConnectionString)
                 .ifPresent(secret -> options.put("mongodbConnectionString", secret));
+        Function<String, SourceConnector> connector = Sources.prepare(getCamelContext(), delegateUri, options);
         PipelineConsumer consumer = new PipelineConsumer(
-                this, processor, pipeline, Sources.prepare(getCamelContext(), delegateUri, options));
+                this, processor, pipeline, (name, steps) -> new Capture(connector.apply(name), steps));
+        configureConsumer(consumer);
+        return consumer;
+    }
+
+    /** Only its place in a route shows that a Kafka endpoint is a source, so a target's options were let through. */
+    private Consumer createKafkaConsumer(Processor processor) throws Exception {
+        Map<String, String> misplaced = new LinkedHashMap<>(configuration.toMap());
+        misplaced.putAll(configuration.settings());
+        Optional.ofNullable(notifyUri).ifPresent(uri -> misplaced.put("notifyUri", uri));
+        Optional.ofNullable(product).ifPresent(id -> misplaced.put("product", id));
+        if (!misplaced.isEmpty()) {
+            throw new ConfigurationException(
+                    "The option " + misplaced.keySet().iterator().next() + " is a target's, and bactrian:" + delegateUri
+                            + " is the source here. Move it to the route's target.");
+        }
+        StockEndpoints.component(getCamelContext(), "kafka");
+        PipelineConsumer consumer = new PipelineConsumer(
+                this, processor, pipeline, KafkaSource.prepare(getCamelContext(), delegateUri, delegateOptions));
         configureConsumer(consumer);
         return consumer;
     }

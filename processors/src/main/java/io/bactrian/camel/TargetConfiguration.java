@@ -169,6 +169,17 @@ public final class TargetConfiguration {
             description = "Sets a column, by a Simple expression, when the source deletes the row. The row then stays.")
     private Map<String, Object> onDelete = new LinkedHashMap<>();
 
+    @UriParam(
+            label = "producer",
+            description =
+                    "Whether each message of a change log carries its Kafka Connect schema. By default only on Kafka.")
+    private @Nullable Boolean includeSchemas;
+
+    @UriParam(
+            label = "producer",
+            description = "How many partitions a topic gets that Bactrian creates. By default the broker decides.")
+    private @Nullable Integer topicPartitions;
+
     private final Map<String, String> settings = new LinkedHashMap<>();
 
     /** The options that say how the target is reached, which the core does not read. */
@@ -400,6 +411,24 @@ public final class TargetConfiguration {
 
     public void setOnDelete(Map<String, Object> onDelete) {
         this.onDelete = onDelete;
+    }
+
+    public @Nullable Boolean getIncludeSchemas() {
+        return includeSchemas;
+    }
+
+    public void setIncludeSchemas(Boolean includeSchemas) {
+        this.includeSchemas = includeSchemas;
+        settings.put("includeSchemas", includeSchemas.toString());
+    }
+
+    public @Nullable Integer getTopicPartitions() {
+        return topicPartitions;
+    }
+
+    public void setTopicPartitions(Integer topicPartitions) {
+        this.topicPartitions = topicPartitions;
+        settings.put("topicPartitions", topicPartitions.toString());
     }
 
     public @Nullable String getStateStore() {

@@ -43,7 +43,8 @@ public final class Forwarder implements Recipient {
 
     private record Address(EntityOptions options, String destination, List<String> key) {}
 
-    public Forwarder(String pipeline, String stream, String target, ChangeSink sink, Bindings bindings, Records records) {
+    public Forwarder(
+            String pipeline, String stream, String target, ChangeSink sink, Bindings bindings, Records records) {
         this.pipeline = pipeline;
         this.stream = stream;
         this.target = target;
@@ -107,7 +108,17 @@ public final class Forwarder implements Recipient {
         EntityOptions options = address.options;
         boolean named = options.sharesTable() || !options.table().equals("${table}");
         return new Delivery(
-                change, address.destination, named, address.key, options.constants(), pipeline, transaction, index, stream, reloading, options.createTables());
+                change,
+                address.destination,
+                named,
+                address.key,
+                options.constants(),
+                pipeline,
+                transaction,
+                index,
+                stream,
+                reloading,
+                options.createTables());
     }
 
     private static Count count(Operation operation) {

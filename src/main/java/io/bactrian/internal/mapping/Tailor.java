@@ -1,6 +1,5 @@
 package io.bactrian.internal.mapping;
 
-import java.util.function.BooleanSupplier;
 import io.bactrian.Column;
 import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
@@ -18,6 +17,7 @@ import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,9 @@ public final class Tailor {
             }
             alter(
                     "create the table " + name,
-                    () -> session.create(name, columns(shape, options), Binding.keyNames(shape, options)), shape, () -> bindings.table(shape).isPresent());
+                    () -> session.create(name, columns(shape, options), Binding.keyNames(shape, options)),
+                    shape,
+                    () -> bindings.table(shape).isPresent());
             listener.say(
                     Notification.Level.INFO,
                     shape.entity(),
@@ -172,7 +174,11 @@ public final class Tailor {
                         + " beside it, and resume. If the new column came with a default, reload the entity too");
             }
         }
-        alter("add the column " + column.name(), () -> session.addColumn(table, column), shape, () -> !missing(shape).contains(column));
+        alter(
+                "add the column " + column.name(),
+                () -> session.addColumn(table, column),
+                shape,
+                () -> !missing(shape).contains(column));
         listener.say(
                 Notification.Level.INFO,
                 shape.entity(),
@@ -226,9 +232,9 @@ public final class Tailor {
         } catch (RefusalException | ConfigurationException e) {
             session.rollback();
             bindings.refresh(shape);
- if (!done.getAsBoolean()) {
-throw new UnfitException("cannot " + what + " (" + e.getMessage() + "). Do that by hand and resume");
-}
+            if (!done.getAsBoolean()) {
+                throw new UnfitException("cannot " + what + " (" + e.getMessage() + "). Do that by hand and resume");
+            }
         }
         bindings.refresh(shape);
     }

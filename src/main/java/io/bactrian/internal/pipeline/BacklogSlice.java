@@ -1,14 +1,14 @@
 package io.bactrian.internal.pipeline;
 
-import io.bactrian.spi.OutageException;
-import java.util.Collections;
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.log.Backlog;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.Spool;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification;
+import io.bactrian.spi.OutageException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -69,7 +69,10 @@ final class BacklogSlice implements Origin, AutoCloseable {
     /** Another process may have written the slice, or stopped one of its entities. */
     private void checkTurn() {
         Board board = tenure.context.board();
-        if (!drainable(board).containsAll(draining) || draining.stream().anyMatch(name -> !Long.valueOf(board.entity(name).backlogFrom).equals(from.get(name)))) {
+        if (!drainable(board).containsAll(draining)
+                || draining.stream()
+                        .anyMatch(name ->
+                                !Long.valueOf(board.entity(name).backlogFrom).equals(from.get(name)))) {
             throw new Peers.OvertakenException();
         }
     }

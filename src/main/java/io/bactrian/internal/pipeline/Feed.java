@@ -1,14 +1,14 @@
 package io.bactrian.internal.pipeline;
 
-import io.bactrian.spi.Table;
-import java.util.Optional;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
+import io.bactrian.spi.Table;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline as its source sees it. One thread calls it, and any method may throw {@link OutageException}. */

@@ -38,7 +38,7 @@ final class Fitter {
         if (tenure.session.sink().isPresent()) {
             changes.shapes().keySet().stream()
                     .filter(Unreadable::tellsColumns)
-.filter(shape -> !shape.equals(draft.entity(shape.entity()).written))
+                    .filter(shape -> !shape.equals(draft.entity(shape.entity()).written))
                     .forEach(shape -> draft.edit(shape.entity()).written = shape);
             return;
         }

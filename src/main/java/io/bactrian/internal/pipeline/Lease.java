@@ -49,7 +49,9 @@ final class Lease implements AutoCloseable {
     static Optional<Lease> acquire(
             Target target,
             String pipeline,
-            String process, boolean partitioned, Duration length,
+            String process,
+            boolean partitioned,
+            Duration length,
             Consumer<StateStore> standBy,
             BooleanSupplier rest) {
         Session session = target.open();
@@ -128,9 +130,9 @@ final class Lease implements AutoCloseable {
                 session.commit();
             }
             if (!shared) {
-store.release(epoch);
-            session.commit();
-}
+                store.release(epoch);
+                session.commit();
+            }
         } catch (RuntimeException e) {
             lost = e;
         } catch (InterruptedException e) {

@@ -22,7 +22,8 @@ final class Outbox {
 
     private static final String PAGES = "outbox";
     private static final int PAGE_BYTES = 4 << 20;
-    private static final DateTimeFormatter BIRTH = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter BIRTH =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'").withZone(ZoneOffset.UTC);
 
     private final Tenure tenure;
 
@@ -56,7 +57,10 @@ final class Outbox {
         }
         tenure.store.appendJournal(PAGES + pages++, 0, page.toBytes());
         draft.checkpoint.put(PAGES, Integer.toString(pages));
-        draft.checkpoint.computeIfAbsent(STREAM, unused -> BIRTH.format(Instant.now()) + UUID.randomUUID().toString().substring(0, 4));
+        draft.checkpoint.computeIfAbsent(
+                STREAM,
+                unused -> BIRTH.format(Instant.now())
+                        + UUID.randomUUID().toString().substring(0, 4));
     }
 
     void read(Spool into) {

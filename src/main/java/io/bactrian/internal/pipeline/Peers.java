@@ -79,7 +79,6 @@ final class Peers {
             Map<String, String> own = new LinkedHashMap<>(draft.checkpoint);
             own.entrySet().removeAll(known.entrySet());
             boolean holds = own.keySet().stream().allMatch(name -> Objects.equals(known.get(name), stored.get(name)))
-                    
                     && entities.values().stream().allMatch(entity -> agrees(entity, draft));
             if (holds) {
                 draft.edited.forEach((name, edited) -> Optional.ofNullable(entities.get(name))

@@ -134,8 +134,9 @@ public final class Pipeline {
     /** Takes a new snapshot of an entity, and lets it run again. */
     public void reload(String entity) {
         if (source.partitioned()) {
-            throw new ForbiddenException("The pipeline " + name() + " reads topics, and has no table to take a snapshot of. Reload "
-                    + context.board().entity(entity).name() + " in the pipeline that writes them.");
+            throw new ForbiddenException(
+                    "The pipeline " + name() + " reads topics, and has no table to take a snapshot of. Reload "
+                            + context.board().entity(entity).name() + " in the pipeline that writes them.");
         } else if (!context.board().entity(entity).copy.done()) {
             throw new ForbiddenException("The snapshot of " + entity + " is not complete yet.");
         }
@@ -156,7 +157,8 @@ public final class Pipeline {
             try {
                 // A command is drafted again when another process was faster, but its work is done once.
                 String message = said.get();
-                message = message != null ? message : work.apply(edited.written != null ? edited.written : edited.shape);
+                message =
+                        message != null ? message : work.apply(edited.written != null ? edited.written : edited.shape);
                 said.set(message);
                 draft.say(Notification.Level.INFO, entity, title, message);
             } catch (RuntimeException e) {

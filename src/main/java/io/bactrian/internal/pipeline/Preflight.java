@@ -1,12 +1,12 @@
 package io.bactrian.internal.pipeline;
 
-import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Tailor;
 import io.bactrian.internal.options.EntityOptions;
+import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.options.TargetOptions.CommitScope;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Notification;
@@ -31,9 +31,11 @@ final class Preflight {
 
     void run() {
         TargetOptions options = context.options();
-        if (source.partitioned() && (options.applyThreads() * options.subtasks() > 1 || options.commitScope() == CommitScope.GLOBAL)) {
-            throw new ConfigurationException("Cannot use applyThreads, subtasks or commitScope GLOBAL with a source that is read"
-                    + " in partitions, whose offsets are committed with the rows. Remove them, and run more processes instead.");
+        if (source.partitioned()
+                && (options.applyThreads() * options.subtasks() > 1 || options.commitScope() == CommitScope.GLOBAL)) {
+            throw new ConfigurationException(
+                    "Cannot use applyThreads, subtasks or commitScope GLOBAL with a source that is read"
+                            + " in partitions, whose offsets are committed with the rows. Remove them, and run more processes instead.");
         }
         List<Shape> shapes = null;
         OutageException sourceOutage = null;
@@ -52,7 +54,9 @@ final class Preflight {
             }
             if (shapes != null) {
                 context.options().validate(shapes, context.board().entities.keySet());
-                refuseObjections(session, shapes.stream().filter(Unreadable::tellsColumns).toList());
+                refuseObjections(
+                        session,
+                        shapes.stream().filter(Unreadable::tellsColumns).toList());
             }
             session.sink().ifPresent(this::check);
             if (context.options().commitScope() == CommitScope.GLOBAL) {

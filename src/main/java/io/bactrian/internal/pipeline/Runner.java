@@ -1,7 +1,7 @@
 package io.bactrian.internal.pipeline;
 
-import io.bactrian.internal.Ids;
 import io.bactrian.ConfigurationException;
+import io.bactrian.internal.Ids;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
@@ -55,7 +55,9 @@ final class Runner implements Runnable {
                     Lease.acquire(
                                     context.target(),
                                     context.name(),
-                                    owner, source.partitioned(), context.limits().lease(),
+                                    owner,
+                                    source.partitioned(),
+                                    context.limits().lease(),
                                     this::standBy,
                                     this::rest)
                             .ifPresent(this::hold);

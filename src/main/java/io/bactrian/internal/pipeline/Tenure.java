@@ -1,7 +1,5 @@
 package io.bactrian.internal.pipeline;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
 import io.bactrian.internal.Ids;
 import io.bactrian.internal.apply.Applier;
 import io.bactrian.internal.apply.Forwarder;
@@ -17,8 +15,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A process's hold on a pipeline's state: its lease, its session, and the one way in which that state is committed. */
 final class Tenure implements AutoCloseable {
@@ -105,7 +105,8 @@ final class Tenure implements AutoCloseable {
     Recipient recipient() {
         String target = context.target().name();
         return session.sink()
-                .<Recipient>map(sink -> new Forwarder(context.name(), checkpoint(Outbox.STREAM), target, sink, bindings, Records.in(store)))
+                .<Recipient>map(sink -> new Forwarder(
+                        context.name(), checkpoint(Outbox.STREAM), target, sink, bindings, Records.in(store)))
                 .orElseGet(() -> new Applier(
                         target,
                         session,
@@ -158,7 +159,7 @@ final class Tenure implements AutoCloseable {
                             .filter(entity -> context.options().of(entity).protectSkipped())
                             .collect(Collectors.toSet()));
         }
-        }
+    }
 
     @Override
     public void close() {

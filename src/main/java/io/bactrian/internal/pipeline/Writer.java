@@ -1,7 +1,5 @@
 package io.bactrian.internal.pipeline;
 
-import java.util.LinkedHashMap;
-import java.util.Optional;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
@@ -15,8 +13,10 @@ import io.bactrian.spi.Table;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -75,7 +75,9 @@ final class Writer implements Feed, AutoCloseable {
     }
 
     private long committedSequence() {
-        return tenure.lease.shared() ? SharedChanges.UNNUMBERED : Long.parseLong("0" + tenure.checkpoint(Tenure.SEQUENCE));
+        return tenure.lease.shared()
+                ? SharedChanges.UNNUMBERED
+                : Long.parseLong("0" + tenure.checkpoint(Tenure.SEQUENCE));
     }
 
     /** Sends the write that an earlier process had begun to send. */
@@ -166,7 +168,7 @@ final class Writer implements Feed, AutoCloseable {
                 tenure.bindings.introduce(shape);
                 if (board.entities.containsKey(shape.entity())) {
                     Entity known = draft.edit(shape.entity());
- known.shape = shape.columns().isEmpty() ? known.shape : shape;
+                    known.shape = shape.columns().isEmpty() ? known.shape : shape;
                 } else {
                     Entity entity = new Entity(shape);
                     entity.copy = copy ? Copy.FIRST : Copy.NONE;
@@ -286,7 +288,10 @@ final class Writer implements Feed, AutoCloseable {
     @Override
     public boolean advance(Map<String, String> from, Map<String, String> to) {
         return commit(draft -> {
-            if (from.entrySet().stream().anyMatch(at -> !draft.checkpoint.getOrDefault(PARTITION + at.getKey(), "").equals(at.getValue()))) {
+            if (from.entrySet().stream()
+                    .anyMatch(at -> !draft.checkpoint
+                            .getOrDefault(PARTITION + at.getKey(), "")
+                            .equals(at.getValue()))) {
                 throw new Peers.OvertakenException();
             }
             to.forEach((name, position) -> draft.checkpoint.put(PARTITION + name, position));
@@ -318,8 +323,10 @@ final class Writer implements Feed, AutoCloseable {
         Map<String, Shape> news = new LinkedHashMap<>();
         for (Shape shape : added.shapes().keySet()) {
             Entity known = board.entities.get(shape.entity());
-            if (Unreadable.tellsColumns(shape) && (known == null || known.shape.columns().isEmpty())) {
-                news.merge(shape.entity(), shape, (first, next) -> first.columns().isEmpty() ? next : first);
+            if (Unreadable.tellsColumns(shape)
+                    && (known == null || known.shape.columns().isEmpty())) {
+                news.merge(
+                        shape.entity(), shape, (first, next) -> first.columns().isEmpty() ? next : first);
             } else if (known == null) {
                 news.putIfAbsent(shape.entity(), new Shape(shape.schema(), shape.table(), List.of(), List.of()));
             }
@@ -352,7 +359,12 @@ final class Writer implements Feed, AutoCloseable {
     private boolean write(Spool changes, Consumer<Draft> progress) {
         return inTurn(() -> {
             try (SharedChanges shared = tenure.lease.shared() ? new SharedChanges(tenure, changes, progress) : null) {
-                new Write(tenure, fitter, shared != null ? shared : new LiveChanges(tenure, changes, progress), lanes.cycle(true)).run();
+                new Write(
+                                tenure,
+                                fitter,
+                                shared != null ? shared : new LiveChanges(tenure, changes, progress),
+                                lanes.cycle(true))
+                        .run();
             } catch (Peers.OvertakenException overtaken) {
                 tenure.session.rollback();
                 return false;
@@ -378,15 +390,16 @@ final class Writer implements Feed, AutoCloseable {
     /** Writes a slice of the backlog. It takes more than the source last gave, so that it catches up under load. */
     private boolean drain(long atLeast) {
         return inTurn(() -> {
-            Set<String> draining = System.nanoTime() - lastYield < YIELD.toNanos() ? Set.of() : BacklogSlice.drainable(board);
+            Set<String> draining =
+                    System.nanoTime() - lastYield < YIELD.toNanos() ? Set.of() : BacklogSlice.drainable(board);
             if (!draining.isEmpty()) {
                 try (BacklogSlice slice = new BacklogSlice(tenure, draining)) {
                     slice.load(Math.max(atLeast, context.limits().slice()));
                     new Write(tenure, fitter, slice, lanes.cycle(false)).run();
                 } catch (Peers.OvertakenException overtaken) {
- tenure.session.rollback();
- lastYield = System.nanoTime();
- }
+                    tenure.session.rollback();
+                    lastYield = System.nanoTime();
+                }
             }
             return !draining.isEmpty();
         });

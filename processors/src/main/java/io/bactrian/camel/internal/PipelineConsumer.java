@@ -2,12 +2,12 @@ package io.bactrian.camel.internal;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.BactrianEndpoint;
-import io.bactrian.camel.internal.source.Capture;
-import io.bactrian.camel.internal.source.SourceConnector;
+import io.bactrian.camel.internal.source.RouteSteps;
 import io.bactrian.internal.pipeline.Limits;
 import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.internal.pipeline.Source;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Processor;
 import org.apache.camel.health.HealthCheckRegistry;
@@ -17,22 +17,22 @@ import org.jspecify.annotations.Nullable;
 /** A pipeline's start in a route. It runs the pipeline for as long as the route is started. */
 public final class PipelineConsumer extends DefaultConsumer {
     private final @Nullable String givenName;
-    private final Function<String, SourceConnector> connector;
+    private final BiFunction<String, RouteSteps, Source> source;
     private final Courier courier = new Courier(this);
     private volatile @Nullable Wiring wiring;
     private volatile @Nullable Pipeline pipeline;
     private @Nullable PipelineHealthCheck health;
     private @Nullable Herald herald;
 
-    /** {@code connector} makes the source of a pipeline of a given name. */
+    /** {@code source} makes the source of a pipeline of a given name. */
     public PipelineConsumer(
             Endpoint endpoint,
             Processor processor,
             @Nullable String pipeline,
-            Function<String, SourceConnector> connector) {
+            BiFunction<String, RouteSteps, Source> source) {
         super(endpoint, processor);
         this.givenName = pipeline;
-        this.connector = connector;
+        this.source = source;
     }
 
     @Override
@@ -45,7 +45,7 @@ public final class PipelineConsumer extends DefaultConsumer {
         String name = givenName != null ? givenName : getRouteId();
         Pipelines pipelines = Pipelines.of(getEndpoint().getCamelContext());
         PipelineProducer target = pipelines.target(name);
-        Wiring wired = new Wiring(name, new Capture(connector.apply(name), courier), target.target(), target.options());
+        Wiring wired = new Wiring(name, source.apply(name, courier), target.target(), target.options());
         pipelines.add(name, this);
         wiring = wired;
         String notifyUri = ((BactrianEndpoint) target.getEndpoint()).getNotifyUri();
@@ -53,7 +53,7 @@ public final class PipelineConsumer extends DefaultConsumer {
             Optional.ofNullable(notifyUri)
                     .ifPresent(uri -> Herald.resolve(getEndpoint().getCamelContext(), uri));
         } else {
-            Pipeline starting = new Pipeline(name, wired.source(), wired.target(), wired.options(), Limits.DEFAULT);
+            Pipeline starting = new Pipeline(name, wired.origin(), wired.target(), wired.options(), Limits.DEFAULT);
             pipeline = starting;
             herald = new Herald(getEndpoint().getCamelContext(), notifyUri);
             starting.listen(herald);

@@ -5,6 +5,7 @@ import io.bactrian.camel.internal.targets.TargetFactory;
 import io.bactrian.camel.internal.targets.TargetRequest;
 import io.bactrian.catalog.internal.state.StateStores;
 import io.bactrian.internal.options.Spelling;
+import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Target;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -63,6 +64,11 @@ public final class Targets {
         StockEndpoints.component(context, scheme);
         return factory.open(
                 new TargetRequest(context, uri, options, settings, product, state(context, settings.get(STATE_STORE))));
+    }
+
+    /** Refuses the options that a kind of target cannot honour. */
+    public static void check(String scheme, TargetOptions options) {
+        factory(scheme).ifPresent(factory -> factory.check(scheme, options));
     }
 
     /** Lets go of a target's clients. Using it again opens new ones. */

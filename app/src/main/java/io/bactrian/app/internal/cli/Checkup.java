@@ -25,12 +25,18 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
      * @throws ConfigurationException if the options name an entity that there is not
      */
     static Checkup of(Wiring wiring, boolean steps) {
-        Optional<List<Shape>> shapes = shapes(wiring.source());
-        Checkup checkup = new Checkup(
-                new ArrayList<>(wiring.source().findings()),
-                new ArrayList<>(),
-                shapes.map(List::size).orElse(0));
-        Optional<StoredState> state = checkup.inspect(wiring, shapes.orElse(List.of()), steps);
+        List<Finding> findings =
+                new ArrayList<>(wiring.capture().map(Capture::findings).orElse(List.of()));
+        Optional<List<Shape>> shapes =
+                wiring.capture().isPresent() ? shapes(wiring.source()) : sample(wiring, findings);
+        Checkup checkup =
+                new Checkup(findings, new ArrayList<>(), shapes.map(List::size).orElse(0));
+        Optional<StoredState> state = checkup.inspect(
+                wiring,
+                shapes.orElse(List.of()).stream()
+                        .filter(shape -> !shape.columns().isEmpty())
+                        .toList(),
+                steps);
         if (shapes.isEmpty()) {
             checkup.target.add(Finding.info("Its tables are not checked, since the source's cannot be listed."));
         } else {
@@ -50,6 +56,21 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
         }
     }
 
+    /** The entities that a source without tables shows in its first messages. */
+    private static Optional<List<Shape>> sample(Wiring wiring, List<Finding> findings) {
+        try {
+            List<Shape> shapes = wiring.origin().inspect();
+            findings.add(
+                    shapes.isEmpty()
+                            ? Finding.warning("No topic matches yet. One that appears later is read.")
+                            : Finding.info("The entities are judged by the first messages of each partition."));
+            return Optional.of(shapes);
+        } catch (ConfigurationException | OutageException e) {
+            findings.add(Finding.error(String.valueOf(e.getMessage())));
+            return Optional.empty();
+        }
+    }
+
     private Optional<StoredState> inspect(Wiring wiring, List<Shape> shapes, boolean steps) {
         try (Session session = wiring.target().open()) {
             StateStore store = session.state(wiring.name());
@@ -60,8 +81,8 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
             StoredState state = StoredState.read(wiring.name(), store, wiring.options());
             session.rollback();
             // A pipeline that runs meanwhile moves on, which would look like a gap.
-            wiring.source()
-                    .obstacleAt(state.position())
+            wiring.capture()
+                    .flatMap(capture -> capture.obstacleAt(state.position()))
                     .filter(obstacle -> StoredState.read(wiring.name(), store, wiring.options())
                             .position()
                             .equals(state.position()))

@@ -30,7 +30,7 @@ final class RemoveCommand implements Callable<Integer> {
             for (Wiring wiring : routes.wire(files)) {
                 report(
                         wiring.name(),
-                        new Removal(wiring.name(), wiring.source(), wiring.target(), Limits.DEFAULT).run(yes));
+                        new Removal(wiring.name(), wiring.origin(), wiring.target(), Limits.DEFAULT).run(yes));
             }
         }
         return 0;

@@ -46,6 +46,10 @@ final class LogicalTypes {
 
     /** Its values are never null, and {@link Row#ABSENT} for one that the source did not send. */
     Reader reader(FieldSchema schema) {
+        String exact = schema.parameters().get(ExactTypes.PARAMETER);
+        if (exact != null) {
+            return ExactTypes.reader(exact);
+        }
         Reader reader = logical(schema);
         return new Reader(reader.type, value -> unavailable.test(value) ? Row.ABSENT : reader.read.apply(value));
     }
@@ -54,24 +58,45 @@ final class LogicalTypes {
         return switch (schema.name().replaceFirst("^(io\\.debezium|org\\.apache\\.kafka)\\.", "")) {
             case "connect.data.Decimal" -> {
                 int scale = schema.number("scale");
-                yield sized(Kind.DECIMAL, schema.number("connect.decimal.precision"), scale, value -> decimal(value, scale));
+                yield sized(
+                        Kind.DECIMAL,
+                        schema.number("connect.decimal.precision"),
+                        scale,
+                        value -> decimal(value, scale));
             }
-            case "data.VariableScaleDecimal" -> of(Kind.DECIMAL, value -> decimal(Composites.member(value, "value"), (int) whole(Composites.member(value, "scale"))));
-            case "time.Date", "connect.data.Date" -> of(Kind.DATE, value -> LocalDate.ofEpochDay(value instanceof java.util.Date ? Math.floorDiv(whole(value), 86_400_000L) : whole(value)));
-            case "time.Time", "connect.data.Time" -> sized(Kind.TIME, NONE, 3, value -> time(Duration.ofMillis(whole(value))));
-            case "time.MicroTime" -> sized(Kind.TIME, NONE, 6, value -> time(Duration.of(whole(value), ChronoUnit.MICROS)));
+            case "data.VariableScaleDecimal" ->
+                of(
+                        Kind.DECIMAL,
+                        value -> decimal(
+                                Composites.member(value, "value"), (int) whole(Composites.member(value, "scale"))));
+            case "time.Date", "connect.data.Date" ->
+                of(
+                        Kind.DATE,
+                        value -> LocalDate.ofEpochDay(
+                                value instanceof java.util.Date
+                                        ? Math.floorDiv(whole(value), 86_400_000L)
+                                        : whole(value)));
+            case "time.Time", "connect.data.Time" ->
+                sized(Kind.TIME, NONE, 3, value -> time(Duration.ofMillis(whole(value))));
+            case "time.MicroTime" ->
+                sized(Kind.TIME, NONE, 6, value -> time(Duration.of(whole(value), ChronoUnit.MICROS)));
             case "time.NanoTime" -> sized(Kind.TIME, NONE, 9, value -> time(Duration.ofNanos(whole(value))));
             case "time.Timestamp", "connect.data.Timestamp" -> timestamp(3, ChronoUnit.MILLIS);
             case "time.MicroTimestamp" -> timestamp(6, ChronoUnit.MICROS);
             case "time.NanoTimestamp" -> timestamp(9, ChronoUnit.NANOS);
-            case "time.ZonedTimestamp" -> sized(Kind.INSTANT, NONE, schema.sourceScale(), value -> Values.parse(value.toString(), Kind.INSTANT));
+            case "time.ZonedTimestamp" ->
+                sized(Kind.INSTANT, NONE, schema.sourceScale(), value -> Values.parse(value.toString(), Kind.INSTANT));
             case "time.IsoDate" -> iso(Kind.DATE);
             case "time.IsoTime" -> iso(Kind.TIME);
             case "time.IsoTimestamp" -> iso(Kind.TIMESTAMP);
             case "time.ZonedTime" -> other("time with time zone", Object::toString);
             case "time.Interval" -> other("interval", Object::toString);
-            case "time.MicroDuration" -> other("interval", value -> Duration.of(whole(value), ChronoUnit.MICROS).toString());
-            case "time.NanoDuration" -> other("interval", value -> Duration.ofNanos(whole(value)).toString());
+            case "time.MicroDuration" ->
+                other(
+                        "interval",
+                        value -> Duration.of(whole(value), ChronoUnit.MICROS).toString());
+            case "time.NanoDuration" ->
+                other("interval", value -> Duration.ofNanos(whole(value)).toString());
             case "time.Year" -> of(Kind.SMALLINT, LogicalTypes::whole);
             case "data.Bits" -> {
                 int length = schema.number("length");
@@ -95,13 +120,17 @@ final class LogicalTypes {
             case "int8", "int16" -> of(Kind.SMALLINT, LogicalTypes::whole);
             case "int32" -> of(Kind.INTEGER, LogicalTypes::whole);
             case "int64" -> of(Kind.BIGINT, LogicalTypes::whole);
-            case "float", "float32" -> of(Kind.REAL, value -> value instanceof Float ? value : Float.valueOf(value.toString()));
-            case "double", "float64" -> of(Kind.DOUBLE, value -> value instanceof Double ? value : Double.valueOf(value.toString()));
+            case "float", "float32" ->
+                of(Kind.REAL, value -> value instanceof Float ? value : Float.valueOf(value.toString()));
+            case "double", "float64" ->
+                of(Kind.DOUBLE, value -> value instanceof Double ? value : Double.valueOf(value.toString()));
             case "bytes" -> of(Kind.BINARY, LogicalTypes::bytes);
             case "string" -> string(schema);
             case "array" -> {
                 Reader items = logical(requireNonNull(schema.items()));
-                yield other(Composites.arrayType(items.type.kind()), value -> Composites.array((List<?>) value, items.read));
+                yield other(
+                        Composites.arrayType(items.type.kind()),
+                        value -> Composites.array((List<?>) value, items.read));
             }
             default -> of(Kind.JSON, Composites::json);
         };
@@ -114,16 +143,24 @@ final class LogicalTypes {
             return of(Kind.BINARY, value -> encoding.decode(value.toString()));
         } else if (DECIMAL.matcher(source).matches()) {
             boolean bounded = schema.sourceLength() > 0 && schema.sourceLength() <= 1000;
-            return sized(Kind.DECIMAL, bounded ? schema.sourceLength() : NONE, bounded ? schema.sourceScale() : NONE, value -> switch (value.toString()) {
-                case "NAN", "NaN" -> Double.NaN;
-                case "POSITIVE_INFINITY", "Infinity" -> Double.POSITIVE_INFINITY;
-                case "NEGATIVE_INFINITY", "-Infinity" -> Double.NEGATIVE_INFINITY;
-                default -> Values.parse(value.toString(), Kind.DECIMAL);
-            });
+            return sized(
+                    Kind.DECIMAL,
+                    bounded ? schema.sourceLength() : NONE,
+                    bounded ? schema.sourceScale() : NONE,
+                    value -> switch (value.toString()) {
+                        case "NAN", "NaN" -> Double.NaN;
+                        case "POSITIVE_INFINITY", "Infinity" -> Double.POSITIVE_INFINITY;
+                        case "NEGATIVE_INFINITY", "-Infinity" -> Double.NEGATIVE_INFINITY;
+                        default -> Values.parse(value.toString(), Kind.DECIMAL);
+                    });
         }
         boolean padded = source.matches("n?char|bpchar");
         boolean bounded = (padded || source.matches("n?varchar2?")) && schema.sourceLength() > 0;
-        return sized(padded && bounded ? Kind.CHAR : Kind.TEXT, bounded ? schema.sourceLength() : NONE, NONE, Object::toString);
+        return sized(
+                padded && bounded ? Kind.CHAR : Kind.TEXT,
+                bounded ? schema.sourceLength() : NONE,
+                NONE,
+                Object::toString);
     }
 
     private Reader geometry() {
@@ -135,7 +172,8 @@ final class LogicalTypes {
     }
 
     private Reader other(String postgresType, UnaryOperator<Object> read) {
-        return new Reader(new ColumnType(Kind.OTHER, NONE, NONE, encoding.origin(), isPostgres() ? postgresType : ""), read);
+        return new Reader(
+                new ColumnType(Kind.OTHER, NONE, NONE, encoding.origin(), isPostgres() ? postgresType : ""), read);
     }
 
     private static Reader of(Kind kind, UnaryOperator<Object> read) {
@@ -167,8 +205,12 @@ final class LogicalTypes {
             return LocalTime.ofNanoOfDay(span.toNanos());
         }
         Duration size = span.abs();
-        return (span.isNegative() ? "-" : "") + (size.toHours() < 10 ? "0" : "") + size.toHours()
-                + DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(size)).substring(2);
+        return (span.isNegative() ? "-" : "")
+                + (size.toHours() < 10 ? "0" : "")
+                + size.toHours()
+                + DateTimeFormatter.ISO_LOCAL_TIME
+                        .format(LocalTime.MIDNIGHT.plus(size))
+                        .substring(2);
     }
 
     private static BigDecimal decimal(Object value, int scale) {

@@ -1,5 +1,6 @@
 package io.bactrian.camel.internal.targets;
 
+import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Target;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -16,6 +17,9 @@ public interface TargetFactory {
     default Set<String> settings() {
         return Set.of();
     }
+
+    /** Refuses the options that its targets cannot honour. */
+    default void check(String scheme, TargetOptions options) {}
 
     /** Connects to nothing. A target that is a Camel service or closeable is stopped with its producer. */
     Target open(TargetRequest request);

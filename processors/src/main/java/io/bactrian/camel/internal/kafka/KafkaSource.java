@@ -1,0 +1,207 @@
+package io.bactrian.camel.internal.kafka;
+
+import io.bactrian.Change;
+import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
+import io.bactrian.camel.internal.events.Destination;
+import io.bactrian.camel.internal.source.RouteSteps;
+import io.bactrian.internal.pipeline.Feed;
+import io.bactrian.internal.pipeline.Source;
+import io.bactrian.internal.pipeline.Unreadable;
+import io.bactrian.spi.Notification;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.GroupNotEmptyException;
+
+/** Topics of Debezium's JSON as a pipeline's source. The processes that run the pipeline are one consumer group. */
+public final class KafkaSource implements Source {
+    private static final Duration SAMPLING = Duration.ofSeconds(15);
+
+    private final Clients clients;
+    private final Pattern topics;
+    private final String group;
+    private final RouteSteps steps;
+
+    private KafkaSource(Clients clients, Pattern topics, String pipeline, RouteSteps steps) {
+        this.clients = clients;
+        this.topics = topics;
+        this.group = Objects.requireNonNullElse(clients.configuration().getGroupId(), "bactrian_" + pipeline);
+        this.steps = steps;
+    }
+
+    /** Checks the options, and returns what makes the source once the pipeline's name and its steps are known. */
+    public static BiFunction<String, RouteSteps, Source> prepare(
+            CamelContext context, String uri, Map<String, Object> options) {
+        if (!"earliest".equals(options.getOrDefault("autoOffsetReset", "earliest"))) {
+            throw new ConfigurationException(
+                    "Cannot use the option autoOffsetReset with bactrian:kafka:. A partition is read"
+                            + " from its beginning, and then from the offset that the target holds, so that no change is lost. Remove it.");
+        }
+        Clients clients = new Clients(context, uri, options);
+        Pattern topics = topics(
+                clients.configuration().getTopic(), clients.configuration().isTopicIsPattern());
+        return (pipeline, steps) -> new KafkaSource(clients, topics, pipeline, steps);
+    }
+
+    private static Pattern topics(String text, boolean isPattern) {
+        if (isPattern) {
+            try {
+                return Pattern.compile(text);
+            } catch (PatternSyntaxException e) {
+                throw new ConfigurationException(
+                        "Cannot read the topic pattern " + text + ": " + e.getDescription() + ".");
+            }
+        } else if (!text.matches("[\\w.*-]+(, ?[\\w.*-]+)*")) {
+            throw new ConfigurationException(
+                    "Cannot read the topics " + text + ". List them with commas, with * for any"
+                            + " characters, as in bactrian:kafka:shop.*, or set topicIsPattern=true.");
+        }
+        return Pattern.compile(text.replace(".", "\\.").replace("*", ".*").replaceAll(", ?", "|"));
+    }
+
+    @Override
+    public boolean partitioned() {
+        return true;
+    }
+
+    /** The entities that the topics are named after, and those in the first messages of each partition. */
+    @Override
+    public List<Shape> inspect() {
+        return withAdmin(admin -> {
+            Set<String> names = existing(admin);
+            Map<String, Shape> shapes = new TreeMap<>();
+            List<TopicPartition> partitions =
+                    Clients.await(admin.describeTopics(names).allTopicNames()).values().stream()
+                            .flatMap(topic -> topic.partitions().stream()
+                                    .map(each -> new TopicPartition(topic.name(), each.partition())))
+                            .toList();
+            Map<String, List<Shape>> sampled = partitions.isEmpty() ? Map.of() : sample(partitions);
+            sampled.values().forEach(found -> found.forEach(shape -> shapes.put(shape.entity(), shape)));
+            names.stream()
+                    .filter(name -> !sampled.containsKey(name))
+                    .map(Messages::named)
+                    .forEach(shape -> shapes.putIfAbsent(shape.entity(), shape));
+            return List.copyOf(shapes.values());
+        });
+    }
+
+    private Set<String> existing(Admin admin) {
+        return Clients.await(admin.listTopics().names()).stream()
+                .filter(topics.asMatchPredicate())
+                .collect(Collectors.toSet());
+    }
+
+    private Map<String, List<Shape>> sample(Collection<TopicPartition> partitions) {
+        Properties settings = clients.consumerSettings();
+        settings.putAll(Map.of(
+                "max.partition.fetch.bytes", "262144", "fetch.max.wait.ms", "10", "auto.offset.reset", "earliest"));
+        Map<String, List<Shape>> shapes = new HashMap<>();
+        Messages messages = new Messages(Destination.UNKNOWN, List::of);
+        try (Consumer<byte[], byte[]> consumer = clients.consumer(settings)) {
+            consumer.assign(partitions);
+            Map<TopicPartition, Long> ends = new HashMap<>(consumer.endOffsets(partitions));
+            for (Instant until = Instant.now().plus(SAMPLING); Instant.now().isBefore(until); ) {
+                ends.entrySet().removeIf(end -> consumer.position(end.getKey()) >= end.getValue());
+                if (ends.isEmpty()) {
+                    break;
+                }
+                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+                    TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+                    if (ends.remove(partition) != null) {
+                        consumer.pause(List.of(partition));
+                    }
+                    messages.read(record, true)
+                            .map(Change::shape)
+                            .filter(shape -> !Unreadable.is(shape))
+                            .ifPresent(shape -> shapes.computeIfAbsent(record.topic(), unused -> new ArrayList<>())
+                                    .add(shape));
+                }
+            }
+        }
+        return shapes;
+    }
+
+    @Override
+    public List<String> traces() {
+        return withAdmin(
+                admin -> Clients.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                                .isEmpty()
+                        ? List.of()
+                        : List.of("consumer group " + group));
+    }
+
+    @Override
+    public void removeTraces() {
+        withAdmin(admin -> {
+            try {
+                Clients.await(admin.deleteConsumerGroups(List.of(group)).all());
+                return true;
+            } catch (GroupIdNotFoundException absent) {
+                return false;
+            } catch (GroupNotEmptyException e) {
+                throw new ConfigurationException("The consumer group " + group + " has members. Stop them first.", e);
+            }
+        });
+    }
+
+    @Override
+    public void run(Feed feed) {
+        Properties settings = clients.consumerSettings();
+        settings.put("group.id", group);
+        if (clients.configuration().getGroupInstanceId() != null) {
+            settings.put("group.instance.id", clients.configuration().getGroupInstanceId());
+        }
+        withAdmin(admin -> {
+            Group membership = new Group(admin, group, feed);
+            membership.check();
+            if (existing(admin).isEmpty()) {
+                feed.say(
+                        Notification.Level.WARNING,
+                        null,
+                        "No topic is read",
+                        "Kafka has no topic that matches "
+                                + clients.configuration().getTopic() + ". One that appears later is read.");
+            }
+            Consumer<byte[], byte[]> consumer = clients.consumer(settings);
+            try {
+                new Member(feed, steps, consumer, membership).run(topics);
+            } finally {
+                consumer.close(CloseOptions.timeout(Duration.ofSeconds(2)));
+            }
+            return membership;
+        });
+    }
+
+    private <T> T withAdmin(Function<Admin, T> work) {
+        Admin admin = clients.admin(clients.consumerSettings());
+        try {
+            return work.apply(admin);
+        } catch (KafkaException e) {
+            throw clients.failure("read from", e);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+}
