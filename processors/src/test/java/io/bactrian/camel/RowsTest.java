@@ -159,6 +159,25 @@ class RowsTest extends PipelineTestSupport {
         assertThat(said("Limit on public.Group").get(0)).contains("twice");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void aTableThatRefersToItselfIsCopiedParentsFirstWithinEachCommit(Product product) {
+        databases(
+                product,
+                "create table staff(id int primary key, boss int, foreign key (boss) references staff(id))",
+                "create table far(id int primary key, boss int, constraint up foreign key (boss) references far(id))");
+        source.execute(
+                "insert into staff values (1, 3), (2, 1), (3, 4), (4, 4), (5, 2)",
+                "insert into far values (1, 5), (2, null), (3, null), (4, null), (5, null)");
+        start(FAIL, "snapshotFetchSize=4");
+        expectSame("select * from staff order by id");
+
+        expectStop("far", "{id=1}", "foreign key");
+        target.execute("alter table far drop constraint up");
+        resume("far", null);
+        expectSame("select * from far order by id");
+    }
+
     @Test
     void aCascadeThatTheTargetPerformsCountsAsApplied() {
         databases(

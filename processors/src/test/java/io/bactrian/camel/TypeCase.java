@@ -26,6 +26,7 @@ record TypeCase(String declaration, String foreign, Form form, List<String> valu
         TIME("%s::text", "cast(%s as char)"),
         INSTANT("(%s at time zone 'UTC')::text", "cast(%s as char)"),
         BITS("ltrim(%s::text, '0')", "trim(leading '0' from bin(%s))"),
+        OCTET("%s::bit(8)::int", "%s + 0"),
         JSON("%s::jsonb::text", "cast(%s as char)");
 
         private final String postgres;

@@ -8,6 +8,7 @@ import static io.bactrian.camel.TypeCase.Form.FLOAT;
 import static io.bactrian.camel.TypeCase.Form.INSTANT;
 import static io.bactrian.camel.TypeCase.Form.JSON;
 import static io.bactrian.camel.TypeCase.Form.NUMBER;
+import static io.bactrian.camel.TypeCase.Form.OCTET;
 import static io.bactrian.camel.TypeCase.Form.PADDED;
 import static io.bactrian.camel.TypeCase.Form.TEXT;
 import static io.bactrian.camel.TypeCase.Form.TIME;
@@ -135,6 +136,7 @@ final class TypeCases {
             type("float(7,3)", "real", FLOAT, "1234.567"),
             type("double", "float8", DOUBLE, "0.1", "1.7976931348623157e308", "5e-324", "2e23"),
             type("bit(1)", "boolean", BOOLEAN, "1", "0"),
+            type("bit(8)", "int", OCTET, "b'101'", "255"),
             type("bit(9)", "bit(9)", BITS, "b'000000101'", "b'100000000'"),
             type("bit(64)", "varbit", BITS, "18446744073709551615", "1"),
             type("year", "smallint", YEAR, "1901", "2155", "0"),

@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline;
 
+import io.bactrian.internal.mapping.Ancestry;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
@@ -234,7 +235,10 @@ final class Writer implements Feed, AutoCloseable {
     }
 
     @Override
-    public void add(List<Change> changes) {
+    public void add(List<Change> given) {
+        List<Change> changes = given.size() > 1 && given.get(0).transaction().snapshot()
+                ? inTurn(() -> Ancestry.parentsFirst(given, tenure.bindings))
+                : given;
         int from = 0;
         long weight = 0;
         for (int to = 1; to <= changes.size(); to++) {
