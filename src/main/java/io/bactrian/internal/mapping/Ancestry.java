@@ -1,8 +1,8 @@
 package io.bactrian.internal.mapping;
 
-import io.bactrian.Shape;
 import io.bactrian.Change;
 import io.bactrian.Operation;
+import io.bactrian.Shape;
 import io.bactrian.spi.ForeignKey;
 import io.bactrian.spi.Table;
 import java.util.ArrayDeque;
@@ -26,13 +26,19 @@ public final class Ancestry {
                 .filter(link -> link.child().equals(link.parent()))
                 .toList();
         if (links.isEmpty()
-                || !rows.stream().allMatch(row -> row.operation() == Operation.INSERT && row.transaction().snapshot() && row.shape().equals(shape))) {
+                || !rows.stream()
+                        .allMatch(row -> row.operation() == Operation.INSERT
+                                && row.transaction().snapshot()
+                                && row.shape().equals(shape))) {
             return rows;
         }
         Binding binding = bindings.get(shape);
         Table table = binding.table();
-        List<Image> images = rows.stream().map(row -> binding.image(row.after())).toList();
-        List<List<Integer>> parents = Stream.<List<Integer>>generate(ArrayList::new).limit(rows.size()).toList();
+        List<Image> images =
+                rows.stream().map(row -> binding.image(row.after())).toList();
+        List<List<Integer>> parents = Stream.<List<Integer>>generate(ArrayList::new)
+                .limit(rows.size())
+                .toList();
         for (ForeignKey link : links) {
             Columns referred = Columns.named("", table, link.parentColumns());
             Columns referring = Columns.named("", table, link.childColumns());
@@ -62,7 +68,10 @@ public final class Ancestry {
             met.set(start);
             path.push(start);
             while (!path.isEmpty()) {
-                Integer next = parents.get(path.getFirst()).stream().filter(parent -> !met.get(parent)).findFirst().orElse(null);
+                Integer next = parents.get(path.getFirst()).stream()
+                        .filter(parent -> !met.get(parent))
+                        .findFirst()
+                        .orElse(null);
                 if (next == null) {
                     order.add(path.pop());
                 } else {

@@ -1,12 +1,12 @@
 package io.bactrian.internal.pipeline;
 
-import io.bactrian.internal.mapping.Ancestry;
 import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
 import io.bactrian.internal.Ids;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.Spool;
+import io.bactrian.internal.mapping.Ancestry;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
