@@ -1,5 +1,6 @@
 package io.bactrian.app;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.testkit.Product;
@@ -141,6 +142,29 @@ class CheckTest {
                     .filter(line -> line.contains("un: "))
                     .forEach(line -> shop.target.execute(line.replaceFirst(".*un: (.*);.*", "$1")));
             check(0, route);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"#a+b&c%41)d é", "x)&y=z 100% \uD83D\uDC2B", "#%zz&&b=c&", " ?a=b;'c' \\d"})
+    void aPasswordMayHoldAnySign(String password) {
+        try (Shop shop = new Shop(folder)) {
+            shop.both(TABLE).source.execute("create role " + shop.name + " superuser login password $p$" + password + "$p$");
+            String yaml = shop.yaml("insertConflictStrategy: ' Skip '")
+                    .replace(": " + shop.source.user() + "\n", ": " + shop.name + "\n")
+                    .replace(shop.source.password(), "'" + password.replace("'", "''") + "'");
+
+            check(0, shop.file("route.yaml", yaml));
+            assertThat(check(1, shop.file("route.yaml", yaml.replace("assword: '", "assword: 'x")))).contains("2 error(s)");
+        }
+    }
+
+    @Test
+    void aBlankIdIsRefused() {
+        try (Shop shop = new Shop(folder)) {
+            String route = shop.file("route.yaml", shop.yaml().replace("id: " + shop.name, "id:"));
+
+            assertThat(Outcome.of("check", route).exits(2).err()).contains("needs an id");
         }
     }
 

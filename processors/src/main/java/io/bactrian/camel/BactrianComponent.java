@@ -1,5 +1,7 @@
 package io.bactrian.camel;
 
+import io.bactrian.camel.internal.UriPasswords;
+import org.jspecify.annotations.Nullable;
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.KameletOptions;
 import io.bactrian.camel.internal.SimpleColumns;
@@ -23,6 +25,12 @@ public final class BactrianComponent extends DefaultComponent {
     @Override
     public boolean useRawUri() {
         return true;
+    }
+
+    @Override
+    public Endpoint createEndpoint(String uri, @Nullable Map<String, Object> properties) throws Exception {
+        Map<String, Object> given = new LinkedHashMap<>(properties == null ? Map.of() : properties);
+        return super.createEndpoint(UriPasswords.extract(uri, given), given);
     }
 
     @Override

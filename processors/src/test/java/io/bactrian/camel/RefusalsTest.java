@@ -44,7 +44,7 @@ class RefusalsTest extends PipelineTestSupport {
             | additionalProperties.decimal.handling.mode=double     | value modes
             | snapshotMode=inital                                   | Did you mean INITIAL?
             | pluginName=decoderbufs                                | pgoutput
-            | databaseSslpassword=a&tail%41                         | Write that value as RAW(...)
+            | databaseSslkey=a&tail%41                              | Write that value as RAW(...)
             | maxBatchSize=many                                     | maxBatchSize
             | tableIncludeList=public.(                             | regular expression
             """)

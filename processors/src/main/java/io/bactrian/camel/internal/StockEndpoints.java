@@ -34,7 +34,7 @@ public final class StockEndpoints {
         Component component = context.getComponent(scheme);
         if (component == null) {
             throw new ConfigurationException("The component " + scheme
-                    + " is not on the class path. Add org.apache.camel:camel-" + scheme + ".");
+                    + " is not on the class path. Check its spelling, or add org.apache.camel:camel-" + scheme + ".");
         }
         return component;
     }

@@ -64,8 +64,7 @@ final class Routes implements AutoCloseable {
     }
 
     void start(List<Path> paths) {
-        List<RouteFile> files = paths.stream().map(RouteFile::read).toList();
-        files.forEach(this::review);
+        List<RouteFile> files = paths.stream().map(RouteFile::read).map(this::review).toList();
         // Every file's beans come first, so that the order of the files does not matter.
         files.forEach(file ->
                 attempt(file, () -> PluginHelper.getRoutesLoader(context).preParseRoute(file.resource(), false)));
@@ -99,13 +98,14 @@ final class Routes implements AutoCloseable {
         return paths.stream().map(Path::toString).collect(Collectors.joining(", "));
     }
 
-    private void review(RouteFile file) {
+    private RouteFile review(RouteFile file) {
         if (!file.isJava()) {
-            new YamlReview(file, context).run();
+            return new YamlReview(file, context).run();
         } else if (ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
             throw new ConfigurationException("Cannot load " + file.path()
                     + ": this Java has no compiler. Set JAVA_HOME to a JDK, or write the route in YAML.");
         }
+        return file;
     }
 
     private static void attempt(RouteFile file, Loading loading) {

@@ -1,5 +1,9 @@
 package io.bactrian.app.internal.cli;
 
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import io.bactrian.camel.internal.UriPasswords;
+import java.util.Comparator;
+import java.util.TreeMap;
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.jars.Drivers;
 import io.bactrian.app.internal.jars.Extensions;
@@ -35,6 +39,8 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  */
 final class YamlReview {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{[^{}]+}}");
+    private static final Pattern NO_BREAK = Pattern.compile("[ -]*([\\w.]+:)?\\u00A0.*");
+    private static final String NO_BREAK_FOUND = "there is a no-break space. Type a plain space in its place.";
 
     private final RouteFile file;
     private final CamelContext context;
@@ -42,12 +48,17 @@ final class YamlReview {
     private final Set<String> secrets = new HashSet<>();
     private final List<String> plain = new ArrayList<>();
 
+    /** The last in the file comes first, so that replacing one does not move the next. */
+    private final Map<ScalarNode, String> respelled =
+            new TreeMap<>(Comparator.comparing(node -> -node.getStartMark().map(Mark::getIndex).orElse(0)));
+
     YamlReview(RouteFile file, CamelContext context) {
         this.file = file;
         this.context = context;
     }
 
-    void run() {
+    /** Returns the file as Camel is to read it. */
+    RouteFile run() {
         try {
             Node root = new Compose(
                             LoadSettings.builder().setAllowNonScalarKeys(true).build())
@@ -62,6 +73,7 @@ final class YamlReview {
             }
             visit("", root);
         } catch (MarkedYamlEngineException e) {
+            reviewPaste();
             throw explain(file, e);
         } catch (ReaderException e) {
             int line = 1
@@ -78,6 +90,21 @@ final class YamlReview {
         secrets.stream()
                 .filter(secret -> plain.stream().noneMatch(value -> value.contains(secret)))
                 .forEach(Secrets::add);
+        StringBuilder text = new StringBuilder(file.text());
+        respelled.forEach((node, spelling) -> text.replace(offset(node.getStartMark()), offset(node.getEndMark()), spelling));
+        return new RouteFile(file.path(), text.toString());
+    }
+
+    /** What copying from a web page brings along, and the parser blames on another line or in other words. */
+    private void reviewPaste() {
+        List<String> lines = file.text().lines().toList();
+        for (int i = 0; i < lines.size(); i++) {
+            if (lines.get(i).startsWith("```")) {
+                throw file.mistake(i + 1, "this is Markdown's fence around the route. Remove it.");
+            } else if (NO_BREAK.matcher(lines.get(i)).matches()) {
+                throw file.mistake(i + 1, NO_BREAK_FOUND);
+            }
+        }
     }
 
     /** The parser's own message quotes the line, which may hold a password. */
@@ -121,9 +148,14 @@ final class YamlReview {
                 throw file.mistake(
                         line(key), key.getValue() + " is set on line " + first + " too. Remove one of them.");
             } else if (key.getValue().indexOf('\u00A0') >= 0) {
-                throw file.mistake(line(key), "there is a no-break space. Type a plain space in its place.");
+                throw file.mistake(line(key), NO_BREAK_FOUND);
             }
             visit(key.getValue(), entry.getValueNode());
+            if (key.getValue().equals("parameters")
+                    && entry.getValueNode() instanceof MappingNode parameters
+                    && find(map, "uri").filter(uri -> uri.getValue().startsWith("bactrian:")).isPresent()) {
+                parameters.getValue().forEach(this::protect);
+            }
         }
         if (name.equals("beans")) {
             find(map, "type").ifPresent(type -> requireClass(type, "the bean's class"));
@@ -133,6 +165,26 @@ final class YamlReview {
                     .filter(url -> find(map, "driverClassName").isEmpty())
                     .ifPresent(this::requireDriver);
         }
+    }
+
+    /** Camel joins the parameters into a URI, in which some passwords would be cut, decoded or taken for placeholders. */
+    private void protect(NodeTuple parameter) {
+        if (parameter.getKeyNode() instanceof ScalarNode key
+                && Secrets.NAME.matcher(key.getValue()).matches()
+                && parameter.getValueNode() instanceof ScalarNode node
+                && node.getAnchor().isEmpty()
+                && line(node) == node.getEndMark().map(mark -> mark.getLine() + 1).orElse(0)) {
+            String value = resolve(node);
+            if (value.matches("(?s)(?!RAW[({]|#bean:).*[&%{].*") && !PLACEHOLDER.matcher(value).find()) {
+                respelled.put(node, UriPasswords.spell(value));
+                secrets.add(UriPasswords.spell(value));
+            }
+        }
+    }
+
+    /** The parser counts code points. */
+    private int offset(Optional<Mark> mark) {
+        return file.text().offsetByCodePoints(0, mark.orElseThrow().getIndex());
     }
 
     private void scalar(String name, ScalarNode node) {
@@ -177,6 +229,9 @@ final class YamlReview {
 
     private void requireDriver(ScalarNode node) {
         String url = resolve(node);
+        if (!url.equals(url.strip())) {
+            throw file.mistake(line(node), "jdbcUrl begins or ends with a space. Remove it.");
+        }
         try {
             if (!url.contains("{{")) {
                 DriverManager.getDriver(url);
