@@ -1,6 +1,5 @@
 package io.bactrian.app;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.testkit.Product;
@@ -11,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckTest {
     private static final String TABLE = "create table t(id int primary key, v varchar(20))";
@@ -149,13 +149,16 @@ class CheckTest {
     @ValueSource(strings = {"#a+b&c%41)d é", "x)&y=z 100% \uD83D\uDC2B", "#%zz&&b=c&", " ?a=b;'c' \\d"})
     void aPasswordMayHoldAnySign(String password) {
         try (Shop shop = new Shop(folder)) {
-            shop.both(TABLE).source.execute("create role " + shop.name + " superuser login password $p$" + password + "$p$");
+            shop.both(TABLE)
+                    .source
+                    .execute("create role " + shop.name + " superuser login password $p$" + password + "$p$");
             String yaml = shop.yaml("insertConflictStrategy: ' Skip '")
                     .replace(": " + shop.source.user() + "\n", ": " + shop.name + "\n")
                     .replace(shop.source.password(), "'" + password.replace("'", "''") + "'");
 
             check(0, shop.file("route.yaml", yaml));
-            assertThat(check(1, shop.file("route.yaml", yaml.replace("assword: '", "assword: 'x")))).contains("2 error(s)");
+            assertThat(check(1, shop.file("route.yaml", yaml.replace("assword: '", "assword: 'x"))))
+                    .contains("2 error(s)");
         }
     }
 

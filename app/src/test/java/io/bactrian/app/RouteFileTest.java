@@ -25,8 +25,12 @@ class RouteFileTest {
         return Stream.of(
                 Arguments.of("", "line 1: the file holds no route"),
                 Arguments.of("```yaml\n- route:\n    id: a\n```\n", "line 1: this is Markdown's fence"),
-                Arguments.of("- route:\n    id:\u00A0a\n    from:\n      uri: direct:a\n", "line 2: there is a no-break space"),
-                Arguments.of(BEAN + "        jdbcUrl: 'jdbc:postgresql://h/db '\n", "line 5: jdbcUrl begins or ends with a space"),
+                Arguments.of(
+                        "- route:\n    id:\u00A0a\n    from:\n      uri: direct:a\n",
+                        "line 2: there is a no-break space"),
+                Arguments.of(
+                        BEAN + "        jdbcUrl: 'jdbc:postgresql://h/db '\n",
+                        "line 5: jdbcUrl begins or ends with a space"),
                 Arguments.of("route:\n  id: a\n", "line 1: a route file is a list"),
                 Arguments.of("- route:\n\tid: a\n", "line 2: found character '\\t(TAB)'"),
                 Arguments.of("- route:\n    id: a\n    id: b\n", "line 3: id is set on line 2 too"),

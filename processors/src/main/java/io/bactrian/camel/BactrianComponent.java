@@ -1,12 +1,11 @@
 package io.bactrian.camel;
 
-import io.bactrian.camel.internal.UriPasswords;
-import org.jspecify.annotations.Nullable;
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.KameletOptions;
 import io.bactrian.camel.internal.SimpleColumns;
 import io.bactrian.camel.internal.StockEndpoints;
 import io.bactrian.camel.internal.Targets;
+import io.bactrian.camel.internal.UriPasswords;
 import io.bactrian.internal.options.TargetOptions;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,6 +16,7 @@ import org.apache.camel.Endpoint;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
 import org.apache.camel.util.PropertiesHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Creates {@code bactrian:} endpoints, each in front of a stock one: {@code bactrian:debezium-postgres:shop}. */
 @Component("bactrian")

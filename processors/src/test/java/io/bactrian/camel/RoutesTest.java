@@ -125,6 +125,7 @@ class RoutesTest extends PipelineTestSupport {
     @Test
     void yamlKeepsAwkwardPasswordsExpressionsAndPluses() throws Exception {
         databases(TABLE);
+        target.execute("alter table t add region text, add label text");
         String user = id + "_cdc";
         source.execute(
                 "create role " + user + " superuser login password 'a+b&c%41)d'", "insert into t values (1, 'a')");

@@ -38,7 +38,9 @@ public final class PipelineConsumer extends DefaultConsumer {
     @Override
     protected void doStart() throws Exception {
         super.doStart();
-        if (givenName == null ? !Boolean.TRUE.equals(getRoute().isCustomId()) || getRouteId().isBlank() : givenName.isEmpty()) {
+        if (givenName == null
+                ? !Boolean.TRUE.equals(getRoute().isCustomId()) || getRouteId().isBlank()
+                : givenName.isEmpty()) {
             throw new ConfigurationException(
                     "A route that starts from bactrian: needs an id, since the pipeline's state is stored under it. Give the route an id.");
         }

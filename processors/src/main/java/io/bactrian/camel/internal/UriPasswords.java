@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 public final class UriPasswords {
     private static final String END = "(?=$|&(?:[a-zA-Z][\\w.-]*|(?:entity|constant|on[A-Z]\\w+)\\.[^&=]+)=)";
     private static final Pattern PASSWORD = Pattern.compile(
-            "(?s)\\G&(?:([^&=]*(?i:password|passwd|passphrase|secret|secret_?key|token))=(?:RAW\\((.*?)\\)|(?!RAW[({])(.*?))" + END
-                    + "|[^&=]*=(?:RAW\\(.*?\\)|RAW\\{.*?})(?=&|$)|[^&]*)");
+            "(?s)\\G&(?:([^&=]*(?i:password|passwd|passphrase|secret|secret_?key|token))=(?:RAW\\((.*?)\\)|(?!RAW[({])(.*?))"
+                    + END + "|[^&=]*=(?:RAW\\(.*?\\)|RAW\\{.*?})(?=&|$)|[^&]*)");
 
     private static final Pattern SPELLED = Pattern.compile("bactrian-hex-((?:\\p{XDigit}{2})++)");
 
@@ -38,7 +38,9 @@ public final class UriPasswords {
             String value = option.group(2) != null ? option.group(2) : option.group(3);
             Matcher spelled = SPELLED.matcher(String.valueOf(value));
             if (spelled.matches()) {
-                options.put(option.group(1), "RAW(" + new String(HexFormat.of().parseHex(spelled.group(1)), StandardCharsets.UTF_8) + ")");
+                options.put(
+                        option.group(1),
+                        "RAW(" + new String(HexFormat.of().parseHex(spelled.group(1)), StandardCharsets.UTF_8) + ")");
             } else if (value != null && value.contains("&")) {
                 options.put(option.group(1), "RAW(" + value + ")");
             } else {

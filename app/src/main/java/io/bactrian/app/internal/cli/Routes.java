@@ -64,7 +64,8 @@ final class Routes implements AutoCloseable {
     }
 
     void start(List<Path> paths) {
-        List<RouteFile> files = paths.stream().map(RouteFile::read).map(this::review).toList();
+        List<RouteFile> files =
+                paths.stream().map(RouteFile::read).map(this::review).toList();
         // Every file's beans come first, so that the order of the files does not matter.
         files.forEach(file ->
                 attempt(file, () -> PluginHelper.getRoutesLoader(context).preParseRoute(file.resource(), false)));

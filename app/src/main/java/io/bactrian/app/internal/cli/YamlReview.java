@@ -1,16 +1,14 @@
 package io.bactrian.app.internal.cli;
 
-import org.snakeyaml.engine.v2.exceptions.Mark;
-import io.bactrian.camel.internal.UriPasswords;
-import java.util.Comparator;
-import java.util.TreeMap;
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.jars.Drivers;
 import io.bactrian.app.internal.jars.Extensions;
+import io.bactrian.camel.internal.UriPasswords;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -19,11 +17,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -49,8 +49,8 @@ final class YamlReview {
     private final List<String> plain = new ArrayList<>();
 
     /** The last in the file comes first, so that replacing one does not move the next. */
-    private final Map<ScalarNode, String> respelled =
-            new TreeMap<>(Comparator.comparing(node -> -node.getStartMark().map(Mark::getIndex).orElse(0)));
+    private final Map<ScalarNode, String> respelled = new TreeMap<>(Comparator.comparing(
+            node -> -node.getStartMark().map(Mark::getIndex).orElse(0)));
 
     YamlReview(RouteFile file, CamelContext context) {
         this.file = file;
@@ -91,7 +91,8 @@ final class YamlReview {
                 .filter(secret -> plain.stream().noneMatch(value -> value.contains(secret)))
                 .forEach(Secrets::add);
         StringBuilder text = new StringBuilder(file.text());
-        respelled.forEach((node, spelling) -> text.replace(offset(node.getStartMark()), offset(node.getEndMark()), spelling));
+        respelled.forEach(
+                (node, spelling) -> text.replace(offset(node.getStartMark()), offset(node.getEndMark()), spelling));
         return new RouteFile(file.path(), text.toString());
     }
 
@@ -153,7 +154,9 @@ final class YamlReview {
             visit(key.getValue(), entry.getValueNode());
             if (key.getValue().equals("parameters")
                     && entry.getValueNode() instanceof MappingNode parameters
-                    && find(map, "uri").filter(uri -> uri.getValue().startsWith("bactrian:")).isPresent()) {
+                    && find(map, "uri")
+                            .filter(uri -> uri.getValue().startsWith("bactrian:"))
+                            .isPresent()) {
                 parameters.getValue().forEach(this::protect);
             }
         }
@@ -173,9 +176,11 @@ final class YamlReview {
                 && Secrets.NAME.matcher(key.getValue()).matches()
                 && parameter.getValueNode() instanceof ScalarNode node
                 && node.getAnchor().isEmpty()
-                && line(node) == node.getEndMark().map(mark -> mark.getLine() + 1).orElse(0)) {
+                && line(node)
+                        == node.getEndMark().map(mark -> mark.getLine() + 1).orElse(0)) {
             String value = resolve(node);
-            if (value.matches("(?s)(?!RAW[({]|#bean:).*[&%{].*") && !PLACEHOLDER.matcher(value).find()) {
+            if (value.matches("(?s)(?!RAW[({]|#bean:).*[&%{].*")
+                    && !PLACEHOLDER.matcher(value).find()) {
                 respelled.put(node, UriPasswords.spell(value));
                 secrets.add(UriPasswords.spell(value));
             }
