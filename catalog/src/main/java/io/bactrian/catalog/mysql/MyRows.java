@@ -88,8 +88,13 @@ public final class MyRows implements Rows {
         }
         refuseOversize(batch);
         boolean insert = batch.operation() == Operation.INSERT;
+        MyLoader loader = new MyLoader(link, driver);
+        // A trigger would run in the loader's lenient mode.
+        if (insert && !batch.table().triggers() && loader.insert(batch.table(), columns, batch.rows())) {
+            return true;
+        }
         boolean found = insert || countsTell(batch) || allExist(batch);
-        new MyLoader(link, driver).stage(batch.table(), columns, batch.rows());
+        loader.stage(batch.table(), columns, batch.rows());
         int count = link.execute(
                 insert
                         ? Statements.insertInto(link.syntax(), batch) + " select * from " + MyLoader.STAGE
