@@ -37,10 +37,12 @@ public final class KafkaBroker {
     private static @Nullable KafkaBroker running;
 
     private final String address;
+    private final Proxy proxy;
     private final Admin admin;
     private final KafkaProducer<String, String> producer;
 
-    private KafkaBroker(String address) {
+    private KafkaBroker(String address, Proxy proxy) {
+ this.proxy = proxy;
         this.address = address;
         this.admin = Admin.create(Map.of("bootstrap.servers", address));
         this.producer = new KafkaProducer<>(
@@ -53,7 +55,9 @@ public final class KafkaBroker {
     public static synchronized KafkaBroker shared() {
         if (running == null) {
             try {
-                running = new KafkaBroker(start());
+                int hidden = LocalMySql.freePort();
+                Proxy proxy = new Proxy("127.0.0.1", hidden);
+                running = new KafkaBroker(start(hidden, proxy), proxy);
                 Runtime.getRuntime().addShutdownHook(new Thread(running::closeClients));
             } catch (IOException e) {
                 throw new IllegalStateException("Cannot start Kafka: " + e.getMessage(), e);
@@ -62,7 +66,7 @@ public final class KafkaBroker {
         return running;
     }
 
-    private static String start() throws IOException {
+    private static String start(int hidden, Proxy proxy) throws IOException {
         Path folder = Files.createTempDirectory("bactrian-kafka");
         String address = "127.0.0.1:" + LocalMySql.freePort();
         String controller = "127.0.0.1:" + LocalMySql.freePort();
@@ -70,7 +74,10 @@ public final class KafkaBroker {
         settings.putAll(Map.ofEntries(
                 Map.entry("process.roles", "broker,controller"),
                 Map.entry("node.id", "1"),
-                Map.entry("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller),
+                Map.entry("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller + ",PROXIED://127.0.0.1:" + hidden),
+ Map.entry("advertised.listeners", "PLAINTEXT://" + address + ",PROXIED://" + proxy.host() + ":" + proxy.port()),
+ Map.entry("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,PROXIED:PLAINTEXT"),
+ Map.entry("log.cleaner.backoff.ms", "300"),
                 Map.entry("controller.listener.names", "CONTROLLER"),
                 Map.entry("controller.quorum.voters", "1@" + controller),
                 Map.entry("log.dirs", folder.resolve("data").toString()),
@@ -115,6 +122,11 @@ public final class KafkaBroker {
     /** As {@code host:port}. */
     public String address() {
         return address;
+    }
+
+    /** A second way to the broker, for one test at a time, which restores it and does not close it. */
+    public Proxy proxy() {
+        return proxy;
     }
 
     /** Shared, so the caller does not close it. */

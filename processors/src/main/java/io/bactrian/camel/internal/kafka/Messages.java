@@ -1,5 +1,9 @@
 package io.bactrian.camel.internal.kafka;
 
+import io.bactrian.ConfigurationException;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.OutageException;
+import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -125,7 +129,8 @@ final class Messages {
         Event event = null;
         try {
             event = envelopes.event(record.key(), value).orElse(null);
-            if (event == null) {
+            // No message reaches the tables that hold the state.
+            if (event == null || event.text("table").orElse("").toLowerCase(Locale.ROOT).startsWith("bactrian_")) {
                 return Optional.empty();
             }
             Change change = envelopes.change(event);
@@ -137,6 +142,8 @@ final class Messages {
             }
             if (change.operation() == Operation.TRUNCATE) {
                 return Optional.of(truncate(record, event, bare(change.shape()), ordered, transaction));
+            } else if (change.shape().columns().isEmpty()) {
+                throw new IllegalArgumentException("Its row has no columns.");
             }
             // The rows of a new snapshot are mostly in the target already.
             boolean again = event.isSnapshot()
@@ -150,6 +157,10 @@ final class Messages {
                     transaction));
         } catch (IllegalArgumentException e) {
             return Optional.of(unreadable(record, entity(record, event), String.valueOf(e.getMessage())));
+        } catch (OutageException | RefusalException | ConfigurationException ofTheTarget) {
+            throw ofTheTarget;
+        } catch (RuntimeException e) {
+            return Optional.of(unreadable(record, entity(record, event), "It is not built as Debezium's envelopes are (" + e.getClass().getSimpleName() + ")."));
         }
     }
 
