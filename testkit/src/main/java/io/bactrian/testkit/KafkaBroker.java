@@ -42,7 +42,7 @@ public final class KafkaBroker {
     private final KafkaProducer<String, String> producer;
 
     private KafkaBroker(String address, Proxy proxy) {
- this.proxy = proxy;
+        this.proxy = proxy;
         this.address = address;
         this.admin = Admin.create(Map.of("bootstrap.servers", address));
         this.producer = new KafkaProducer<>(
@@ -74,10 +74,15 @@ public final class KafkaBroker {
         settings.putAll(Map.ofEntries(
                 Map.entry("process.roles", "broker,controller"),
                 Map.entry("node.id", "1"),
-                Map.entry("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller + ",PROXIED://127.0.0.1:" + hidden),
- Map.entry("advertised.listeners", "PLAINTEXT://" + address + ",PROXIED://" + proxy.host() + ":" + proxy.port()),
- Map.entry("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,PROXIED:PLAINTEXT"),
- Map.entry("log.cleaner.backoff.ms", "300"),
+                Map.entry(
+                        "listeners",
+                        "PLAINTEXT://" + address + ",CONTROLLER://" + controller + ",PROXIED://127.0.0.1:" + hidden),
+                Map.entry(
+                        "advertised.listeners",
+                        "PLAINTEXT://" + address + ",PROXIED://" + proxy.host() + ":" + proxy.port()),
+                Map.entry(
+                        "listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,PROXIED:PLAINTEXT"),
+                Map.entry("log.cleaner.backoff.ms", "300"),
                 Map.entry("controller.listener.names", "CONTROLLER"),
                 Map.entry("controller.quorum.voters", "1@" + controller),
                 Map.entry("log.dirs", folder.resolve("data").toString()),

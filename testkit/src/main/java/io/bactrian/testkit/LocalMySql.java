@@ -24,7 +24,10 @@ final class LocalMySql {
         Path folder = Files.createTempDirectory("bactrian-" + product.name().toLowerCase(Locale.ROOT));
         Path log = folder.resolve("log");
         List<String> common = List.of(
-                "--no-defaults", "--datadir=" + folder.resolve("data"), "--user=" + System.getProperty("user.name"));
+                "--no-defaults",
+                "--tmpdir=" + folder,
+                "--datadir=" + folder.resolve("data"),
+                "--user=" + System.getProperty("user.name"));
         Process install = product == Product.MYSQL
                 ? run(log, daemon, common, List.of("--initialize-insecure", "--innodb-doublewrite=0"))
                 : run(log, program("mariadb-install-db").toString(), common, List.of("--skip-test-db"));

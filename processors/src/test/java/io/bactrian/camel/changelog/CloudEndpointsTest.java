@@ -55,30 +55,40 @@ class CloudEndpointsTest extends PipelineTestSupport {
         assertThat(sent).map(message -> message.getBody(List.class).size()).containsExactly(500, 1);
         assertThat(sent.get(1).getHeader("CamelGoogleBigQueryTableId")).isEqualTo("orders");
         Map<?, ?> row = (Map<?, ?>) sent.get(1).getBody(List.class).get(0);
-        assertThat(row.keySet()).map(Object::toString).containsExactly("insert_id", "id", "entity", "op", "committed_at", "row_key", "event");
+        assertThat(row.keySet())
+                .map(Object::toString)
+                .containsExactly("insert_id", "id", "entity", "op", "committed_at", "row_key", "event");
         assertThat(row.get("row_key")).isEqualTo("{\"id\":501}");
-        assertThat(ChangeLogContract.json((String) row.get("event")).at("/source/sequence").asText()).isEqualTo(row.get("id"));
+        assertThat(ChangeLogContract.json((String) row.get("event"))
+                        .at("/source/sequence")
+                        .asText())
+                .isEqualTo(row.get("id"));
     }
 
     @Test
     void pubSubGetsAnOrderingKey() {
         record("google-pubsub:project:changes", 2, 2);
         assertThat(options).isEqualTo(Map.of("messageOrderingEnabled", "true"));
-        assertThat(sent).map(message -> message.getHeader("CamelGooglePubsubOrderingKey")).containsOnly("public.orders");
+        assertThat(sent)
+                .map(message -> message.getHeader("CamelGooglePubsubOrderingKey"))
+                .containsOnly("public.orders");
     }
 
     @Test
     void cloudStorageGetsANameAndALength() {
         record("google-storage:lake", 2, 1);
-        assertThat(sent.get(0).getHeader("CamelGoogleCloudStorageObjectName", String.class)).matches("public\\.orders/.*\\.jsonl");
-        assertThat(sent.get(0).getHeader("CamelGoogleCloudStorageContentLength", Integer.class)).isEqualTo(sent.get(0).getBody(byte[].class).length);
+        assertThat(sent.get(0).getHeader("CamelGoogleCloudStorageObjectName", String.class))
+                .matches("public\\.orders/.*\\.jsonl");
+        assertThat(sent.get(0).getHeader("CamelGoogleCloudStorageContentLength", Integer.class))
+                .isEqualTo(sent.get(0).getBody(byte[].class).length);
     }
 
     @Test
     void dataLakeGetsAnUpload() {
         record("azure-storage-datalake:account/lake", 2, 1);
         assertThat(options).isEqualTo(Map.of("operation", "upload"));
-        assertThat(sent.get(0).getHeader("CamelAzureStorageDataLakeFileName", String.class)).matches("public\\.orders/.*\\.jsonl");
+        assertThat(sent.get(0).getHeader("CamelAzureStorageDataLakeFileName", String.class))
+                .matches("public\\.orders/.*\\.jsonl");
         assertThat(sent.get(0).getBody(String.class)).hasLineCount(2);
     }
 

@@ -1,9 +1,5 @@
 package io.bactrian.camel.changelog;
 
-import java.time.Duration;
-import io.bactrian.spi.Notification;
-import io.bactrian.testkit.Product;
-import io.bactrian.testkit.Proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,11 +12,15 @@ import io.bactrian.internal.pipeline.ForbiddenException;
 import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.spi.EntityRecord.State;
+import io.bactrian.spi.Notification;
 import io.bactrian.testkit.KafkaBroker;
+import io.bactrian.testkit.Product;
+import io.bactrian.testkit.Proxy;
 import io.bactrian.testkit.Server;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -63,8 +63,7 @@ class KafkaSourceTest extends PipelineTestSupport {
         closing(own::stop);
         try {
             RouteBuilder.addRoutes(
-                    own,
-                    routes -> routes.from(from).routeId(id).process(step).to(to));
+                    own, routes -> routes.from(from).routeId(id).process(step).to(to));
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
@@ -277,8 +276,11 @@ class KafkaSourceTest extends PipelineTestSupport {
         awaitMembers(3);
         publish("");
         for (int round = 0; round < 12; round++) {
-            source.execute("insert into orders select n, 0 from generate_series(" + round + " * 40, " + round + " * 40 + 39) n");
-            source.execute("alter table orders add column c" + round + " int", "update orders set count = count + 1 where id % 3 = 0");
+            source.execute("insert into orders select n, 0 from generate_series(" + round + " * 40, " + round
+                    + " * 40 + 39) n");
+            source.execute(
+                    "alter table orders add column c" + round + " int",
+                    "update orders set count = count + 1 where id % 3 = 0");
             source.execute("delete from orders where id % 40 = " + round);
             Pipeline any = workers.get(round % 3);
             if (round % 4 == 1) {
@@ -292,9 +294,16 @@ class KafkaSourceTest extends PipelineTestSupport {
         expectRows(workers.get(0), query, source.rows(query));
         assertThat(target.rows("select error from bactrian_exceptions")).isEmpty();
         for (Pipeline worker : workers) {
-            eventually().untilAsserted(() -> assertThat(worker.entity("public.orders").counts()).containsEntry(Count.INSERTED, 480L));
-            eventually().untilAsserted(() -> assertThat(worker.entity("public.orders").backlogBytes()).isZero());
-            assertThat(worker.notifications()).map(Notification::title).noneMatch(title -> title.matches(".*(stopped|waiting)"));
+            eventually()
+                    .untilAsserted(() ->
+                            assertThat(worker.entity("public.orders").counts()).containsEntry(Count.INSERTED, 480L));
+            eventually()
+                    .untilAsserted(
+                            () -> assertThat(worker.entity("public.orders").backlogBytes())
+                                    .isZero());
+            assertThat(worker.notifications())
+                    .map(Notification::title)
+                    .noneMatch(title -> title.matches(".*(stopped|waiting)"));
         }
     }
 
@@ -305,9 +314,14 @@ class KafkaSourceTest extends PipelineTestSupport {
         Proxy proxy = kafka.proxy();
         closing(proxy::restore);
         String brokers = "?brokers=" + proxy.host() + ":" + proxy.port();
-        String uri = "bactrian:kafka:" + id + brokers + "&requestTimeoutMs=1000&deliveryTimeoutMs=1100&maxBlockMs=1000&stateStore=file:" + folder;
+        String uri = "bactrian:kafka:" + id + brokers
+                + "&requestTimeoutMs=1000&deliveryTimeoutMs=1100&maxBlockMs=1000&stateStore=file:" + folder;
         route(sourceUri(""), route -> route.to(uri));
-        Pipeline worker = workerBetween("bactrian:kafka:" + orders + brokers + "&consumerRequestTimeoutMs=2000&sessionTimeoutMs=1500&heartbeatIntervalMs=100", targetUri(FAIL), exchange -> {});
+        Pipeline worker = workerBetween(
+                "bactrian:kafka:" + orders + brokers
+                        + "&consumerRequestTimeoutMs=2000&sessionTimeoutMs=1500&heartbeatIntervalMs=100",
+                targetUri(FAIL),
+                exchange -> {});
         source.execute("insert into orders select n, 'before' from generate_series(1, 20) n");
         expectRows(worker, "select count(*) from orders", List.of("20"));
 
@@ -324,7 +338,8 @@ class KafkaSourceTest extends PipelineTestSupport {
     @Test
     void aTombstoneWhoseDeleteWasCompactedAwayDeletesTheRow() throws Exception {
         databases("create table orders (id int primary key, note text)");
-        kafka.createTopic(orders, 1, Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0"));
+        kafka.createTopic(
+                orders, 1, Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0"));
         source.execute("insert into orders values (1, 'a'), (2, 'b')");
         publish("");
         Pipeline first = worker("");
@@ -334,7 +349,9 @@ class KafkaSourceTest extends PipelineTestSupport {
         source.execute("delete from orders where id = 1");
         eventually().pollInterval(Duration.ofMillis(200)).until(() -> {
             source.execute("update orders set note = note where id = 2");
-            return kafka.read(orders).stream().filter(record -> record.key().contains("{\"id\":1}")).allMatch(record -> record.value() == null);
+            return kafka.read(orders).stream()
+                    .filter(record -> record.key().contains("{\"id\":1}"))
+                    .allMatch(record -> record.value() == null);
         });
         expectRows(worker(FAIL), "select id from orders", List.of("2"));
 
@@ -349,14 +366,19 @@ class KafkaSourceTest extends PipelineTestSupport {
         String files = "bactrian:file:" + folder + "?stateStore=warehouse";
         Pipeline first = workerBetween(topics(""), files, exchange -> {});
         insert("orders", 0, 1, "first");
-        eventually().ignoreExceptions().until(() -> first.entity("public.orders").counts().get(Count.INSERTED) == 1);
+        eventually()
+                .ignoreExceptions()
+                .until(() -> first.entity("public.orders").counts().get(Count.INSERTED) == 1);
         Pipeline second = workerBetween(topics(""), files, exchange -> {});
         eventually().until(() -> second.status().phase() == Phase.STANDBY);
 
         first.stop();
         insert("orders", 1, 2, "second");
-        eventually().untilAsserted(() -> assertThat(FileTargetTest.lines(folder.resolve("public.orders")))
-                .map(line -> ChangeLogContract.json(line).at("/after/note").asText()).containsExactly("first", "second"));
+        eventually()
+                .untilAsserted(() -> assertThat(FileTargetTest.lines(folder.resolve("public.orders")))
+                        .map(line ->
+                                ChangeLogContract.json(line).at("/after/note").asText())
+                        .containsExactly("first", "second"));
     }
 
     @Test
@@ -367,7 +389,11 @@ class KafkaSourceTest extends PipelineTestSupport {
         kafka.send(orders, 1, null, "{\"ts_ms\":1}");
         kafka.send(orders, 1, null, "not json");
         insert("orders", 1, 1, "after");
-        kafka.send(id + ".public.notes", 0, null, "{\"op\":\"t\",\"source\":{\"schema\":\"public\",\"table\":\"bactrian_pipelines\"}}");
+        kafka.send(
+                id + ".public.notes",
+                0,
+                null,
+                "{\"op\":\"t\",\"source\":{\"schema\":\"public\",\"table\":\"bactrian_pipelines\"}}");
         insert("notes", 0, 1, "goes on");
         Pipeline worker = worker("");
 

@@ -37,21 +37,38 @@ class RouteTargetTest extends ChangeLogContract {
 
     @Override
     List<String> log(String entity) {
-        return stored.stream().filter(message -> entity.equals(message.getHeader("bactrianEntity"))).map(message -> message.getBody(String.class)).toList();
+        return stored.stream()
+                .filter(message -> entity.equals(message.getHeader("bactrianEntity")))
+                .map(message -> message.getBody(String.class))
+                .toList();
     }
 
     @Test
     void aFailureOnAnotherThreadIsWaitedOutAndOptionsShapeTheMessage() {
         down.set(true);
         databases("create table orders (id int primary key)", "insert into orders values (1)");
-        route(sourceUri(""), route -> route.to("bactrian:seda:store?stateStore=warehouse&table=all&constant.region=eu&onDelete.gone=true"));
+        route(
+                sourceUri(""),
+                route -> route.to(
+                        "bactrian:seda:store?stateStore=warehouse&table=all&constant.region=eu&onDelete.gone=true"));
         expectPhase(Phase.WAITING);
         assertThat(pipeline().status().error()).contains("seda:store", "the store is down");
 
         down.set(false);
         expectPhase(Phase.STREAMING);
         source.execute("delete from orders", "insert into orders values (2)");
-        expectLog("orders", "r {\"id\":1,\"region\":\"eu\"}", "u {\"id\":1,\"region\":\"eu\",\"gone\":\"true\"}", "c {\"id\":2,\"region\":\"eu\"}");
-        assertThat(stored.get(0).getHeaders()).containsAllEntriesOf(Map.of("bactrianTable", "all", "bactrianOperation", "r", "bactrianKey", "{\"region\":\"eu\",\"id\":1}"));
+        expectLog(
+                "orders",
+                "r {\"id\":1,\"region\":\"eu\"}",
+                "u {\"id\":1,\"region\":\"eu\",\"gone\":\"true\"}",
+                "c {\"id\":2,\"region\":\"eu\"}");
+        assertThat(stored.get(0).getHeaders())
+                .containsAllEntriesOf(Map.of(
+                        "bactrianTable",
+                        "all",
+                        "bactrianOperation",
+                        "r",
+                        "bactrianKey",
+                        "{\"region\":\"eu\",\"id\":1}"));
     }
 }

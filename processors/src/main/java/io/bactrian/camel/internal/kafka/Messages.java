@@ -1,9 +1,5 @@
 package io.bactrian.camel.internal.kafka;
 
-import io.bactrian.ConfigurationException;
-import io.bactrian.spi.RefusalException;
-import io.bactrian.spi.OutageException;
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -11,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bactrian.Change;
+import io.bactrian.ConfigurationException;
 import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.Shape;
@@ -21,6 +18,8 @@ import io.bactrian.camel.internal.events.Envelopes;
 import io.bactrian.camel.internal.events.Event;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.pipeline.Unreadable;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.RefusalException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Base64;
@@ -29,6 +28,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -130,7 +130,8 @@ final class Messages {
         try {
             event = envelopes.event(record.key(), value).orElse(null);
             // No message reaches the tables that hold the state.
-            if (event == null || event.text("table").orElse("").toLowerCase(Locale.ROOT).startsWith("bactrian_")) {
+            if (event == null
+                    || event.text("table").orElse("").toLowerCase(Locale.ROOT).startsWith("bactrian_")) {
                 return Optional.empty();
             }
             Change change = envelopes.change(event);
@@ -160,7 +161,11 @@ final class Messages {
         } catch (OutageException | RefusalException | ConfigurationException ofTheTarget) {
             throw ofTheTarget;
         } catch (RuntimeException e) {
-            return Optional.of(unreadable(record, entity(record, event), "It is not built as Debezium's envelopes are (" + e.getClass().getSimpleName() + ")."));
+            return Optional.of(unreadable(
+                    record,
+                    entity(record, event),
+                    "It is not built as Debezium's envelopes are ("
+                            + e.getClass().getSimpleName() + ")."));
         }
     }
 
