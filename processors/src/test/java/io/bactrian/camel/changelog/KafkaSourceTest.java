@@ -3,8 +3,6 @@ package io.bactrian.camel.changelog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.bactrian.InsertConflictStrategy;
-import io.bactrian.camel.PipelineTestSupport;
 import io.bactrian.camel.internal.Pipelines;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Rules;
@@ -12,24 +10,13 @@ import io.bactrian.internal.pipeline.ForbiddenException;
 import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.spi.EntityRecord.State;
-import io.bactrian.spi.Notification;
-import io.bactrian.testkit.KafkaBroker;
-import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;
 import io.bactrian.testkit.Server;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicBoolean;
-import javax.sql.DataSource;
-import org.apache.camel.CamelContext;
-import org.apache.camel.Processor;
-import org.apache.camel.builder.RouteBuilder;
-import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Decimal;
@@ -38,91 +25,9 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Each worker is a Camel context of its own, which shares nothing with another but Kafka and the target. */
-class KafkaSourceTest extends PipelineTestSupport {
-    private final KafkaBroker kafka = KafkaBroker.shared();
-    private final String orders = id + ".public.orders";
-
-    @TempDir
-    Path folder;
-
-    private String topics(String options) {
-        return "bactrian:kafka:" + id + ".*?brokers=" + kafka.address()
-                + "&heartbeatIntervalMs=100&metadataMaxAgeMs=200&fetchWaitMaxMs=50" + options;
-    }
-
-    private Pipeline worker(String sourceOptions, String targetOptions, Processor step) {
-        return workerBetween(topics(sourceOptions), targetUri(targetOptions), step);
-    }
-
-    private Pipeline workerBetween(String from, String to, Processor step) {
-        CamelContext own = new DefaultCamelContext();
-        own.getRegistry().bind("warehouse", DataSource.class, target.dataSource());
-        closing(own::stop);
-        try {
-            RouteBuilder.addRoutes(
-                    own, routes -> routes.from(from).routeId(id).process(step).to(to));
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
-        own.start();
-        return Pipelines.of(own).running().get(0);
-    }
-
-    private Pipeline worker(String targetOptions) {
-        return worker("", targetOptions, exchange -> {});
-    }
-
-    private void awaitMembers(int count) {
-        eventually()
-                .ignoreExceptions()
-                .until(() -> kafka
-                                .admin()
-                                .describeConsumerGroups(List.of("bactrian_" + id))
-                                .all()
-                                .get()
-                                .get("bactrian_" + id)
-                                .members()
-                                .stream()
-                                .filter(member ->
-                                        !member.assignment().topicPartitions().isEmpty())
-                                .count()
-                        == count);
-    }
-
-    private void publish(String options) {
-        route(
-                sourceUri(""),
-                route -> route.to("bactrian:kafka:" + id + "?brokers=" + kafka.address() + "&stateStore=file:" + folder
-                        + options));
-        expectPhase(Phase.STREAMING);
-    }
-
-    /** As Kafka Connect writes it without schemas. */
-    private void insert(String table, int partition, int key, String note) {
-        kafka.send(id + ".public." + table, partition, "{\"id\":" + key + "}", """
-                {"before":null,"after":{"id":%d,"note":"%s"},"op":"c","ts_ms":1,
-                 "source":{"connector":"postgresql","schema":"public","table":"%s","txId":%d,"ts_ms":1700000000000}}""".formatted(key, note, table, key));
-    }
-
-    private static void expectState(Pipeline worker, String table, State state) {
-        eventually()
-                .ignoreExceptions()
-                .untilAsserted(() -> assertThat(worker.entity("public." + table).state())
-                        .as("%s", worker.status())
-                        .isEqualTo(state));
-    }
-
-    private void expectRows(Pipeline worker, String query, List<String> rows) {
-        eventually()
-                .ignoreExceptions()
-                .untilAsserted(() -> assertThat(target.rows(query))
-                        .as(() -> worker.status() + " " + worker.entities())
-                        .isEqualTo(rows));
-    }
-
+/** What is read from topics, both Bactrian's and Kafka Connect's. */
+class KafkaSourceTest extends WorkerTestSupport {
     @Test
     void tablesAndValuesAreTheSourcesThroughKeyChangesTruncatesAndAReload() {
         databases();
@@ -202,112 +107,6 @@ class KafkaSourceTest extends PipelineTestSupport {
     }
 
     @Test
-    void aStopASettingAndAResumeHoldForEveryWorker() {
-        databases(
-                "create table orders (id int primary key, note text)",
-                "create table notes (id int primary key, note text)");
-        target.execute("insert into orders values (1, 'kept'), (20, 'kept'), (21, 'kept')");
-        kafka.createTopic(orders, 2, Map.of());
-        Pipeline first = worker("entity.public.orders.insertConflictStrategy=FAIL");
-        Pipeline second = worker("entity.public.orders.insertConflictStrategy=FAIL");
-        awaitMembers(2);
-
-        insert("orders", 0, 1, "new");
-        expectState(first, "orders", State.STOPPED);
-        for (int key = 2; key <= 11; key++) {
-            insert("orders", key % 2, key, "new");
-        }
-        kafka.createTopic(id + ".public.notes", 1, Map.of());
-        insert("notes", 0, 1, "goes on");
-        expectRows(first, "select note from notes", List.of("goes on"));
-        for (Pipeline worker : List.of(first, second)) {
-            eventually()
-                    .untilAsserted(() ->
-                            assertThat(worker.entity("public.orders").backlog()).isEqualTo(11));
-            eventually()
-                    .until(() -> worker.notifications().stream()
-                            .anyMatch(said -> said.title().equals("Entity public.orders stopped")));
-        }
-        assertThat(target.rows("select count(*) from orders")).containsExactly("3");
-
-        second.strategy("public.orders", InsertConflictStrategy.SKIP);
-        first.resume("public.orders", null);
-        insert("orders", 0, 20, "new");
-        insert("orders", 1, 21, "new");
-        expectRows(first, "select count(*) from bactrian_exceptions where resolution = 'SKIPPED'", List.of("3"));
-        expectRows(first, "select count(*) from orders where note = 'new'", List.of("10"));
-        eventually()
-                .untilAsserted(() -> assertThat(second.entity("public.orders").counts())
-                        .containsEntry(Count.INSERTED, 10L)
-                        .containsEntry(Count.SKIPPED, 3L));
-    }
-
-    @Test
-    void aWorkerThatWakesAfterLosingItsPartitionWritesNothing() {
-        databases("create table orders (id int, note text)");
-        kafka.createTopic(orders, 1, Map.of());
-        CountDownLatch wake = new CountDownLatch(1);
-        AtomicBoolean asleep = new AtomicBoolean();
-        Pipeline sleeper = worker("&maxPollIntervalMs=1500", FAIL, exchange -> {
-            asleep.set(true);
-            wake.await();
-        });
-        closing(wake::countDown);
-        insert("orders", 0, 1, "once");
-        eventually().untilTrue(asleep);
-
-        Pipeline successor = worker(FAIL);
-        expectRows(successor, "select id from orders", List.of("1"));
-        wake.countDown();
-        eventually()
-                .ignoreExceptions()
-                .until(() -> sleeper.entity("public.orders").counts().get(Count.INSERTED) == 1);
-        insert("orders", 0, 2, "once");
-        expectRows(successor, "select id from orders order by id", List.of("1", "2"));
-        assertThat(target.rows("select error from bactrian_exceptions")).isEmpty();
-    }
-
-    @Test
-    void workersThatRaceForTablesColumnsAndTheBacklogLoseNothing() throws Exception {
-        databases(Product.MARIADB);
-        source.execute("create table orders (id int primary key, count int)");
-        kafka.createTopic(orders, 4, Map.of());
-        List<Pipeline> workers = List.of(worker(FAIL), worker(FAIL), worker(FAIL));
-        awaitMembers(3);
-        publish("");
-        for (int round = 0; round < 12; round++) {
-            source.execute("insert into orders select n, 0 from generate_series(" + round + " * 40, " + round
-                    + " * 40 + 39) n");
-            source.execute(
-                    "alter table orders add column c" + round + " int",
-                    "update orders set count = count + 1 where id % 3 = 0");
-            source.execute("delete from orders where id % 40 = " + round);
-            Pipeline any = workers.get(round % 3);
-            if (round % 4 == 1) {
-                eventually().ignoreExceptions().untilAsserted(() -> any.pause("public.orders"));
-            } else if (round % 4 == 3) {
-                eventually().until(() -> any.entity("public.orders").backlog() > 0);
-                any.resume("public.orders", null);
-            }
-        }
-        String query = "select id, count, c11 from orders order by id";
-        expectRows(workers.get(0), query, source.rows(query));
-        assertThat(target.rows("select error from bactrian_exceptions")).isEmpty();
-        for (Pipeline worker : workers) {
-            eventually()
-                    .untilAsserted(() ->
-                            assertThat(worker.entity("public.orders").counts()).containsEntry(Count.INSERTED, 480L));
-            eventually()
-                    .untilAsserted(
-                            () -> assertThat(worker.entity("public.orders").backlogBytes())
-                                    .isZero());
-            assertThat(worker.notifications())
-                    .map(Notification::title)
-                    .noneMatch(title -> title.matches(".*(stopped|waiting)"));
-        }
-    }
-
-    @Test
     void anOutageOfKafkaIsWaitedOutAtBothEnds() throws Exception {
         databases("create table orders (id int primary key, note text)");
         kafka.createTopic(orders, 2, Map.of());
@@ -357,28 +156,6 @@ class KafkaSourceTest extends PipelineTestSupport {
 
         source.execute("truncate orders");
         expectStop("orders", "compacted", "onTruncate=SKIP");
-    }
-
-    @Test
-    void onATargetThatKeepsItsStateElsewhereOneWorkerReadsAndTheOtherStandsBy() throws Exception {
-        databases();
-        kafka.createTopic(orders, 2, Map.of());
-        String files = "bactrian:file:" + folder + "?stateStore=warehouse";
-        Pipeline first = workerBetween(topics(""), files, exchange -> {});
-        insert("orders", 0, 1, "first");
-        eventually()
-                .ignoreExceptions()
-                .until(() -> first.entity("public.orders").counts().get(Count.INSERTED) == 1);
-        Pipeline second = workerBetween(topics(""), files, exchange -> {});
-        eventually().until(() -> second.status().phase() == Phase.STANDBY);
-
-        first.stop();
-        insert("orders", 1, 2, "second");
-        eventually()
-                .untilAsserted(() -> assertThat(FileTargetTest.lines(folder.resolve("public.orders")))
-                        .map(line ->
-                                ChangeLogContract.json(line).at("/after/note").asText())
-                        .containsExactly("first", "second"));
     }
 
     @Test
