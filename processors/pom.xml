@@ -102,6 +102,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-mongodb</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.bactrian</groupId>
       <artifactId>bactrian-testkit</artifactId>
     </dependency>

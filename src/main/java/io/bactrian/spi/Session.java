@@ -76,7 +76,7 @@ public interface Session extends AutoCloseable {
     }
 
     /** One form for a value that is to be written to a column, and for what is then read from it. It asks no server. */
-    default Object comparable(TableColumn column, Object value) {
+    default @Nullable Object comparable(TableColumn column, Object value) {
         return value;
     }
 

@@ -5,7 +5,7 @@ package io.bactrian.catalog;
  *
  * @param id lower case, such as {@code postgresql}
  * @param reason why its support is what it is, in one sentence
- * @param transactions whether a write and its checkpoint are committed together
+ * @param transactions whether a write and its checkpoint are committed together; on MongoDB, only by a replica set
  * @param camelScheme the Camel component that reaches it; empty if Camel has none
  * @param bulkLoader the loader that the apply mode BULK uses; empty if it writes the ordinary way
  */

@@ -10,6 +10,7 @@ import io.bactrian.camel.internal.kafka.KafkaSource;
 import io.bactrian.camel.internal.source.Capture;
 import io.bactrian.camel.internal.source.SourceConnector;
 import io.bactrian.camel.internal.source.Sources;
+import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -130,11 +131,14 @@ public final class BactrianEndpoint extends DefaultEndpoint {
             throw new ConfigurationException("A route cannot send to bactrian:" + delegateUri
                     + ", which is a source. Use a target, such as bactrian:jdbc:warehouse.");
         }
+        Map<String, String> options = configuration.toMap();
+        Targets.table(delegateUri, delegateOptions)
+                .ifPresent(table -> options.put(EntityOptions.ENDPOINT_TABLE, table));
         return new PipelineProducer(
                 this,
                 pipeline,
                 Targets.open(getCamelContext(), delegateUri, delegateOptions, product, configuration.settings()),
-                TargetOptions.parse(configuration.toMap(), SimpleColumns.compiler(getCamelContext())));
+                TargetOptions.parse(options, SimpleColumns.compiler(getCamelContext())));
     }
 
     /** A pipeline needs its target before it takes the first change. */

@@ -134,6 +134,28 @@ public final class TargetConfiguration {
     private @Nullable String stateStore;
 
     @UriParam(
+            label = "producer,advanced",
+            enums = "ID,FIELDS",
+            defaultValue = "ID",
+            description = "MongoDB: whether a row's key makes up its document's _id, or is only kept in fields.")
+    private @Nullable String documentKey;
+
+    @UriParam(
+            label = "producer,advanced",
+            enums = "EXACT,MILLIS",
+            defaultValue = "EXACT",
+            description =
+                    "MongoDB and Cassandra, whose dates hold milliseconds: whether a finer timestamp is cut to fit.")
+    private @Nullable String timestamps;
+
+    @UriParam(
+            label = "producer,advanced",
+            defaultValue = "32",
+            description =
+                    "Couchbase, Cosmos DB, Cassandra and DynamoDB: how many requests each thread may have under way. Those of one key never overlap.")
+    private @Nullable String writesInFlight;
+
+    @UriParam(
             label = "producer",
             prefix = "entity.",
             multiValue = true,
@@ -438,5 +460,32 @@ public final class TargetConfiguration {
     public void setStateStore(@Nullable String stateStore) {
         this.stateStore = stateStore;
         settings.compute("stateStore", (name, old) -> stateStore);
+    }
+
+    public @Nullable String getDocumentKey() {
+        return settings.getOrDefault("documentKey", documentKey);
+    }
+
+    public void setDocumentKey(@Nullable String documentKey) {
+        this.documentKey = documentKey;
+        settings.compute("documentKey", (name, old) -> documentKey);
+    }
+
+    public @Nullable String getTimestamps() {
+        return settings.getOrDefault("timestamps", timestamps);
+    }
+
+    public void setTimestamps(@Nullable String timestamps) {
+        this.timestamps = timestamps;
+        settings.compute("timestamps", (name, old) -> timestamps);
+    }
+
+    public @Nullable String getWritesInFlight() {
+        return settings.getOrDefault("writesInFlight", writesInFlight);
+    }
+
+    public void setWritesInFlight(@Nullable String writesInFlight) {
+        this.writesInFlight = writesInFlight;
+        settings.compute("writesInFlight", (name, old) -> writesInFlight);
     }
 }

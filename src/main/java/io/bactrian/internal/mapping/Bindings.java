@@ -3,6 +3,7 @@ package io.bactrian.internal.mapping;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.internal.pipeline.Unreadable;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
@@ -54,6 +55,7 @@ public final class Bindings {
         introduce(shape);
         String name = options(shape).tableFor(shape);
         if (expected.add(shape)
+                && Unreadable.tellsColumns(shape)
                 && session.expect(name, Tailor.columns(shape, options(shape)), Binding.keyNames(shape, options(shape)))
                 && tables.containsKey(name)) {
             refresh(shape);

@@ -6,6 +6,7 @@ import io.bactrian.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -33,6 +34,9 @@ public record EntityOptions(
         Map<String, ColumnExpression> onDelete,
         boolean recordOverwrites,
         boolean protectSkipped) {
+
+    /** The table that a stock endpoint names. Unlike {@code table}, it does not let entities share it. */
+    public static final String ENDPOINT_TABLE = "endpointTable";
 
     static final List<String> FAMILIES = List.of("constant", "onInsert", "onUpdate", "onDelete");
 
@@ -73,7 +77,8 @@ public record EntityOptions(
 
     static EntityOptions read(
             OptionReader options, boolean ownTable, Function<String, ColumnExpression.Evaluator> compiler) {
-        String table = options.text("table").orElse("${table}");
+        Optional<String> given = options.text("table");
+        String table = given.orElse(options.text(ENDPOINT_TABLE).orElse("${table}"));
         if (table.replace("${table}", "").replace("${schema}", "").contains("${")) {
             throw new ConfigurationException(
                     "Cannot read \"" + table + "\" for table. It may use ${schema} and ${table}, and nothing else.");
@@ -90,7 +95,7 @@ public record EntityOptions(
                 options.choice("deleteMissingStrategy", DeleteMissing.IGNORE),
                 options.choice("applyMode", ApplyMode.TRANSACTIONAL),
                 table,
-                ownTable || !table.contains("${table}"),
+                ownTable || (given.isPresent() && !table.contains("${table}")),
                 options.text("keyColumns").stream()
                         .flatMap(Pattern.compile("\\s*,\\s*")::splitAsStream)
                         .distinct()

@@ -54,6 +54,7 @@ final class Fitter {
             }
         }
         // Altering one table drops its neighbours' bindings, and several threads are about to read them.
+        changes.shapes().keySet().stream().filter(Unreadable::tellsColumns).forEach(tenure.bindings::table);
         changes.shapes().keySet().stream().filter(Unreadable::tellsColumns).forEach(tenure.bindings::find);
     }
 

@@ -46,7 +46,7 @@ public final class Unreadable {
     }
 
     /** Whether a shape says what a table's columns are. That of a truncate without a schema does not either. */
-    static boolean tellsColumns(Shape shape) {
+    public static boolean tellsColumns(Shape shape) {
         return !shape.columns().isEmpty() && !is(shape);
     }
 

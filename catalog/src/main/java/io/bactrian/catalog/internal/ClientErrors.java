@@ -1,5 +1,8 @@
 package io.bactrian.catalog.internal;
 
+import io.bactrian.internal.Values;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the errors of a client library that need not be on the class path. */
 public final class ClientErrors {
     private ClientErrors() {}
@@ -12,6 +15,12 @@ public final class ClientErrors {
             }
         }
         return false;
+    }
+
+    /** A client's message, on one line and of bounded length. */
+    public static String text(@Nullable String message) {
+        String line = Values.oneLine(String.valueOf(message).strip().replaceAll("\\s*\\R\\s*", " "));
+        return line.length() > 1000 ? line.substring(0, 1000) + "..." : line;
     }
 
     /** Calls a public getter. */

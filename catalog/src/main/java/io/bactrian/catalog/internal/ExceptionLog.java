@@ -11,16 +11,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +35,6 @@ final class ExceptionLog {
     private static final int TEXT_COLUMNS = 8;
     private static final int KEYS_PER_QUERY = 1000;
     private static final int SHOWN = 200;
-    private static final Pattern INTEGER = Pattern.compile("0|[1-9]\\d{0,17}");
-    private static final long INTEGER_LIMIT = 1_000_000_000_000_000_000L;
     /** A user's journal is known by one name, so none has this id. */
     private static final long OVERFLOW = Digests.number("exceptions", "overflow");
 
@@ -90,7 +85,7 @@ final class ExceptionLog {
                 texts[6],
                 texts[7],
                 duplicate
-                        ? entityHashes.computeIfAbsent(record.entity(), this::entityHash) + keyHash(record.key())
+                        ? entityHashes.computeIfAbsent(record.entity(), this::entityHash) + Digests.ofKey(record.key())
                         : null
             });
         }
@@ -128,7 +123,7 @@ final class ExceptionLog {
         }
         if (filter.entity() != null && filter.key() != null) {
             where += " and {key_hash} = :key_hash";
-            values.add(entityHash(filter.entity()) + keyHash(filter.key()));
+            values.add(entityHash(filter.entity()) + Digests.ofKey(filter.key()));
         } else if (filter.entity() != null) {
             where += " and {entity} like :entity"; // some products have no equality of long texts
             values.add(text.escape(filter.entity()).replaceAll("[^A-Za-z0-9.]+", "%"));
@@ -174,7 +169,8 @@ final class ExceptionLog {
 
     List<Boolean> skipped(String entity, List<Map<String, Object>> keys) throws SQLException {
         String prefix = entityHash(entity);
-        List<String> hashes = keys.stream().map(key -> prefix + keyHash(key)).toList();
+        List<String> hashes =
+                keys.stream().map(key -> prefix + Digests.ofKey(key)).toList();
         Set<Object> open = new HashSet<>();
         for (int start = 0; start < hashes.size(); start += KEYS_PER_QUERY) {
             String some = String.join("', '", hashes.subList(start, Math.min(hashes.size(), start + KEYS_PER_QUERY)));
@@ -253,27 +249,5 @@ final class ExceptionLog {
 
     private String entityHash(String entity) {
         return Digests.hex(8, name, entity);
-    }
-
-    /** A key of one integer is spelt out, so that rising keys fill the index at its end and not all over it. */
-    private static String keyHash(Map<String, Object> key) {
-        if (key.size() == 1) {
-            Map.Entry<String, Object> only = key.entrySet().iterator().next();
-            Object value = only.getValue() instanceof String digits
-                            && INTEGER.matcher(digits).matches()
-                    ? Long.valueOf(digits)
-                    : Values.identity(only.getValue());
-            if (value instanceof Long number && number >= 0 && number < INTEGER_LIMIT) {
-                return HexFormat.of().toHexDigits((long) only.getKey().hashCode())
-                        + HexFormat.of().toHexDigits(number.longValue());
-            }
-        }
-        List<String> parts = new ArrayList<>();
-        new TreeMap<>(key).forEach((column, value) -> {
-            Object same = value instanceof byte[] ? value : Values.identity(value);
-            parts.add(column);
-            parts.add(same == null ? "" : "=" + Values.text(same));
-        });
-        return Digests.hex(16, parts.toArray(String[]::new));
     }
 }

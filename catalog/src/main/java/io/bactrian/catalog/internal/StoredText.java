@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Java: a backslash, a {@code u} and four hex digits. That goes for JSON's strings too, since PostgreSQL's
  * {@code jsonb} refuses JSON's own escape of NUL.
  */
-final class StoredText {
+public final class StoredText {
     private static final Pattern ESCAPE = Pattern.compile("\\\\u([0-9a-f]{4})");
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -37,7 +37,7 @@ final class StoredText {
     private final boolean unicode;
     private final int maxLength;
 
-    StoredText(Tuning tuning) {
+    public StoredText(Tuning tuning) {
         unicode = tuning.unicode();
         maxLength = tuning.maxText();
     }
@@ -48,8 +48,7 @@ final class StoredText {
     }
 
     /** Escaped text, whose end is cut off if no statement could carry it. */
-    @Nullable
-    String bounded(@Nullable String text) {
+    public @Nullable String bounded(@Nullable String text) {
         if (text == null) {
             return null;
         }
@@ -59,7 +58,7 @@ final class StoredText {
                 : escape(text.substring(0, Math.min(text.length(), maxLength / 8))) + "...";
     }
 
-    String escape(String text) {
+    public String escape(String text) {
         StringBuilder stored = null;
         for (int i = 0; i < text.length(); i++) {
             boolean escaped = needsEscape(text, i);
@@ -88,18 +87,18 @@ final class StoredText {
     }
 
     /** NULL is empty text, which some products cannot tell from it. */
-    static String read(@Nullable Object stored) {
+    public static String read(@Nullable Object stored) {
         String text = stored == null ? "" : stored.toString();
         return ESCAPE.matcher(text)
                 .replaceAll(
                         found -> Matcher.quoteReplacement(String.valueOf((char) Integer.parseInt(found.group(1), 16))));
     }
 
-    static @Nullable String readNullable(@Nullable Object stored) {
+    public static @Nullable String readNullable(@Nullable Object stored) {
         return stored == null ? null : read(stored);
     }
 
-    String json(Map<String, ?> values) {
+    public String json(Map<String, ?> values) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = JSON.createGenerator(text)) {
             json.writeStartObject();
@@ -125,7 +124,7 @@ final class StoredText {
     }
 
     /** An object's members, in order: strings, booleans, nulls, longs and decimals. */
-    static Map<String, Object> readJson(@Nullable Object stored) {
+    public static Map<String, Object> readJson(@Nullable Object stored) {
         Map<String, Object> values = new LinkedHashMap<>();
         try (JsonParser json = JSON.createParser(stored == null ? "{}" : stored.toString())) {
             json.nextToken();
@@ -152,7 +151,7 @@ final class StoredText {
         return values;
     }
 
-    static Map<String, String> readStrings(@Nullable Object stored) {
+    public static Map<String, String> readStrings(@Nullable Object stored) {
         Map<String, String> strings = new LinkedHashMap<>();
         readJson(stored).forEach((name, value) -> strings.put(name, String.valueOf(value)));
         return strings;

@@ -21,10 +21,10 @@ public final class MongoDb implements TargetProvider {
             "MongoDB",
             CatalogEntry.Support.PER_OBJECT,
             "Refuses a duplicate with code 11000, on _id and on a unique index only.",
-            false,
+            true,
             "mongodb",
             "",
-            CatalogEntry.Evidence.DOCUMENTATION);
+            CatalogEntry.Evidence.REAL_SERVER);
     private static final ErrorClassifier ERRORS = ErrorClassifier.classifier()
             .reading(MongoDb::read)
             .code(DUPLICATE, "^[^{]*Index build failed", REFUSAL)

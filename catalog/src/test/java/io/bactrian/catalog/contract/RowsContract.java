@@ -125,6 +125,11 @@ abstract class RowsContract extends Bench {
     @Test
     void aDeleteWithNoColumnsEmptiesTheTableUntilItIsRolledBack() {
         Table table = people(row(1, "a"), row(2, "b"));
+        if (!subject.has(Gap.SCANS)) {
+            assertThat(refusal(delete(table, Match.ALL, List.of(), new Object[][] {{}})))
+                    .hasMessageContaining("onTruncate");
+            return;
+        }
         session.write(delete(table, Match.ALL, List.of(), new Object[][] {{}}));
         assertThat(find(table, 1, 2)).containsExactly("none", "none");
         session.rollback();

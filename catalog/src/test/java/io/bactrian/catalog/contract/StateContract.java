@@ -252,7 +252,7 @@ public abstract class StateContract extends Bench {
         assertThat(store.pipeline()).isEmpty();
         assertThat(store.exceptions(9, 9)).isEmpty();
         session.rollback();
-        sql("delete from bactrian_pipelines");
+        forgetPipelines();
         session.state("other").remove();
         assertThat(store.installed()).isFalse();
         assertThat(session.describe("bactrian_exceptions")).isEmpty();
@@ -265,6 +265,17 @@ public abstract class StateContract extends Bench {
         assertThat(store.installed()).isTrue();
     }
 
+    protected void forgetPipelines() {
+        sql("delete from bactrian_pipelines");
+    }
+
+    protected void markFormat(int version, boolean present) {
+        sql(
+                present
+                        ? "insert into bactrian_format (version) values (" + version + ")"
+                        : "delete from bactrian_format where version = " + version);
+    }
+
     private void installInOwnSession() {
         try (Session other = target.open()) {
             other.state(pipeline).install();
@@ -274,14 +285,14 @@ public abstract class StateContract extends Bench {
     @Test
     protected void aNewerFormatIsRefused() {
         session.rollback();
-        sql("insert into bactrian_format (version) values (99)");
+        markFormat(99, true);
         try {
             assertThatThrownBy(store::install)
                     .isInstanceOf(ConfigurationException.class)
                     .hasMessageContaining("format 99");
         } finally {
             session.rollback();
-            sql("delete from bactrian_format where version = 99");
+            markFormat(99, false);
         }
     }
 }

@@ -29,7 +29,9 @@ public record Subject(String id, DataSource dataSource, Runnable cleanUp, boolea
         TWO_PHASE,
         LOCKS,
         /** Telling empty text from NULL, or a trailing space from none. */
-        EXACT_TEXT
+        EXACT_TEXT,
+        /** Reading a whole table. */
+        SCANS
     }
 
     /** An empty database, which is dropped afterwards. */

@@ -41,6 +41,11 @@ public final class Targets {
         return names;
     }
 
+    /** The table that a stock endpoint names, if it does. */
+    public static Optional<String> table(String uri, Map<String, Object> options) {
+        return factory(StockEndpoints.scheme(uri)).flatMap(factory -> factory.table(uri, options));
+    }
+
     public static Target open(CamelContext context, String uri, Map<String, Object> options, @Nullable String product) {
         return open(context, uri, options, product, Map.of());
     }

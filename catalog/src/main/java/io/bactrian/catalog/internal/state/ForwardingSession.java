@@ -64,7 +64,7 @@ abstract class ForwardingSession implements Session {
     }
 
     @Override
-    public Object comparable(TableColumn column, Object value) {
+    public @Nullable Object comparable(TableColumn column, Object value) {
         return rows.comparable(column, value);
     }
 

@@ -2,6 +2,8 @@ package io.bactrian.camel.internal.targets;
 
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Target;
+import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 
@@ -20,6 +22,11 @@ public interface TargetFactory {
 
     /** Refuses the options that its targets cannot honour. */
     default void check(String scheme, TargetOptions options) {}
+
+    /** The table that the stock endpoint names, if it does. It stands in for the option {@code table}. */
+    default Optional<String> table(String uri, Map<String, Object> options) {
+        return Optional.empty();
+    }
 
     /** Connects to nothing. A target that is a Camel service or closeable is stopped with its producer. */
     Target open(TargetRequest request);

@@ -1,14 +1,17 @@
 package io.bactrian.camel.internal.targets;
 
+import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.StockEndpoints;
 import io.bactrian.catalog.Catalog;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.internal.state.SplitTarget;
 import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.internal.Values;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Target;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,20 @@ public record TargetRequest(
 
     public Target sink(CatalogEntry entry, Supplier<ChangeSink> opener) {
         return SplitTarget.of(name(), entry, opener, state);
+    }
+
+    /** One of a setting's values, read in any letter case; by default the first. */
+    public String choice(String setting, String... values) {
+        String given = settings.getOrDefault(setting, values[0]);
+        return Stream.of(values)
+                .filter(given::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> mistake("the option " + setting + " cannot take the value \"" + Values.oneLine(given)
+                        + "\". Use one of: " + String.join(", ", values) + "."));
+    }
+
+    public ConfigurationException mistake(String causeAndRemedy) {
+        return new ConfigurationException("Cannot set up bactrian:" + name() + ": " + causeAndRemedy);
     }
 
     /** Leaves the options out, which hold passwords. */
