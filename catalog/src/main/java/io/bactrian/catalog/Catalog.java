@@ -95,7 +95,8 @@ public final class Catalog {
         return requireNonNull(providers.get(entry(id).id()));
     }
 
-    List<Dialect> dialects() {
+    /** The SQL targets, by id. */
+    public List<Dialect> dialects() {
         return providers.values().stream()
                 .filter(Dialect.class::isInstance)
                 .map(Dialect.class::cast)

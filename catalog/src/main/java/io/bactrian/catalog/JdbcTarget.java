@@ -3,9 +3,7 @@ package io.bactrian.catalog;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.internal.CatalogTarget;
 import io.bactrian.catalog.internal.Connector;
-import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.spi.Session;
-import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +12,7 @@ public final class JdbcTarget implements CatalogTarget {
     private final Connector connector;
 
     JdbcTarget(String name, DataSource dataSource, Catalog catalog, @Nullable String targetId) {
-        connector = new Connector(
-                name, dataSource, catalog.dialects(), targetId == null ? null : dialect(catalog, targetId));
+        connector = Connector.of(name, dataSource, catalog, targetId);
     }
 
     /**
@@ -43,13 +40,5 @@ public final class JdbcTarget implements CatalogTarget {
     @Override
     public CatalogEntry entry() {
         return connector.dialect().entry();
-    }
-
-    private static Dialect dialect(Catalog catalog, String id) {
-        if (catalog.provider(id) instanceof Dialect dialect) {
-            return dialect;
-        }
-        throw new ConfigurationException(catalog.entry(id).name() + " is not written through JDBC. Use one of: "
-                + catalog.dialects().stream().map(each -> each.entry().id()).collect(Collectors.joining(", ")) + ".");
     }
 }

@@ -54,6 +54,7 @@ public final class BactrianComponent extends DefaultComponent {
             StockEndpoints.component(getCamelContext(), endpoint.delegateScheme());
             take(parameters, "product").map(String::strip).ifPresent(endpoint::setProduct);
             take(parameters, "notifyUri").map(String::strip).ifPresent(endpoint::setNotifyUri);
+            take(parameters, "upsertUri").map(String::strip).ifPresent(endpoint::setUpsertUri);
             for (String name : Targets.settings(endpoint.delegateScheme())) {
                 take(parameters, name)
                         .ifPresent(
@@ -61,7 +62,9 @@ public final class BactrianComponent extends DefaultComponent {
             }
             Map<String, Object> own = new LinkedHashMap<>(parameters);
             Set<String> stock = StockEndpoints.optionsOf(getCamelContext(), endpoint.delegateScheme());
-            own.keySet().removeIf(name -> stock.contains(name.split("\\.", 2)[0]));
+            own.keySet()
+                    .removeIf(name -> stock.contains(name.split("\\.", 2)[0])
+                            || StockEndpoints.isInFamily(getCamelContext(), endpoint.delegateScheme(), name));
             parameters.keySet().removeAll(own.keySet());
             configure(endpoint, own);
         }

@@ -3,19 +3,20 @@ package io.bactrian.camel;
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.PipelineConsumer;
 import io.bactrian.camel.internal.PipelineProducer;
-import io.bactrian.camel.internal.SimpleColumns;
 import io.bactrian.camel.internal.StockEndpoints;
 import io.bactrian.camel.internal.Targets;
+import io.bactrian.camel.internal.direct.Step;
 import io.bactrian.camel.internal.kafka.KafkaSource;
 import io.bactrian.camel.internal.source.Capture;
 import io.bactrian.camel.internal.source.SourceConnector;
 import io.bactrian.camel.internal.source.Sources;
+import io.bactrian.camel.internal.targets.TargetRequest;
 import io.bactrian.internal.options.EntityOptions;
-import io.bactrian.internal.options.TargetOptions;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
@@ -76,6 +77,13 @@ public final class BactrianEndpoint extends DefaultEndpoint {
             description = "A Camel endpoint that gets every notification of the pipeline, as text.")
     private @Nullable String notifyUri;
 
+    @UriParam(
+            label = "producer",
+            secret = true,
+            description =
+                    "A Camel endpoint that gets each duplicate under UPSERT, in place of the update by key. A sql: endpoint on the target's own DataSource runs in the same transaction.")
+    private @Nullable String upsertUri;
+
     @UriParam
     private TargetConfiguration configuration = new TargetConfiguration();
 
@@ -112,6 +120,7 @@ public final class BactrianEndpoint extends DefaultEndpoint {
         Map<String, String> misplaced = new LinkedHashMap<>(configuration.toMap());
         misplaced.putAll(configuration.settings());
         Optional.ofNullable(notifyUri).ifPresent(uri -> misplaced.put("notifyUri", uri));
+        Optional.ofNullable(upsertUri).ifPresent(uri -> misplaced.put("upsertUri", uri));
         Optional.ofNullable(product).ifPresent(id -> misplaced.put("product", id));
         if (!misplaced.isEmpty()) {
             throw new ConfigurationException(
@@ -127,6 +136,11 @@ public final class BactrianEndpoint extends DefaultEndpoint {
 
     @Override
     public Producer createProducer() {
+        return createProducer(null);
+    }
+
+    /** {@code dataSource} takes the place of the one that a {@code jdbc:} endpoint names. */
+    PipelineProducer createProducer(@Nullable DataSource dataSource) {
         if (isSource()) {
             throw new ConfigurationException("A route cannot send to bactrian:" + delegateUri
                     + ", which is a source. Use a target, such as bactrian:jdbc:warehouse.");
@@ -134,11 +148,10 @@ public final class BactrianEndpoint extends DefaultEndpoint {
         Map<String, String> options = configuration.toMap();
         Targets.table(delegateUri, delegateOptions)
                 .ifPresent(table -> options.put(EntityOptions.ENDPOINT_TABLE, table));
+        TargetRequest request =
+                Targets.request(getCamelContext(), delegateUri, delegateOptions, product, configuration.settings());
         return new PipelineProducer(
-                this,
-                pipeline,
-                Targets.open(getCamelContext(), delegateUri, delegateOptions, product, configuration.settings()),
-                TargetOptions.parse(options, SimpleColumns.compiler(getCamelContext())));
+                this, new Step(new Step.Settings(request, options, dataSource, pipeline, upsertUri, notifyUri)));
     }
 
     /** A pipeline needs its target before it takes the first change. */
@@ -222,6 +235,14 @@ public final class BactrianEndpoint extends DefaultEndpoint {
 
     public void setNotifyUri(String notifyUri) {
         this.notifyUri = notifyUri;
+    }
+
+    public @Nullable String getUpsertUri() {
+        return upsertUri;
+    }
+
+    public void setUpsertUri(String upsertUri) {
+        this.upsertUri = upsertUri;
     }
 
     public TargetConfiguration getConfiguration() {

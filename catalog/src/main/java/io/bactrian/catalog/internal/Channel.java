@@ -26,6 +26,7 @@ final class Channel {
     private final String target;
     private final Dialect dialect;
     private final Lease lease;
+    private final boolean asFound;
     private final Link link;
     private final Rows rows;
     private final Faults faults;
@@ -50,11 +51,13 @@ final class Channel {
         SAVEPOINT
     }
 
-    Channel(String target, Dialect dialect, Lease lease, DataSource dataSource, Duration interval) throws SQLException {
+    Channel(String target, Dialect dialect, Lease lease, DataSource dataSource, Duration interval, boolean asFound)
+            throws SQLException {
         this.target = target;
         this.dialect = dialect;
         this.lease = lease;
-        link = Link.tuned(lease.connection(), dialect);
+        this.asFound = asFound;
+        link = asFound ? Link.asFound(lease.connection(), dialect) : Link.tuned(lease.connection(), dialect);
         rows = dialect.rows(link);
         faults = new Faults(target, dialect.errors(), rows);
         if (dialect.entry().transactions()) {
@@ -101,6 +104,29 @@ final class Channel {
 
     <T> T call(Call<T> work) {
         return call(work, error -> faults.translate(error, null));
+    }
+
+    /** Work on rows, which needs the dialect's settings even on a connection that otherwise keeps its own. */
+    <T> Call<T> tuned(Call<T> work) {
+        if (!asFound) {
+            return work;
+        }
+        return () -> {
+            Link.Action restore = dialect.tune(link).restore();
+            T result;
+            try {
+                result = work.run();
+            } catch (SQLException | RuntimeException e) {
+                try {
+                    restore.run();
+                } catch (SQLException failedTransaction) {
+                    LOG.trace("The rollback puts the settings back", failedTransaction);
+                }
+                throw e;
+            }
+            restore.run();
+            return result;
+        };
     }
 
     /** Runs work that is no part of the caller's transaction, and leaves none open unless one was. */

@@ -1,6 +1,8 @@
 package io.bactrian.catalog.internal;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.Catalog;
+import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.internal.Values;
@@ -33,6 +35,26 @@ public final class Connector implements Target {
         this.dialect = chosen;
     }
 
+    /** {@code targetId} names the catalog's entry to treat the database as; null to recognise it. */
+    public static Connector of(String name, DataSource dataSource, Catalog catalog, @Nullable String targetId) {
+        List<Dialect> all = catalog.dialects();
+        if (targetId == null) {
+            return new Connector(name, dataSource, all, null);
+        }
+        CatalogEntry entry = catalog.entry(targetId);
+        return new Connector(
+                name,
+                dataSource,
+                all,
+                all.stream()
+                        .filter(dialect -> dialect.entry().equals(entry))
+                        .findFirst()
+                        .orElseThrow(() -> new ConfigurationException(entry.name()
+                                + " is not written through JDBC. Use one of: "
+                                + all.stream().map(each -> each.entry().id()).collect(Collectors.joining(", "))
+                                + ".")));
+    }
+
     @Override
     public String name() {
         return name;
@@ -45,11 +67,29 @@ public final class Connector implements Target {
 
     /** Opens a session whose watchdog looks this often. */
     Session open(Duration interval) {
-        Connection connection = connect();
+        return open(connect(), interval, false);
+    }
+
+    /**
+     * Opens a session for one transaction.
+     *
+     * @param guest the connection of a transaction to join; null for a transaction of its own
+     * @param asFound whether the connection keeps its settings, except while Bactrian's own statements run
+     */
+    public SqlSession open(@Nullable Guest guest, boolean asFound) {
+        return open(guest == null ? connect() : guest.connection(), Watchdog.INTERVAL, asFound);
+    }
+
+    /** What it means that a connection could not be had. */
+    public RuntimeException failure(SQLException error) {
+        return Logins.failure(name, error);
+    }
+
+    private SqlSession open(Connection connection, Duration interval, boolean asFound) {
         try {
             Lease lease = new Lease(connection);
             Dialect known = recognize(connection);
-            return new JdbcSession(new Channel(name, known, lease, dataSource, interval), stateTables);
+            return new JdbcSession(new Channel(name, known, lease, dataSource, interval, asFound), stateTables);
         } catch (SQLException e) {
             Lease.discard(connection);
             throw Logins.failure(name, e);

@@ -11,7 +11,6 @@ import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.spi.Foresight;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.RowBatch;
-import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
@@ -25,7 +24,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session on any SQL target. */
-final class JdbcSession implements Session {
+final class JdbcSession implements SqlSession {
     private final Channel channel;
     private final Syntax syntax;
     private final Tables tables;
@@ -68,7 +67,7 @@ final class JdbcSession implements Session {
     @Override
     public List<@Nullable Object @Nullable []> find(
             Table table, List<TableColumn> by, List<Object[]> keys, List<TableColumn> select) {
-        return channel.call(() -> rows.find(table, by, keys, select));
+        return channel.call(channel.tuned(() -> rows.find(table, by, keys, select)));
     }
 
     @Override
@@ -83,12 +82,24 @@ final class JdbcSession implements Session {
 
     @Override
     public boolean write(RowBatch batch) {
-        return channel.call(() -> rows.write(batch), error -> refusal(error, batch));
+        return channel.call(channel.tuned(() -> rows.write(batch)), error -> refusal(error, batch));
     }
 
     @Override
     public boolean load(RowBatch batch) {
         return channel.call(() -> rows.load(batch), error -> refusal(error, batch));
+    }
+
+    @Override
+    public <T> T run(Table table, Work<T> work) {
+        return channel.call(
+                () -> work.run(Guest.shield(channel.link().connection())),
+                error -> channel.faults().translate(error, table));
+    }
+
+    @Override
+    public String quote(String column) {
+        return syntax.quote(column);
     }
 
     private RuntimeException refusal(SQLException error, RowBatch batch) {

@@ -40,6 +40,11 @@ public final class Link {
         return link;
     }
 
+    /** Leaves a connection's settings as they are. */
+    public static Link asFound(Connection connection, Dialect dialect) {
+        return new Link(connection, dialect);
+    }
+
     private Link(Connection connection, Dialect dialect) {
         this.connection = connection;
         this.syntax = dialect.syntax();

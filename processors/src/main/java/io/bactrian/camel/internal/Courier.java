@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -92,9 +93,14 @@ final class Courier implements RouteSteps {
         arrived = delivery;
     }
 
-    /** Takes the changes of an exchange that has reached the target. */
+    /** Whether an exchange, or the one that it was copied from, carries a pipeline's batch. */
+    static boolean sent(Exchange exchange) {
+        return exchange.getProperty(DELIVERY) != null;
+    }
+
+    /** Takes the changes of an exchange that has reached the target, each as the adapter makes it. */
     @SuppressWarnings("ReferenceEquality") // a ticket is good for one delivery, whatever that holds
-    synchronized void collect(Exchange exchange) {
+    synchronized void collect(Exchange exchange, UnaryOperator<Change> adapter) {
         Ticket ticket = exchange.getProperty(DELIVERY, Ticket.class);
         if (arrived == null || (ticket != null && ticket.delivery != arrived)) {
             late = true;
@@ -110,7 +116,7 @@ final class Courier implements RouteSteps {
                                         ? "null"
                                         : "a " + item.getClass().getName()) + ".");
             }
-            changes.add(change);
+            changes.add(adapter.apply(change));
         }
         arrived.addAll(changes);
     }

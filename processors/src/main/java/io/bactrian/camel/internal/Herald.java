@@ -1,6 +1,5 @@
 package io.bactrian.camel.internal;
 
-import io.bactrian.ConfigurationException;
 import io.bactrian.camel.NotificationEvent;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.Notification;
@@ -11,9 +10,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
-import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.ProducerTemplate;
-import org.apache.camel.ResolveEndpointFailedException;
 import org.apache.camel.spi.ThreadPoolProfile;
 import org.apache.camel.util.concurrent.ThreadPoolRejectedPolicy;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * Passes a pipeline's notifications on: as Camel events, and to {@code notifyUri}. That endpoint has a thread and a queue
  * of its own, so that a slow or broken mail server never holds a row up.
  */
-final class Herald implements Consumer<Notification>, AutoCloseable {
+public final class Herald implements Consumer<Notification>, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Herald.class);
     private static final int QUEUE = 1000;
 
@@ -34,9 +31,9 @@ final class Herald implements Consumer<Notification>, AutoCloseable {
     private final ExecutorService sender;
     private volatile boolean overflowing;
 
-    Herald(CamelContext context, @Nullable String notifyUri) {
+    public Herald(CamelContext context, @Nullable String notifyUri) {
         this.context = context;
-        this.endpoint = notifyUri == null ? null : resolve(context, notifyUri);
+        this.endpoint = notifyUri == null ? null : StockEndpoints.resolve(context, "notifyUri", notifyUri);
         this.template = context.createProducerTemplate();
         ThreadPoolProfile profile = new ThreadPoolProfile("bactrian-notify");
         profile.setPoolSize(1);
@@ -44,19 +41,6 @@ final class Herald implements Consumer<Notification>, AutoCloseable {
         profile.setMaxQueueSize(QUEUE);
         profile.setRejectedPolicy(ThreadPoolRejectedPolicy.Abort);
         this.sender = context.getExecutorServiceManager().newThreadPool(this, "bactrian-notify", profile);
-    }
-
-    /** Camel's own message would show the URI, which may be a secret as a whole. */
-    static Endpoint resolve(CamelContext context, String uri) {
-        String scheme = uri.replaceFirst("(?s)[:?].*", "");
-        // A runtime that knows the jar of a missing component says so here.
-        context.getComponent(scheme);
-        try {
-            return context.getEndpoint(uri);
-        } catch (NoSuchEndpointException | ResolveEndpointFailedException e) {
-            throw new ConfigurationException("Cannot use notifyUri, which begins with " + scheme
-                    + ". Check its spelling and its options, and that its Camel component is on the class path.");
-        }
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.bactrian.camel.internal;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.BactrianEndpoint;
 import io.bactrian.camel.internal.source.RouteSteps;
 import io.bactrian.internal.pipeline.Limits;
 import io.bactrian.internal.pipeline.Pipeline;
@@ -10,7 +9,6 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Processor;
-import org.apache.camel.health.HealthCheckRegistry;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +18,7 @@ public final class PipelineConsumer extends DefaultConsumer {
     private final BiFunction<String, RouteSteps, Source> source;
     private final Courier courier = new Courier(this);
     private volatile @Nullable Wiring wiring;
-    private volatile @Nullable Pipeline pipeline;
-    private @Nullable PipelineHealthCheck health;
-    private @Nullable Herald herald;
+    private volatile @Nullable Hosted hosted;
 
     /** {@code source} makes the source of a pipeline of a given name. */
     public PipelineConsumer(
@@ -50,48 +46,34 @@ public final class PipelineConsumer extends DefaultConsumer {
         Wiring wired = new Wiring(name, source.apply(name, courier), target.target(), target.options());
         pipelines.add(name, this);
         wiring = wired;
-        String notifyUri = ((BactrianEndpoint) target.getEndpoint()).getNotifyUri();
+        String notifyUri = target.step().notifyUri();
         if (pipelines.isDormant()) {
             Optional.ofNullable(notifyUri)
-                    .ifPresent(uri -> Herald.resolve(getEndpoint().getCamelContext(), uri));
+                    .ifPresent(uri -> StockEndpoints.resolve(getEndpoint().getCamelContext(), "notifyUri", uri));
         } else {
-            Pipeline starting = new Pipeline(name, wired.origin(), wired.target(), wired.options(), Limits.DEFAULT);
-            pipeline = starting;
-            herald = new Herald(getEndpoint().getCamelContext(), notifyUri);
-            starting.listen(herald);
-            starting.start();
-            health = new PipelineHealthCheck(starting);
-            registry().ifPresent(registry -> registry.register(health));
+            hosted = Hosted.start(
+                    getEndpoint().getCamelContext(),
+                    new Pipeline(name, wired.origin(), wired.target(), wired.options(), Limits.DEFAULT),
+                    notifyUri);
         }
     }
 
     @Override
     protected void doStop() throws Exception {
-        Pipeline running = pipeline;
+        Hosted running = hosted;
         try {
             if (running != null) {
                 running.stop();
             }
         } finally {
-            Optional.ofNullable(health)
-                    .ifPresent(check -> registry().ifPresent(registry -> registry.unregister(check)));
             Pipelines.of(getEndpoint().getCamelContext()).remove(this);
-            Optional.ofNullable(herald).ifPresent(Herald::close);
-            pipeline = null;
+            hosted = null;
             super.doStop();
         }
     }
 
-    private Optional<HealthCheckRegistry> registry() {
-        return Optional.ofNullable(HealthCheckRegistry.get(getEndpoint().getCamelContext()));
-    }
-
     Courier courier() {
         return courier;
-    }
-
-    Optional<Pipeline> pipeline() {
-        return Optional.ofNullable(pipeline);
     }
 
     Optional<Wiring> wiring() {

@@ -1,9 +1,11 @@
 package io.bactrian.camel.internal;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.camel.internal.direct.Step;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Target;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
@@ -12,21 +14,20 @@ import org.apache.camel.support.DefaultAsyncProducer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pipeline's end in a route. It only collects the changes that reach it: they are written once their exchange has
- * succeeded, so that no error handler can swallow a failure of the target, and no filter can drop a commit.
+ * The target in a route, as an endpoint and inside {@code DuplicateKeyProcessor}.
+ *
+ * <p>As a pipeline's end it only collects the changes that reach it: they are written once their exchange has succeeded,
+ * so that no error handler can swallow a failure of the target, and no filter can drop a commit. Any other exchange is
+ * written at once.
  */
 public final class PipelineProducer extends DefaultAsyncProducer implements RouteIdAware {
-    private final @Nullable String givenName;
-    private final Target target;
-    private final TargetOptions options;
+    private final Step step;
     private final Pipelines pipelines;
     private String routeId = "";
 
-    public PipelineProducer(Endpoint endpoint, @Nullable String pipeline, Target target, TargetOptions options) {
+    public PipelineProducer(Endpoint endpoint, Step step) {
         super(endpoint);
-        this.givenName = pipeline;
-        this.target = target;
-        this.options = options;
+        this.step = step;
         this.pipelines = Pipelines.of(endpoint.getCamelContext());
     }
 
@@ -34,7 +35,7 @@ public final class PipelineProducer extends DefaultAsyncProducer implements Rout
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback) {
         try {
-            collect(exchange);
+            write(exchange);
         } catch (RuntimeException e) {
             exchange.setException(e);
         }
@@ -42,39 +43,47 @@ public final class PipelineProducer extends DefaultAsyncProducer implements Rout
         return true;
     }
 
-    private void collect(Exchange exchange) {
-        pipelines
-                .source(pipelineName())
-                .orElseThrow(() -> new ConfigurationException(
-                        "The target \"" + target.name() + "\" belongs to the pipeline " + pipelineName()
-                                + ", which has no running bactrian: source. Set the option pipeline to the source's."))
-                .courier()
-                .collect(exchange);
+    public void write(Exchange exchange) {
+        Optional<PipelineConsumer> source = pipelines.source(pipelineName());
+        if (source.isPresent()) {
+            source.get().courier().collect(exchange, step.adapter(exchange));
+        } else if (Courier.sent(exchange) || (step.pipeline() != null && !Step.isFromStockConsumer(exchange))) {
+            throw new ConfigurationException(
+                    "The target \"" + target().name() + "\" belongs to the pipeline " + pipelineName()
+                            + ", which has no running bactrian: source. Set the option pipeline to the source's.");
+        } else {
+            step.write(exchange);
+        }
     }
 
     @Override
     protected void doStart() throws Exception {
         super.doStart();
         pipelines.add(this);
+        step.start(routeId);
     }
 
     @Override
     protected void doStop() throws Exception {
         pipelines.remove(this);
-        Targets.close(target);
+        step.stop();
         super.doStop();
     }
 
     String pipelineName() {
-        return givenName != null ? givenName : routeId;
+        return Objects.requireNonNullElse(step.pipeline(), routeId);
+    }
+
+    Step step() {
+        return step;
     }
 
     Target target() {
-        return target;
+        return step.target();
     }
 
     TargetOptions options() {
-        return options;
+        return step.pipelineOptions();
     }
 
     @Override

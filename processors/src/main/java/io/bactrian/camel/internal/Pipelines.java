@@ -14,6 +14,7 @@ import org.apache.camel.CamelContext;
 public final class Pipelines {
     private final Map<String, PipelineConsumer> sources = new ConcurrentSkipListMap<>();
     private final Set<PipelineProducer> targets = ConcurrentHashMap.newKeySet();
+    private final Map<String, Pipeline> running = new ConcurrentSkipListMap<>();
     private volatile boolean dormant;
 
     private Pipelines() {}
@@ -34,9 +35,7 @@ public final class Pipelines {
 
     /** The pipelines whose routes are started, by name. One that has failed is among them. */
     public List<Pipeline> running() {
-        return sources.values().stream()
-                .flatMap(source -> source.pipeline().stream())
-                .toList();
+        return List.copyOf(running.values());
     }
 
     /** By name. */
@@ -46,8 +45,19 @@ public final class Pipelines {
                 .toList();
     }
 
-    boolean isDormant() {
+    public boolean isDormant() {
         return dormant;
+    }
+
+    void add(Pipeline pipeline) {
+        if (running.putIfAbsent(pipeline.name(), pipeline) != null) {
+            throw new ConfigurationException(
+                    "Two routes are the source of the pipeline " + pipeline.name() + ". Give each its own pipeline.");
+        }
+    }
+
+    void remove(Pipeline pipeline) {
+        running.remove(pipeline.name(), pipeline);
     }
 
     void add(String name, PipelineConsumer source) {
@@ -84,7 +94,7 @@ public final class Pipelines {
                     + " has no target. End its route with a step such as to: bactrian:jdbc:warehouse."
                     + " If that step is in another route, give it the option pipeline=" + name + ".");
         } else if (own.stream()
-                        .map(target -> target.getEndpoint().getEndpointUri())
+                        .map(target -> target.step().identity())
                         .distinct()
                         .count()
                 > 1) {

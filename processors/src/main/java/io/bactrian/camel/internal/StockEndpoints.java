@@ -8,7 +8,9 @@ import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
 import org.apache.camel.Endpoint;
+import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.PropertyBindingException;
+import org.apache.camel.ResolveEndpointFailedException;
 import org.apache.camel.spi.EndpointUriFactory;
 
 /** The stock endpoints that {@code bactrian:} goes in front of. They lend their configuration, and are never started. */
@@ -30,6 +32,12 @@ public final class StockEndpoints {
         return factory == null ? Set.of() : factory.propertyNames();
     }
 
+    /** Whether an option is one of a component's that share a prefix, such as {@code template.queryTimeout}. */
+    public static boolean isInFamily(CamelContext context, String scheme, String option) {
+        EndpointUriFactory factory = context.getCamelContextExtension().getEndpointUriFactory(scheme);
+        return factory != null && factory.multiValuePrefixes().values().stream().anyMatch(option::startsWith);
+    }
+
     public static Component component(CamelContext context, String scheme) {
         Component component = context.getComponent(scheme);
         if (component == null) {
@@ -39,12 +47,25 @@ public final class StockEndpoints {
         return component;
     }
 
+    /** The endpoint that an option names. Camel's own message would show the URI, which may be a secret as a whole. */
+    public static Endpoint resolve(CamelContext context, String option, String uri) {
+        String scheme = uri.replaceFirst("(?s)[:?].*", "");
+        // A runtime that knows the jar of a missing component says so here.
+        context.getComponent(scheme);
+        try {
+            return context.getEndpoint(uri);
+        } catch (NoSuchEndpointException | ResolveEndpointFailedException e) {
+            throw new ConfigurationException("Cannot use " + option + ", which begins with " + scheme
+                    + ". Check its spelling and its options, and that its Camel component is on the class path.");
+        }
+    }
+
     /** Creates an endpoint from options as a map, which no URI encoding can spoil. */
     public static Endpoint create(CamelContext context, String uri, Map<String, Object> options) {
         Component component = component(context, scheme(uri));
         Set<String> known = optionsOf(context, scheme(uri));
         for (String name : options.keySet()) {
-            if (!known.contains(name.split("\\.", 2)[0])) {
+            if (!known.contains(name.split("\\.", 2)[0]) && !isInFamily(context, scheme(uri), name)) {
                 if (String.valueOf(options.get(name)).isEmpty() || !name.matches("[\\w. ]+")) {
                     // It may be the tail of a password, so it is not shown.
                     throw new ConfigurationException("A value of bactrian:" + uri

@@ -62,13 +62,26 @@ public final class Targets {
             Map<String, Object> options,
             @Nullable String product,
             Map<String, String> settings) {
-        String scheme = StockEndpoints.scheme(uri);
+        return open(request(context, uri, options, product, settings));
+    }
+
+    /** Takes what {@link #open} does. */
+    public static TargetRequest request(
+            CamelContext context,
+            String uri,
+            Map<String, Object> options,
+            @Nullable String product,
+            Map<String, String> settings) {
+        return new TargetRequest(context, uri, options, settings, product, state(context, settings.get(STATE_STORE)));
+    }
+
+    public static Target open(TargetRequest request) {
+        String scheme = request.scheme();
         TargetFactory factory = factory(scheme)
                 .orElseThrow(() -> new ConfigurationException("Bactrian cannot write to " + scheme
                         + ": endpoints. Use bactrian:jdbc:<the name of a DataSource>."));
-        StockEndpoints.component(context, scheme);
-        return factory.open(
-                new TargetRequest(context, uri, options, settings, product, state(context, settings.get(STATE_STORE))));
+        StockEndpoints.component(request.context(), scheme);
+        return factory.open(request);
     }
 
     /** Refuses the options that a kind of target cannot honour. */

@@ -15,10 +15,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session that passes on all that concerns rows. */
-abstract class ForwardingSession implements Session {
+public abstract class ForwardingSession implements Session {
     protected final Session rows;
 
-    ForwardingSession(Session rows) {
+    protected ForwardingSession(Session rows) {
         this.rows = rows;
     }
 

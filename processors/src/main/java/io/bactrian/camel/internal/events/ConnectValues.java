@@ -44,24 +44,40 @@ public final class ConnectValues {
         return value(struct.getWithoutDefault(field));
     }
 
+    /** The schemas of a struct's fields, in order. */
+    public static Map<String, FieldSchema> columns(Schema struct) {
+        Map<String, FieldSchema> columns = new LinkedHashMap<>();
+        struct.fields().forEach(field -> columns.put(field.name(), describe(field.schema())));
+        return columns;
+    }
+
     static FieldSchema describe(Schema schema) {
-        return new FieldSchema(schema.type().getName(), Objects.toString(schema.name(), ""), schema.parameters() == null ? Map.of() : schema.parameters(),
+        return new FieldSchema(
+                schema.type().getName(),
+                Objects.toString(schema.name(), ""),
+                schema.parameters() == null ? Map.of() : schema.parameters(),
                 schema.type() == Schema.Type.ARRAY ? describe(schema.valueSchema()) : null);
     }
 
     /** The same value with maps for structs and arrays for buffers. */
-    static @Nullable Object plain(@Nullable Object value) {
+    public static @Nullable Object plain(@Nullable Object value) {
         if (value instanceof Struct struct) {
             Map<String, @Nullable Object> members = new LinkedHashMap<>();
             for (Field field : struct.schema().fields()) {
                 members.put(field.name(), plain(struct.getWithoutDefault(field.name())));
             }
             return members;
+        } else if (value instanceof Map<?, ?> map) {
+            Map<Object, @Nullable Object> members = new LinkedHashMap<>();
+            map.forEach((name, member) -> members.put(name, plain(member)));
+            return members;
         } else if (value instanceof ByteBuffer buffer) {
             byte[] bytes = new byte[buffer.remaining()];
             buffer.duplicate().get(bytes);
             return bytes;
         }
-        return value instanceof List<?> items ? items.stream().map(ConnectValues::plain).toList() : value;
+        return value instanceof List<?> items
+                ? items.stream().map(ConnectValues::plain).toList()
+                : value;
     }
 }

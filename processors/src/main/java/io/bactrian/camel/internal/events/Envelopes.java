@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * <p>What it cannot read is an {@link IllegalArgumentException}, whose message holds no value of the row.
  */
 public final class Envelopes {
+    /** Stands for one of Debezium's messages that changes no row. */
+    public static final Object NO_CHANGE = new Object();
+
     private static final Set<String> OPERATIONS = Set.of("c", "r", "u", "d", "t");
 
     /** What Debezium puts into a NOT NULL column of an old row that PostgreSQL did not log. */
@@ -83,17 +86,38 @@ public final class Envelopes {
      * @return nothing for a tombstone, a heartbeat, a transaction's boundary, a logical message or a schema change
      */
     public Optional<Event> event(@Nullable Object key, @Nullable Object value) {
+        Object sorted = sort(key, value);
+        if (sorted instanceof Event || sorted == NO_CHANGE) {
+            return sorted instanceof Event event ? Optional.of(event) : Optional.empty();
+        }
+        throw new IllegalArgumentException("The message is no Debezium envelope, since it lacks op and source."
+                + " Take a transformation such as ExtractNewRecordState off the connector.");
+    }
+
+    /** Whether bytes or text can be given to {@link #sort}. */
+    public boolean isJson(Object text) {
+        try {
+            json.read(text);
+            return true;
+        } catch (IllegalArgumentException notJson) {
+            return false;
+        }
+    }
+
+    /** As {@link #event}, for JSON of any kind: an {@link Event}, {@link #NO_CHANGE}, or else its maps and lists. */
+    public Object sort(@Nullable Object key, @Nullable Object value) {
         JsonMessages.Message message = json.read(value);
-        if (message.payload() == null) {
-            return Optional.empty();
+        Object payload = message.payload();
+        if (payload == null) {
+            return NO_CHANGE;
         }
         Map<?, ?> envelope = message.payload() instanceof Map<?, ?> map ? map : Map.of();
         if (envelope.get("op") instanceof String op && envelope.get("source") instanceof Map<?, ?> source) {
             if (op.equals("m")) {
-                return Optional.empty();
+                return NO_CHANGE;
             }
             Map<?, ?> keyValues = json.read(key).payload() instanceof Map<?, ?> map ? map : null;
-            return Optional.of(new Event(
+            return new Event(
                     op,
                     source,
                     image(envelope.get("before")),
@@ -101,14 +125,13 @@ public final class Envelopes {
                     message.fields(),
                     keyValues == null
                             ? null
-                            : keyValues.keySet().stream().map(Object::toString).toList()));
+                            : keyValues.keySet().stream().map(Object::toString).toList());
         } else if (envelope.keySet().equals(Set.of("ts_ms"))
                 || (envelope.containsKey("ddl") && envelope.containsKey("source"))
                 || (envelope.containsKey("status") && envelope.containsKey("data_collections"))) {
-            return Optional.empty();
+            return NO_CHANGE;
         }
-        throw new IllegalArgumentException("The message is no Debezium envelope, since it lacks op and source."
-                + " Take a transformation such as ExtractNewRecordState off the connector.");
+        return payload;
     }
 
     static @Nullable Map<?, ?> image(@Nullable Object row) {
@@ -122,6 +145,11 @@ public final class Envelopes {
 
     /** The change of an event. Its transaction holds the event's own position. */
     public Change change(Event event) {
+        return change(event, destination);
+    }
+
+    /** As {@link #change(Event)}, for a destination that is only at hand now. */
+    public Change change(Event event, Destination to) {
         Shape name = event.name();
         if (!OPERATIONS.contains(event.op()) || name.table().isEmpty()) {
             throw new IllegalArgumentException("Cannot read " + Values.oneLine(event.toString())
@@ -131,14 +159,14 @@ public final class Envelopes {
         Layout known = layouts.get(name.entity());
         if (event.op().equals("t")) {
             return Change.truncate(
-                    known != null ? known.shape : event.fields() == null ? name : typed(event, name, null).shape,
+                    known != null ? known.shape : event.fields() == null ? name : typed(event, name, null, to).shape,
                     transaction);
         } else if ((event.op().equals("d") ? event.before() : event.after()) == null) {
             throw new IllegalArgumentException("Cannot read " + Values.oneLine(event.toString())
                     + ", which lacks its row. Have the source log the table's key, or whole rows.");
         }
-        Table table = event.fields() == null ? destination.table(name).orElse(null) : null;
-        Layout layout = event.fields() == null ? untyped(event, name, table, known) : typed(event, name, known);
+        Table table = event.fields() == null ? to.table(name).orElse(null) : null;
+        Layout layout = event.fields() == null ? untyped(event, name, table, known, to) : typed(event, name, known, to);
         layouts.put(name.entity(), layout);
         Row before = event.before() == null ? null : row(layout, table, logged(event, event.before(), layout.shape));
         return switch (event.op()) {
@@ -148,11 +176,16 @@ public final class Envelopes {
         };
     }
 
-    private List<String> key(Event event, Shape name, Set<String> columns) {
+    private static List<String> key(Event event, Shape name, Set<String> columns, Destination to) {
         // A topic that several tables share adds a field to the key.
-        return event.key() != null
-                ? event.key().stream().filter(columns::contains).toList()
-                : destination.key(name).stream()
+        List<String> own = event.key() == null
+                ? null
+                : event.key().stream()
+                        .filter(field -> !field.startsWith("__dbz__"))
+                        .toList();
+        return own != null && columns.containsAll(own)
+                ? own
+                : to.key(name).stream()
                         .map(column -> columns.contains(column)
                                 ? column
                                 : columns.stream()
@@ -162,9 +195,9 @@ public final class Envelopes {
                         .toList();
     }
 
-    private Layout typed(Event event, Shape name, @Nullable Layout known) {
+    private Layout typed(Event event, Shape name, @Nullable Layout known, Destination to) {
         Map<String, FieldSchema> fields = requireNonNull(event.fields());
-        List<String> key = key(event, name, fields.keySet());
+        List<String> key = key(event, name, fields.keySet(), to);
         if (known != null && fields.equals(known.fields) && known.shape.key().equals(key)) {
             return known;
         }
@@ -181,7 +214,7 @@ public final class Envelopes {
     }
 
     /** A NULL shows no type, so a column keeps the last that it showed. */
-    private Layout untyped(Event event, Shape name, @Nullable Table table, @Nullable Layout known) {
+    private Layout untyped(Event event, Shape name, @Nullable Table table, @Nullable Layout known, Destination to) {
         Map<String, Column> columns = new LinkedHashMap<>();
         if (known != null && event.op().equals("d")) {
             known.shape.columns().forEach(column -> columns.put(column.name(), column));
@@ -202,7 +235,7 @@ public final class Envelopes {
             columns.put(column, new Column(column, type));
         });
         Shape shape = new Shape(
-                name.schema(), name.table(), List.copyOf(columns.values()), key(event, name, columns.keySet()));
+                name.schema(), name.table(), List.copyOf(columns.values()), key(event, name, columns.keySet(), to));
         return known != null && known.fields == null && known.shape.equals(shape)
                 ? known
                 : new Layout(null, shape, List.of());

@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param name the logical type's name, or empty
  * @param items the schema of an array's items
  */
-record FieldSchema(String type, String name, Map<String, String> parameters, @Nullable FieldSchema items) {
+public record FieldSchema(
+        String type,
+        String name,
+        Map<String, String> parameters,
+        @Nullable FieldSchema items) {
     private static final String SOURCE = "__debezium.source.column.";
 
     /** The source's own name for the type, in lower case, if the connector propagates it; or empty. */

@@ -16,12 +16,21 @@ public final class JdbcTargets implements TargetFactory {
 
     @Override
     public Target open(TargetRequest request) {
-        String name = request.uri().substring(request.scheme().length() + 1).replaceFirst("^//", "");
+        JdbcTarget target = JdbcTarget.of(name(request), endpoint(request).getDataSource(), request.product());
+        return request.state().chosen() ? new SplitTarget(target, target::entry, request.state()) : target;
+    }
+
+    /** The name of the request's {@code DataSource}. */
+    public static String name(TargetRequest request) {
+        return request.uri().substring(request.scheme().length() + 1).replaceFirst("^//", "");
+    }
+
+    public static JdbcEndpoint endpoint(TargetRequest request) {
+        String name = name(request);
         if (!name.matches("(?i)default|dataSource")
                 && request.context().getRegistry().lookupByName(name) == null) {
             throw Targets.noDataSource(request.context(), name, "");
         }
-        JdbcTarget target = JdbcTarget.of(name, ((JdbcEndpoint) request.endpoint()).getDataSource(), request.product());
-        return request.state().chosen() ? new SplitTarget(target, target::entry, request.state()) : target;
+        return (JdbcEndpoint) request.endpoint();
     }
 }

@@ -1,0 +1,20 @@
+package io.bactrian.camel.internal.direct;
+
+import io.bactrian.Change;
+import io.bactrian.Transaction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the changes that are written for the items of one exchange. */
+interface Intake {
+    /**
+     * The inserts of an item that is no change.
+     *
+     * @throws IllegalArgumentException if it is not what this target takes
+     */
+    List<Change> inserts(@Nullable Object item, Transaction transaction);
+
+    default Change adapt(Change change) {
+        return change;
+    }
+}

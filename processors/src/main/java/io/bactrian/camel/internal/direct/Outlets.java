@@ -1,0 +1,50 @@
+package io.bactrian.camel.internal.direct;
+
+import io.bactrian.camel.internal.Targets;
+import io.bactrian.camel.internal.targets.JdbcTargets;
+import io.bactrian.camel.internal.targets.TargetRequest;
+import io.bactrian.spi.Target;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.component.jdbc.JdbcEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the outlet that a stock endpoint stands for. Nothing is connected yet. */
+final class Outlets {
+    private Outlets() {}
+
+    /** {@code dataSource} is given in place of a {@code jdbc:} endpoint's name. */
+    static Outlet open(TargetRequest request, @Nullable DataSource dataSource, @Nullable Endpoint upsert) {
+        if (!request.scheme().equals("sql") && !request.scheme().equals("jdbc")) {
+            Target target = Targets.open(request);
+            return () -> target;
+        }
+        UserSql endpoint;
+        if (request.scheme().equals("sql")) {
+            endpoint = new CamelSql(request.endpoint());
+        } else if (dataSource == null) {
+            endpoint = new CamelJdbc(JdbcTargets.endpoint(request));
+        } else {
+            JdbcEndpoint own = new JdbcEndpoint(request.uri(), request.context().getComponent("jdbc"), dataSource);
+            own.setCamelContext(request.context());
+            endpoint = new CamelJdbc(own);
+        }
+        String name = request.scheme().equals("jdbc") && dataSource == null
+                ? JdbcTargets.name(request)
+                : name(request.context(), endpoint.dataSource());
+        boolean upsertsBySql = upsert != null && upsert.getEndpointUri().startsWith("sql:");
+        return new SqlOutlet(
+                request, name, endpoint, upsert != null && upsertsBySql ? new CamelSql(upsert) : null, upsert != null);
+    }
+
+    private static String name(CamelContext context, DataSource dataSource) {
+        return context.getRegistry().findByTypeWithName(DataSource.class).entrySet().stream()
+                .filter(bean -> bean.getValue().equals(dataSource))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .findFirst()
+                .orElse("the data source");
+    }
+}
