@@ -22,12 +22,17 @@ public final class Shop implements AutoCloseable {
     /** A slot's name is the whole server's, so no two pipelines share one. */
     public final String name = "shop" + NAMES.incrementAndGet();
 
-    public final Database source = Server.postgres().newDatabase();
+    public final Database source;
     public final Database target;
     private final Path folder;
 
     public Shop(Path folder, Product product) {
+        this(folder, Product.POSTGRESQL, product);
+    }
+
+    public Shop(Path folder, Product from, Product product) {
         this.folder = folder;
+        this.source = Server.of(from).newDatabase();
         this.target = Server.of(product).newDatabase();
     }
 
@@ -47,6 +52,7 @@ public final class Shop implements AutoCloseable {
 
     /** Each option is a line such as {@code insertConflictStrategy: SKIP}. */
     public String yaml(String... options) {
+        boolean postgres = source.product() == Product.POSTGRESQL;
         return """
                 - beans:
                     - name: warehouse
@@ -58,13 +64,13 @@ public final class Shop implements AutoCloseable {
                 - route:
                     id: %s
                     from:
-                      uri: bactrian:debezium-postgres:shop
+                      uri: bactrian:debezium-%s:shop
                       parameters:
                         databaseHostname: %s
                         databasePort: %d
                         databaseUser: %s
                         databasePassword: %s
-                        databaseDbname: %s
+                        %s: %s
                       steps:
                         - to:
                             uri: bactrian:jdbc:warehouse
@@ -72,12 +78,10 @@ public final class Shop implements AutoCloseable {
                                 target.jdbcUrl(),
                                 target.user(),
                                 target.password(),
-                                name,
-                                source.host(),
+                                name, postgres ? "postgres" : "mysql", source.host(),
                                 source.port(),
                                 source.user(),
-                                source.password(),
-                                source.name())
+                                source.password(), postgres ? "databaseDbname" : "databaseIncludeList", source.name())
                 + (options.length == 0
                         ? ""
                         : "            parameters:\n"

@@ -21,7 +21,7 @@ final class Extremes {
             Pattern.compile("(tiny|small|medium|big|)int(?:\\(\\d+\\))?( unsigned)?.*");
     private static final Map<String, Integer> BITS = Map.of("tiny", 8, "small", 16, "medium", 24, "", 32, "big", 64);
     private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
-    private static final Map<String, Integer> MYSQL_BYTES = Map.of("tinytext", 255, "text", 65_535);
+    private static final Map<String, Integer> MYSQL_BYTES = Map.of("tinytext", 255, "tinyblob", 255, "text", 65_535, "blob", 65_535);
 
     /** Above the 64 KiB at which several products have a limit that is no declared size. */
     private static final int LONG = 70_000;
@@ -64,7 +64,8 @@ final class Extremes {
         if (range.isPresent()) {
             return List.of(new BigDecimal(range.get().most), new BigDecimal(range.get().least));
         }
-        int length = Math.min(LONGEST, type.size() >= 0 ? type.size() : Math.max(LONG, room + 1));
+        int size = isMySql(type) ? MYSQL_BYTES.getOrDefault(name(type), type.size()) : type.size();
+        int length = Math.min(LONGEST, size >= 0 ? size : Math.max(LONG, Math.min(LONGEST, room) + 1));
         // MySQL's own points in time end in 2038.
         LocalDate last = LocalDate.of(isMySql(type) && type.kind() == Kind.INSTANT ? 2037 : 9999, 12, 30);
         return switch (type.kind()) {
@@ -89,6 +90,10 @@ final class Extremes {
         return type.origin().equals("mysql");
     }
 
+    private static String name(ColumnType type) {
+        return type.declaration().replaceFirst("(?s)[( ].*", "");
+    }
+
     private static BigDecimal nines(ColumnType type) {
         int digits = type.size() > 0 ? type.size() : 140;
         return new BigDecimal(
@@ -101,15 +106,14 @@ final class Extremes {
             return List.of("x".repeat(length), Character.toString(0x1F42B));
         }
         // Its character set is not known here.
-        String name = type.declaration().replaceFirst("(?s)[( ].*", "");
         List<String> labels = LABEL.matcher(type.declaration())
                 .results()
                 .map(label -> label.group(1).replace("''", "'"))
                 .toList();
-        return switch (name) {
+        return switch (name(type)) {
             case "enum" -> labels;
             case "set" -> List.of(String.join(",", labels));
-            default -> List.of("x".repeat(MYSQL_BYTES.getOrDefault(name, length)));
+            default -> List.of("x".repeat(length));
         };
     }
 
