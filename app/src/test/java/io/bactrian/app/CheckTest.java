@@ -167,9 +167,11 @@ class CheckTest {
     void theTablesThatAPipelineCreatedFromMySqlGiveNoFinding(Product product) throws Exception {
         try (Shop shop = new Shop(folder, Product.MYSQL, product);
                 Host host = new Host()) {
-            shop.source.execute("create table t(id varchar(9) primary key, a tinyint, b int unsigned, c bigint unsigned, d decimal(9, 3),"
-                    + " e float, f text, g enum('x', 'long'), h set('p', 'q'), i json, j varbinary(4), k blob, l bit(3), m year,"
-                    + " n time(3), o datetime, p timestamp(2) null, q char(3), r boolean, s longtext)", "insert into t (id) values ('a')");
+            shop.source.execute(
+                    "create table t(id varchar(9) primary key, a tinyint, b int unsigned, c bigint unsigned, d decimal(9, 3),"
+                            + " e float, f text, g enum('x', 'long'), h set('p', 'q'), i json, j varbinary(4), k blob, l bit(3), m year,"
+                            + " n time(3), o datetime, p timestamp(2) null, q char(3), r boolean, s longtext)",
+                    "insert into t (id) values ('a')");
             host.start(shop);
 
             String said = Outcome.of("check", shop.route()).out();
@@ -178,7 +180,8 @@ class CheckTest {
 
             shop.source.execute("create table u(id int primary key, n int unsigned)");
             shop.target.execute("create table u(id int primary key, n int)");
-            assertThat(check(1, shop.route())).contains("The column n is int unsigned", "not between -2147483648 and 2147483647");
+            assertThat(check(1, shop.route()))
+                    .contains("The column n is int unsigned", "not between -2147483648 and 2147483647");
         }
     }
 
@@ -188,7 +191,8 @@ class CheckTest {
             String yaml = shop.yaml("insertConflictStrategy: FAIL", "stateStore: file:" + folder.resolve("state"))
                     .replace("bactrian:jdbc:warehouse", "bactrian:file:" + folder.resolve("out"));
 
-            assertThat(check(1, shop.file("route.yaml", yaml))).contains("WARNING This target never refuses a duplicate", "0 error(s)");
+            assertThat(check(1, shop.file("route.yaml", yaml)))
+                    .contains("WARNING This target never refuses a duplicate", "0 error(s)");
             assertThat(folder.toFile().list()).containsExactly("route.yaml");
         }
     }

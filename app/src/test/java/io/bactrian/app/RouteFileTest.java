@@ -31,6 +31,10 @@ class RouteFileTest {
                 Arguments.of(
                         BEAN + "        jdbcUrl: 'jdbc:postgresql://h/db '\n",
                         "line 5: jdbcUrl begins or ends with a space"),
+                Arguments.of(BEAN + "        password: hush-hush: x\n", "line 5"),
+                Arguments.of(
+                        "- from:\n    uri: bactrain:a\n    steps:\n      - log: a\n",
+                        "no component serves bactrain:. Did you mean bactrian?"),
                 Arguments.of("route:\n  id: a\n", "line 1: a route file is a list"),
                 Arguments.of("- route:\n\tid: a\n", "line 2: found character '\\t(TAB)'"),
                 Arguments.of("- route:\n    id: a\n    id: b\n", "line 3: id is set on line 2 too"),

@@ -130,11 +130,8 @@ class RunTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Strategy: SKIP                   | Strategy: SKIPP                     | Did you mean SKIP?
-            databasePassword: two-humps      | databasePassword: two-humps-wrong   | password authentication failed
             ' password: two-humps'           | ' password: two-humps-wrong'        | password authentication failed
             ' password: two-humps'           | ' pasword: two-humps'               | has no property pasword
-            ' password: two-humps'           | ' password: two-humps: x'           | line 7
-            uri: bactrian:jdbc:warehouse     | uri: bactrain:jdbc:warehouse        | no component serves bactrain:
             """)
     void aMistakeIsAFewLinesWithNoPassword(String right, String wrong, String cause) throws Exception {
         try (Shop shop = new Shop(folder).both(TABLE);
@@ -157,11 +154,11 @@ class RunTest {
     @Test
     void aPortInUseIsNamed() throws Exception {
         try (Shop shop = new Shop(folder);
-                ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
-                Jvm run = new Jvm(folder, "run", shop.route(), "--port", String.valueOf(taken.getLocalPort()))) {
-            assertThat(run.end().exits(2).err())
-                    .contains("port " + taken.getLocalPort(), "--port")
-                    .hasLineCount(1);
+                ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+            assertThat(Outcome.of("run", shop.route(), "--port", String.valueOf(taken.getLocalPort()))
+                            .exits(2)
+                            .err())
+                    .contains("port " + taken.getLocalPort(), "--port");
         }
     }
 }

@@ -78,10 +78,14 @@ public final class Shop implements AutoCloseable {
                                 target.jdbcUrl(),
                                 target.user(),
                                 target.password(),
-                                name, postgres ? "postgres" : "mysql", source.host(),
+                                name,
+                                postgres ? "postgres" : "mysql",
+                                source.host(),
                                 source.port(),
                                 source.user(),
-                                source.password(), postgres ? "databaseDbname" : "databaseIncludeList", source.name())
+                                source.password(),
+                                postgres ? "databaseDbname" : "databaseIncludeList",
+                                source.name())
                 + (options.length == 0
                         ? ""
                         : "            parameters:\n"

@@ -21,7 +21,8 @@ final class Extremes {
             Pattern.compile("(tiny|small|medium|big|)int(?:\\(\\d+\\))?( unsigned)?.*");
     private static final Map<String, Integer> BITS = Map.of("tiny", 8, "small", 16, "medium", 24, "", 32, "big", 64);
     private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
-    private static final Map<String, Integer> MYSQL_BYTES = Map.of("tinytext", 255, "tinyblob", 255, "text", 65_535, "blob", 65_535);
+    private static final Map<String, Integer> MYSQL_BYTES =
+            Map.of("tinytext", 255, "tinyblob", 255, "text", 65_535, "blob", 65_535);
 
     /** Above the 64 KiB at which several products have a limit that is no declared size. */
     private static final int LONG = 70_000;
