@@ -16,14 +16,16 @@ class SchemaChangesTest extends PipelineTestSupport {
     @CsvSource({"POSTGRESQL,MYSQL", "MYSQL,POSTGRESQL", "MARIADB,MARIADB"})
     void aChangeIsAppliedWhereThatIsSafeAndOtherwiseStopsItsEntity(Product from, Product to) {
         databases(from, to);
-        for (String table :
-                new String[] {"added", "filled", "widened", "rounded", "dropped", "renamed", "blocked", "gone"}) {
+        for (String table : new String[] {
+            "added", "filled", "widened", "rounded", "dropped", "renamed", "blocked", "gone", "ignored", "replaced"
+        }) {
             String create = "create table " + table
                     + "(id int primary key, n int not null default 7, s varchar(3), d decimal(4, 2))";
             source.execute(create, "insert into " + table + " values (1, 1, 'one', 1.25)");
             target.execute(create);
         }
-        start(FAIL);
+        source.execute("alter table replaced add later varchar(3) default 'new'");
+        start(FAIL + "&entity." + nameOf("ignored") + ".schemaEvolution=IGNORE");
         target.execute("insert into blocked values (2, 0, 'own', 0)");
         source.execute(
                 "insert into blocked values (2, 2, 'two', 2)",
@@ -41,6 +43,9 @@ class SchemaChangesTest extends PipelineTestSupport {
                 "insert into dropped values (2, 2, 2)",
                 "alter table renamed rename column s to word",
                 "insert into renamed values (2, 2, 'two', 2)",
+                "alter table ignored add soil varchar(9) default 'clay'",
+                "alter table replaced drop s",
+                "alter table replaced rename column later to s",
                 "drop table gone",
                 "create table later(id int primary key)",
                 "insert into later values (1)");
@@ -50,6 +55,7 @@ class SchemaChangesTest extends PipelineTestSupport {
                 "select * from filled",
                 "select * from widened where id = 2",
                 "select * from later");
+        expect("select s from replaced", "new");
         expect("select d from rounded", "1.00");
         expect("select id, s from dropped order by id", "1|one", "2|NULL");
         assertThat(said("Column dropped for " + nameOf("dropped")).get(0)).contains("column s.");
@@ -70,7 +76,12 @@ class SchemaChangesTest extends PipelineTestSupport {
                 .extracting(notification -> notification.entity())
                 .contains(nameOf("filled"), nameOf("rounded"))
                 .doesNotContain(
-                        nameOf("blocked"), nameOf("added"), nameOf("widened"), nameOf("dropped"), nameOf("renamed"));
+                        nameOf("blocked"),
+                        nameOf("ignored"),
+                        nameOf("added"),
+                        nameOf("widened"),
+                        nameOf("dropped"),
+                        nameOf("renamed"));
         resume("blocked", Rules.Once.SKIP);
         expect("select id, s, soil from blocked order by id", "1|one|clay", "2|own|NULL");
     }

@@ -4,13 +4,10 @@ import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification.Level;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What operators can do to an entity, as edits of its state. */
 final class Commands {
-    private static final long CAUGHT_UP_MILLIS = 10_000;
-
     private Commands() {}
 
     static void resume(Draft draft, Entity entity, Rules.@Nullable Once once) {
@@ -63,26 +60,6 @@ final class Commands {
             entity.copy = Copy.RELOAD;
             entity.reloadUntil = Long.MAX_VALUE;
             draft.say(level, entity.name(), "Entity " + entity.name() + " is reloaded", reason);
-        }
-    }
-
-    /** Notes that an entity needs a reload that can wait. A snapshot that has yet to begin is new enough. */
-    static void refill(Entity entity, String reason) {
-        if (entity.copy.done() || !entity.copy.cursor().isEmpty()) {
-            entity.stale = reason;
-        }
-    }
-
-    /** Starts the reloads that have waited, of the entities that have nothing left to apply. */
-    static void reloadStale(Board board, Consumer<Consumer<Draft>> editor) {
-        for (Entity entity : board.entities.values()) {
-            String reason = entity.stale;
-            if (reason != null
-                    && entity.flows()
-                    && board.status().phase() == Phase.STREAMING
-                    && board.status().lagMillis() < CAUGHT_UP_MILLIS) {
-                editor.accept(draft -> reload(draft, draft.edit(entity.name()), Level.WARNING, reason));
-            }
         }
     }
 }

@@ -36,18 +36,8 @@ public interface Feed {
     /** Asks for a new snapshot of an entity, because changes of it may not have reached the log. */
     void reload(String entity, String reason);
 
-    /**
-     * Asks for a new snapshot of an entity, because its rows have changed without the log. It is taken once the entity
-     * runs and has caught up, so that its strategies hold for the changes until then.
-     */
-    void refill(String entity, String reason);
-
-    /** Turns each {@link #refill} that is due into a reload. Call it now and then while the log is followed. */
-    void reloadStale();
-
-    /** An entity's table as it was declared last; null if it is no entity. */
-    @Nullable
-    Shape shape(String entity);
+    /** What is needed when a table's definition changes. */
+    Revisions revisions();
 
     /** Stops an entity whose changes the source cannot deliver. */
     void refuse(String entity, String reason);

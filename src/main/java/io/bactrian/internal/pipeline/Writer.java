@@ -186,19 +186,8 @@ final class Writer implements Feed, AutoCloseable {
     }
 
     @Override
-    public @Nullable Shape shape(String entity) {
-        Entity found = board.entities.get(entity);
-        return found == null ? null : found.shape;
-    }
-
-    @Override
-    public void refill(String entity, String reason) {
-        edit(draft -> Commands.refill(draft.edit(entity), reason));
-    }
-
-    @Override
-    public void reloadStale() {
-        Commands.reloadStale(board, this::edit);
+    public Revisions revisions() {
+        return new Revisions(tenure, this::inTurn, this::edit);
     }
 
     @Override

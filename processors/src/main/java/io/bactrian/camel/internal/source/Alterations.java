@@ -6,6 +6,7 @@ import io.bactrian.ColumnType.Kind;
 import io.bactrian.Shape;
 import io.bactrian.internal.mapping.Widths;
 import io.bactrian.internal.pipeline.Feed;
+import io.bactrian.internal.pipeline.Revisions.Fate;
 import io.bactrian.spi.Notification.Level;
 import java.util.List;
 import java.util.Optional;
@@ -42,17 +43,41 @@ public final class Alterations {
             }
         }
         now.columns().stream()
-                .flatMap(column -> staleness(old, now, column, !gone.isEmpty(), fills).stream())
+                .flatMap(column -> renames(old, now, column)
+                        .map(before -> renamed(feed, now.entity(), before.name(), column.name()))
+                        .orElseGet(() -> staleness(old, column, !gone.isEmpty(), fills))
+                        .filter(reason -> feed.revisions().fate(now.entity(), column.name()) != Fate.LEFT_OUT)
+                        .stream())
                 .findFirst()
                 .or(() -> gone.isEmpty() && !old.key().equals(now.key())
                         ? Optional.of("Its key has changed from " + old.key() + " to " + now.key()
                                 + ". Give the target's table that key too.")
                         : Optional.empty())
-                .ifPresent(reason -> feed.refill(now.entity(), reason));
+                .or(() -> gone.isEmpty() || shared(old, now).equals(shared(now, old))
+                        ? Optional.empty()
+                        : Optional.of("One of its columns has taken the name of one that was dropped."))
+                .ifPresent(reason -> feed.revisions().refill(now.entity(), reason));
     }
 
-    private static Optional<String> staleness(
-            Shape old, Shape now, Column column, boolean anyGone, Predicate<String> fills) {
+    /** The names that both have, in the order of the first. */
+    private static List<String> shared(Shape shape, Shape other) {
+        return shape.columns().stream()
+                .map(Column::name)
+                .filter(name -> other.indexOf(name) >= 0)
+                .toList();
+    }
+
+    /** A target that has both names has nothing to ask, and other values under the new one. */
+    private static Optional<String> renamed(Feed feed, String entity, String from, String to) {
+        return !from.equalsIgnoreCase(to)
+                        && feed.revisions().fate(entity, from) == Fate.STORED
+                        && feed.revisions().fate(entity, to) == Fate.STORED
+                ? Optional.of(
+                        "Its column " + from + " is now " + to + ", under which name the target has other values.")
+                : Optional.empty();
+    }
+
+    private static Optional<String> staleness(Shape old, Column column, boolean anyGone, Predicate<String> fills) {
         int position = old.indexOf(column.name());
         if (position >= 0) {
             return keepsValues(old.columns().get(position).type(), column.type())
@@ -61,9 +86,7 @@ public final class Alterations {
                             + " has changed, and the source's log does not list the converted values.");
         }
         // Beside a column that has gone, a new one may be that one under another name and type.
-        return renames(old, now, column).isEmpty() && (anyGone || fills.test(column.name()))
-                ? Optional.of(filled(column.name()))
-                : Optional.empty();
+        return anyGone || fills.test(column.name()) ? Optional.of(filled(column.name())) : Optional.empty();
     }
 
     /** The column whose place and type a new one has taken. The writer stops the entity at that, and asks. */

@@ -214,7 +214,7 @@ public final class Capture implements Source {
                         database.gapAt(feed.position()).ifPresent(gap -> {
                             throw new OutageException(gap, null);
                         });
-                        feed.reloadStale();
+                        feed.revisions().reloadStale();
                         return sync(feed, database, false);
                     },
                     captured);
@@ -243,7 +243,7 @@ public final class Capture implements Source {
         List<SourceTable> usable =
                 tables.stream().filter(table -> table.refusal() == null).toList();
         for (SourceTable table : usable) {
-            Shape old = feed.shape(table.entity());
+            Shape old = feed.revisions().shape(table.entity());
             if (old != null && !old.equals(table.shape())) {
                 Alterations.follow(feed, old, table.shape(), column -> database.fills(table.shape(), column));
             }

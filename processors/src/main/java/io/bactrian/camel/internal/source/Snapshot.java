@@ -23,6 +23,11 @@ public interface Snapshot extends AutoCloseable {
     /** Stores what is needed to read the log from {@link #position} on, before that position is committed. */
     default void remember(Feed feed) {}
 
+    /** The log has been followed up to the snapshot, as far as {@code reached}. Returns the {@link #position} to commit. */
+    default String join(Feed feed, String reached) {
+        return position();
+    }
+
     /**
      * Reads a table in the order of its key. One table is read at a time.
      *

@@ -81,7 +81,7 @@ final class Streamer implements Log.Listener {
         }
         feed.discard();
         if (pastLimit) {
-            feed.commit(snapshot.position(), Map.of());
+            feed.commit(snapshot.join(feed, end != null ? end : feed.position()), Map.of());
         }
         return pastLimit;
     }

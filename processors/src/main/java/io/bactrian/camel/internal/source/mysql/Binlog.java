@@ -39,6 +39,7 @@ final class Binlog implements Log {
     private String gtid = "";
     private @Nullable Transaction transaction;
     private @Nullable BinlogEvent deferred;
+    private long committedAt;
     private long statements;
 
     Binlog(
@@ -113,8 +114,12 @@ final class Binlog implements Log {
             case GTID -> {
                 ByteBuffer source = ByteBuffer.wrap(in.read(17), 1, 16);
                 gtid = new UUID(source.getLong(), source.getLong()) + ":" + in.readLong(8);
+                committedAt = event.commitTime();
             }
-            case OTHER_GTID -> gtids = null;
+            case OTHER_GTID -> {
+                gtids = null;
+                committedAt = event.commitTime();
+            }
             case MARIADB_GTID -> {
                 long sequence = in.readLong(8);
                 gtid = in.readLong(4) + "-" + event.serverId + "-" + sequence;
@@ -148,8 +153,11 @@ final class Binlog implements Log {
 
     private Transaction begin(BinlogEvent event) {
         if (transaction == null) {
-            transaction =
-                    new Transaction(gtid.isEmpty() ? position.place() : gtid, position.place(), event.time, false);
+            transaction = new Transaction(
+                    gtid.isEmpty() ? position.place() : gtid,
+                    position.place(),
+                    committedAt > 0 ? committedAt : event.time,
+                    false);
         }
         return transaction;
     }
@@ -161,6 +169,7 @@ final class Binlog implements Log {
         }
         transaction = null;
         gtid = "";
+        committedAt = 0;
         statement.clear();
         touched.clear();
         // An event's offset has 32 bits, and a large transaction makes a file longer than that.

@@ -126,6 +126,13 @@ final class BinlogEvent {
         return new String(body, 8, body.length - 8, StandardCharsets.UTF_8);
     }
 
+    /** When a GTID's transaction committed on this server, in milliseconds; 0 if it does not say. An event's own time is its statement's start. */
+    long commitTime() {
+        return code == 42 || body.length < 50
+                ? 0
+                : (ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN).getLong(42) & ((1L << 55) - 1)) / 1000;
+    }
+
     /** Whether a rows event has the second version's field of extra data. */
     boolean hasExtraData() {
         return (code >= 30 && code <= 39) || code >= 169;

@@ -25,9 +25,10 @@ import org.slf4j.LoggerFactory;
  *
  * @param altered their new definitions
  * @param gone the entities whose table was dropped, renamed or replaced, or altered in words that the parser does not know
- * @param filled for each table, a new column that has a value in the rows that were there
+ * @param filled for each table, the new columns that have a value in the rows that were there
  */
-record Ddl(List<MySqlTable> altered, List<MySqlTable> truncated, List<String> gone, Map<MySqlTable, String> filled) {
+record Ddl(
+        List<MySqlTable> altered, List<MySqlTable> truncated, List<String> gone, Map<MySqlTable, List<String>> filled) {
     private static final Logger LOG = LoggerFactory.getLogger(Ddl.class);
 
     private static final Pattern CONVERSION = Pattern.compile(
@@ -86,7 +87,9 @@ record Ddl(List<MySqlTable> altered, List<MySqlTable> truncated, List<String> go
                 now.columns().stream()
                         .filter(column -> old.columnWithName(column.name()) == null && fills(column))
                         .filter(column -> !renamed(statement, column.name()))
-                        .forEach(column -> ddl.filled.put(table, column.name()));
+                        .forEach(column -> ddl.filled
+                                .computeIfAbsent(table, unused -> new ArrayList<>())
+                                .add(column.name()));
             }
         });
         return ddl;

@@ -4,7 +4,6 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.bactrian.Shape;
-import io.bactrian.camel.internal.source.Alterations;
 import io.bactrian.camel.internal.source.DebeziumOptions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -50,8 +49,8 @@ final class Definitions {
         /** Changes of an entity may be missing from the binlog, or may not have taken effect. */
         void doubt(String entity, String reason);
 
-        /** A statement has put values into an entity's rows, which the binlog does not list. */
-        default void refill(String entity, String reason) {}
+        /** A new column has values in an entity's old rows, which the binlog does not list. */
+        default void filled(String entity, String column) {}
 
         /** Whether this is the pipeline's own reader, and none beside it. */
         default boolean isPipeline() {
@@ -213,11 +212,12 @@ final class Definitions {
                             table.entity(),
                             "An ALTER TABLE has added or removed rows, which the binlog does not list."));
         }
-        ddl.filled().forEach((table, column) -> {
-            if (options.selects(table.schema(), table.name(), column)) {
-                entities.refill(table.entity(), Alterations.filled(column));
-            }
-        });
+        ddl.filled()
+                .forEach((table, columns) -> columns.forEach(column -> {
+                    if (options.selects(table.schema(), table.name(), column)) {
+                        entities.filled(table.entity(), column);
+                    }
+                }));
         change(ddl.altered(), ddl.gone());
         return ddl.truncated().stream().map(table -> table.shape(options)).toList();
     }

@@ -30,6 +30,13 @@ interface Gtids {
         return Pattern.compile(":\\D").matcher(bare).find() ? UNKNOWN : new ByServer(bare).text();
     }
 
+    /** On MySQL, those that have committed. */
+    static String executed(MySqlSql sql) {
+        return sql.isMariaDb() || !sql.test("select @@global.gtid_mode = 'ON'")
+                ? UNKNOWN
+                : normalize(sql.value("select @@global.gtid_executed"));
+    }
+
     /** On MariaDB, those before an offset of a file. */
     static String before(MySqlSql sql, String file, long offset) {
         String printed = sql.query(

@@ -5,19 +5,21 @@ import io.bactrian.camel.internal.source.DebeziumOptions;
 import io.bactrian.camel.internal.source.Finding;
 import io.bactrian.camel.internal.source.SourceConnector;
 import io.bactrian.camel.internal.source.SourceDatabase;
-import io.bactrian.camel.internal.source.SourceSql;
 import io.bactrian.internal.options.Spelling;
 import io.bactrian.spi.OutageException;
 import io.debezium.config.Configuration;
 import io.debezium.connector.mysql.MySqlConnectorConfig;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** MySQL or MariaDB as a source: where it is, and how its snapshot locks. */
 public final class MySqlConnector implements SourceConnector {
@@ -76,7 +78,7 @@ public final class MySqlConnector implements SourceConnector {
                 List.of(
                         Finding.info(
                                 mode + "a global read lock blocks all writes while the tables' definitions are read,"
-                                        + " and no longer. Without the RELOAD privilege, the captured tables are locked instead."
+                                        + " and no longer. Without the RELOAD privilege, the captured tables are locked instead, as they are for a reload."
                                         + exact),
                         others);
             case MINIMAL_PERCONA, MINIMAL_PERCONA_NO_TABLE_LOCKS ->
@@ -170,18 +172,29 @@ public final class MySqlConnector implements SourceConnector {
             throw new ConfigurationException(
                     "MySQL's driver is not on the class path. Add com.mysql:mysql-connector-j.", e);
         } catch (SQLException e) {
-            String message = "Cannot connect to " + place() + " as " + user() + ": " + SourceSql.words(e);
-            if (String.valueOf(e.getSQLState()).startsWith("28") || e.getErrorCode() == 1130) {
-                throw new ConfigurationException(
-                        message
-                                + ". Check databaseUser and databasePassword, and the hosts that the user may come from.",
-                        e);
-            }
-            if (message.contains("Public Key Retrieval")) {
-                throw new ConfigurationException(
-                        message + ". The user's login needs TLS: leave databaseSslMode at preferred.", e);
-            }
-            throw new OutageException(message, e);
+            throw refusal(e);
         }
+    }
+
+    /** The driver calls every fault of the network or of TLS a link failure, and keeps the reason for its cause. */
+    private RuntimeException refusal(SQLException failure) {
+        List<Throwable> causes = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .toList();
+        String message = "Cannot connect to " + place() + " as " + user() + ": "
+                + String.valueOf(causes.get(causes.size() - 1).getMessage())
+                        .replaceAll("\\s+", " ")
+                        .replaceFirst("\\.$", "");
+        String remedy;
+        if (String.valueOf(failure.getSQLState()).startsWith("28") || failure.getErrorCode() == 1130) {
+            remedy = "Check databaseUser and databasePassword, and the hosts that the user may come from.";
+        } else if (message.contains("Public Key Retrieval")) {
+            remedy = "The user's login needs TLS: leave databaseSslMode at preferred.";
+        } else if (causes.stream().anyMatch(GeneralSecurityException.class::isInstance)) {
+            remedy =
+                    "Check databaseSslMode, and that databaseSslTruststore holds the issuer of the server's certificate.";
+        } else {
+            return new OutageException(message, failure);
+        }
+        return new ConfigurationException(message + ". " + remedy, failure);
     }
 }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -132,17 +133,17 @@ final class MySqlDatabase implements SourceDatabase {
 
     @Override
     public Snapshot begin() {
-        return snapshot();
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.FIRST, entity -> true);
     }
 
     @Override
     public Snapshot snapshot() {
-        return new MySqlSnapshot(connector, entity -> true);
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.BESIDE, entity -> true);
     }
 
     @Override
     public Snapshot snapshotOf(Collection<String> entities) {
-        return new MySqlSnapshot(connector, entities::contains);
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.LATER, Set.copyOf(entities)::contains);
     }
 
     /** Where a position is in this server's binlog. */

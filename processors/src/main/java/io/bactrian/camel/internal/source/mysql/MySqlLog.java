@@ -1,8 +1,10 @@
 package io.bactrian.camel.internal.source.mysql;
 
+import io.bactrian.camel.internal.source.Alterations;
 import io.bactrian.camel.internal.source.Log;
 import io.bactrian.internal.pipeline.Copy;
 import io.bactrian.internal.pipeline.Feed;
+import io.bactrian.internal.pipeline.Revisions.Fate;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -82,9 +84,9 @@ final class MySqlLog implements Log, Definitions.Entities {
     }
 
     @Override
-    public void refill(String entity, String reason) {
-        if (follows(entity)) {
-            feed.refill(entity, reason);
+    public void filled(String entity, String column) {
+        if (follows(entity) && feed.revisions().fate(entity, column) != Fate.LEFT_OUT) {
+            feed.revisions().refill(entity, Alterations.filled(column));
         }
     }
 

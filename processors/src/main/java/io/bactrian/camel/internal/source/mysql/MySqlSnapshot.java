@@ -2,7 +2,6 @@ package io.bactrian.camel.internal.source.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bactrian.ConfigurationException;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.camel.internal.source.DebeziumOptions;
@@ -33,25 +32,40 @@ import org.jspecify.annotations.Nullable;
 final class MySqlSnapshot implements Snapshot {
     private static final int COMPARISONS = 500;
 
+    /** What a snapshot is taken for. */
+    enum Purpose {
+        /** The log is read from its position on. */
+        FIRST,
+        /** The log is followed up to its position. */
+        LATER,
+        /** Verify and rehearse learn from the log what is under way, so they need no exact position, and no lock. */
+        BESIDE
+    }
+
     private final MySqlConnector connector;
     private final DebeziumOptions options;
     private final Deque<MySqlSql> connections = new ArrayDeque<>();
     private final MySqlSql sql;
-    private final BinlogPosition position;
+    private final Purpose purpose;
+    private final Predicate<String> wanted;
+    private BinlogPosition position;
     private Map<String, MySqlCatalog.Entry> tables = Map.of();
 
     /** Holds the locks of the tables that have no transactions, and reads them: a waiting writer would block any other. */
     private @Nullable MySqlSql pinned;
 
     /** {@code wanted} tells the entities that will be read. */
-    MySqlSnapshot(MySqlConnector connector, Predicate<String> wanted) {
+    MySqlSnapshot(MySqlConnector connector, Purpose purpose, Predicate<String> wanted) {
         this.connector = connector;
         this.options = connector.options();
+        this.purpose = purpose;
+        this.wanted = wanted;
         this.sql = open();
         try {
-            BinlogPosition taken = take(wanted);
-            this.position = taken.with(
-                    schema().id(), sql.isMariaDb() ? Gtids.before(sql, taken.file(), taken.offset()) : taken.gtids());
+            BinlogPosition taken = purpose == Purpose.BESIDE ? view() : take();
+            boolean lookUp = purpose == Purpose.FIRST && sql.isMariaDb();
+            this.position =
+                    taken.with(schema().id(), lookUp ? Gtids.before(sql, taken.file(), taken.offset()) : taken.gtids());
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -67,73 +81,65 @@ final class MySqlSnapshot implements Snapshot {
         return opened;
     }
 
-    private BinlogPosition take(Predicate<String> wanted) {
-        MySqlSql guard = open();
-        boolean blocksWrites = connector.locking == Locking.MINIMAL || connector.locking == Locking.EXTENDED;
-        holdStill(guard, wanted, blocksWrites);
-        BinlogPosition earliest = BinlogPosition.present(guard);
-        boolean tells = !sql.show("show status like 'binlog_snapshot_file'").isEmpty();
-        if (!blocksWrites && !tells) {
-            // A transaction is in the binlog a moment before it is visible.
-            sql.execute("do sleep(1)");
-        }
+    private Map<String, MySqlCatalog.Entry> wantedTables(MySqlSql through) {
+        Map<String, MySqlCatalog.Entry> found = new MySqlCatalog(through, options).tables();
+        found.keySet().removeIf(wanted.negate());
+        return found;
+    }
+
+    /** Opens the read view, and returns a position that is no earlier. */
+    private BinlogPosition view() {
         sql.execute("set session transaction isolation level repeatable read");
         sql.execute("start transaction with consistent snapshot, read only");
-        String executed = sql.isMariaDb() || !guard.test("select @@global.gtid_mode = 'ON'")
-                ? Gtids.UNKNOWN
-                : Gtids.normalize(guard.value("select @@global.gtid_executed"));
-        BinlogPosition latest = BinlogPosition.present(guard);
-        Map<String, String> told = sql.show("show status like 'binlog_snapshot_%'");
-        tables = new MySqlCatalog(sql, options).tables();
+        BinlogPosition latest = BinlogPosition.present(sql);
+        tables = wantedTables(sql);
+        return latest;
+    }
+
+    private BinlogPosition take() {
+        MySqlSql guard = open();
+        Collection<MySqlCatalog.Entry> entries = wantedTables(guard).values();
+        List<MySqlCatalog.Entry> restless =
+                entries.stream().filter(entry -> !entry.transactional()).toList();
+        MySqlSql pins = restless.isEmpty() ? null : open();
+        boolean locked = new SnapshotLocks(connector, guard).take(entries, purpose == Purpose.FIRST);
+        if (pins != null) {
+            // Second, since a writer that waits for one of these would keep the global lock from being granted.
+            pins.execute(SnapshotLocks.statement(restless));
+            pinned = pins;
+        }
+        BinlogPosition earliest = BinlogPosition.present(guard);
+        boolean tells = !sql.show("show status like 'binlog_snapshot_file'").isEmpty();
+        if (!locked && !tells) {
+            awaitVisibility();
+        }
+        BinlogPosition latest = view();
+        String executed = Gtids.executed(guard);
+        boolean still = !BinlogPosition.present(guard).isAfter(earliest);
         if (connector.locking != Locking.EXTENDED) {
             guard.execute("unlock tables");
         }
-        if (!latest.isAfter(earliest) && (blocksWrites || !tells)) {
-            return earliest.with("", executed);
-        } else if (blocksWrites) {
-            return earliest;
+        BinlogPosition exact;
+        if (tells) {
+            Map<String, String> told = sql.show("show status like 'binlog_snapshot_%'");
+            exact = earliest.at(
+                    requireNonNull(told.get("binlog_snapshot_file")),
+                    Long.parseLong(requireNonNull(told.get("binlog_snapshot_position"))));
+        } else {
+            exact = locked || !latest.isAfter(earliest) ? earliest : locate(guard, earliest, latest);
         }
-        return tells
-                ? earliest.at(
-                        requireNonNull(told.get("binlog_snapshot_file")),
-                        Long.parseLong(requireNonNull(told.get("binlog_snapshot_position"))))
-                : locate(guard, earliest, latest);
+        return exact.with("", still && !earliest.isAfter(exact) ? executed : Gtids.UNKNOWN);
     }
 
-    /**
-     * Takes the mode's lock, and pins the tables without transactions. A writer that waits for a pinned table would keep
-     * the global lock from being granted, so that comes first.
-     */
-    private void holdStill(MySqlSql guard, Predicate<String> wanted, boolean blocksWrites) {
-        Map<Boolean, List<MySqlCatalog.Entry>> transactional = new MySqlCatalog(guard, options)
-                .tables().values().stream()
-                        .filter(entry -> wanted.test(entry.table().entity()))
-                        .collect(Collectors.partitioningBy(MySqlCatalog.Entry::transactional));
-        try {
-            if (connector.locking != Locking.NONE) {
-                guard.execute(blocksWrites ? "flush tables with read lock" : "lock tables for backup");
-            }
-        } catch (ConfigurationException denied) {
-            if (!blocksWrites) {
-                throw denied;
-            }
-            // Hosted servers grant no global lock. The tables' own locks serve as well.
-            lock(guard, requireNonNull(transactional.get(true)));
+    /** A transaction is in the binlog before it is visible: for a moment, or until a semi-synchronous replica answers. */
+    private void awaitVisibility() {
+        if (!sql.test("select @@global.gtid_mode = 'ON'")) {
+            sql.execute("do sleep(1)");
+            return;
         }
-        List<MySqlCatalog.Entry> restless = requireNonNull(transactional.get(false));
-        if (!restless.isEmpty()) {
-            pinned = open();
-            lock(pinned, restless);
-        }
-    }
-
-    private static void lock(MySqlSql sql, Collection<MySqlCatalog.Entry> tables) {
-        String list = tables.stream()
-                .filter(MySqlCatalog.Entry::readable)
-                .map(table -> table.table().quoted() + " read")
-                .collect(Collectors.joining(", "));
-        if (!list.isEmpty()) {
-            sql.execute("lock tables " + list);
+        String committing = sql.value("select @@global.gtid_owned").replaceAll("#\\d+", "");
+        if (sql.test("select wait_for_executed_gtid_set(?, 30)", committing)) {
+            throw new OutageException("The snapshot waits for the transactions " + committing + " to commit.", null);
         }
     }
 
@@ -167,12 +173,23 @@ final class MySqlSnapshot implements Snapshot {
 
     @Override
     public void remember(Feed feed) {
-        if (feed.position().contains(" server=" + position.server() + " ") && !includes(feed.position())) {
+        if (purpose == Purpose.FIRST) {
+            new SchemaHistory(feed).add(schema());
+        }
+    }
+
+    /** The log's reader knows the transactions so far, and the definitions of the tables that were not locked. */
+    @Override
+    public String join(Feed feed, String reached) {
+        if (!includes(reached)) {
             throw new OutageException(
                     "The source has sent a transaction that its snapshot does not show yet, so another is taken.",
                     null);
         }
-        new SchemaHistory(feed).add(schema());
+        BinlogPosition log = BinlogPosition.parse(reached);
+        String version = new SchemaHistory(feed).extend(log.schema(), schema().tables());
+        position = position.with(version, log.gtids());
+        return position();
     }
 
     @Override

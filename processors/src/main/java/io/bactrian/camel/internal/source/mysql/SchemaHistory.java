@@ -73,6 +73,15 @@ final class SchemaHistory {
         return id;
     }
 
+    /** The id of a version that is another with these definitions. */
+    String extend(String parent, List<MySqlTable> tables) {
+        Map<String, MySqlTable> known = tablesAt(parent);
+        List<MySqlTable> differing = tables.stream()
+                .filter(table -> !table.equals(known.get(table.entity())))
+                .toList();
+        return differing.isEmpty() ? parent : add(new Version(parent, differing, List.of()));
+    }
+
     /** By entity. */
     Map<String, MySqlTable> tablesAt(String id) {
         Deque<Version> line = new ArrayDeque<>();
