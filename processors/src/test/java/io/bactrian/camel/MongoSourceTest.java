@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.MongoNamespace;
 import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.RenameCollectionOptions;
 import io.bactrian.Change;
 import io.bactrian.ChangeBatch;
@@ -12,6 +13,7 @@ import io.bactrian.catalog.internal.bson.BsonText;
 import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.testkit.BsonSamples;
 import io.bactrian.testkit.MongoServer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.bson.BsonDocument;
@@ -64,6 +66,38 @@ class MongoSourceTest extends MongoSourceTestSupport {
         collection("early").deleteMany(doc("{}"));
         expect("select _id from early");
         expectNoConflict();
+    }
+
+    @Test
+    void anotherMongoDbGetsTheSameBytes() {
+        MongoDatabase copy = server.newDatabase();
+        List<BsonDocument> documents =
+                BsonSamples.ids().stream().map(MongoSourceTest::sample).toList();
+        collection("early").insertMany(documents);
+        shop.createCollection("late");
+        route(
+                sourceUri(""),
+                route -> route.to("bactrian:mongodb:copy?directConnection=true&hosts=" + server.host() + ":"
+                        + server.port() + "&database=" + copy.getName() + "&" + FAIL));
+        expectPhase(Phase.STREAMING);
+        collection("late").insertMany(documents);
+        collection("late").insertOne(doc("{_id: {$numberLong: '5'}}"));
+        collection("early").updateMany(doc("{}"), doc("{$unset: {text: 1}, $push: {ints: {$numberLong: '3'}}}"));
+        collection("early").deleteMany(doc("{_id: {$type: ['number', 'object', 'binData', 'null']}}"));
+        for (String name : List.of("early", "late")) {
+            eventually()
+                    .untilAsserted(() -> assertThat(bytes(copy, name))
+                            .as(() -> "" + pipeline().entities())
+                            .isEqualTo(bytes(shop, name)));
+        }
+    }
+
+    private static List<String> bytes(MongoDatabase database, String name) {
+        return database.getCollection(name, BsonDocument.class)
+                .find()
+                .sort(doc("{_id: 1}"))
+                .map(BsonSamples::bytes)
+                .into(new ArrayList<>());
     }
 
     @Test

@@ -141,6 +141,7 @@ public final class Capture implements Source {
     public void run(Feed feed) {
         try (SourceDatabase database = connector.connect()) {
             announce(database);
+            database.serve(feed);
             while (feed.isOpen()) {
                 if (feed.position().isEmpty()) {
                     database.checkUnused();
@@ -269,7 +270,7 @@ public final class Capture implements Source {
         }
         Set<String> names = tables.stream().map(SourceTable::entity).collect(Collectors.toSet());
         present.stream()
-                .filter(entity -> !names.contains(entity) && vanished.add(entity))
+                .filter(entity -> !database.logsDrops() && !names.contains(entity) && vanished.add(entity))
                 .forEach(
                         entity -> feed.say(
                                 Level.WARNING,

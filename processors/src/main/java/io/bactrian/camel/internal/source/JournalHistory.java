@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -34,7 +33,7 @@ public final class JournalHistory extends AbstractSchemaHistory {
         private final Consumer<byte[]> journal;
 
         private Attachment(Map<String, String> properties, List<byte[]> entries, Consumer<byte[]> journal) {
-            this.entries = new CopyOnWriteArrayList<>(entries);
+            this.entries = List.copyOf(entries);
             this.journal = journal;
             properties.put("schema.history.internal", JournalHistory.class.getName());
             properties.put(TOKEN, token);
@@ -47,14 +46,19 @@ public final class JournalHistory extends AbstractSchemaHistory {
         }
     }
 
-    /** Sets a task's properties so that its history is the pipeline's. */
-    public static Attachment attach(Map<String, String> properties, Feed feed) {
-        return new Attachment(properties, feed.journal(JOURNAL), entry -> feed.appendJournal(JOURNAL, entry));
+    /** Sets a task's properties so that it starts with these entries, and gives new ones to a journal. */
+    public static Attachment attach(Map<String, String> properties, List<byte[]> entries, Consumer<byte[]> journal) {
+        return new Attachment(properties, entries, journal);
     }
 
-    /** Sets a task's properties so that its history starts empty and is stored nowhere, for a reader beside the pipeline. */
-    public static Attachment inMemory(Map<String, String> properties) {
-        return new Attachment(properties, List.of(), entry -> {});
+    /** The pipeline's history. */
+    public static List<byte[]> entries(Feed feed) {
+        return feed.journal(JOURNAL);
+    }
+
+    /** Adds to the pipeline's history, durably. */
+    public static Consumer<byte[]> journal(Feed feed) {
+        return entry -> feed.appendJournal(JOURNAL, entry);
     }
 
     private Attachment attachment() {
@@ -66,9 +70,7 @@ public final class JournalHistory extends AbstractSchemaHistory {
         try {
             byte[] entry =
                     DocumentWriter.defaultWriter().write(record.document()).getBytes(StandardCharsets.UTF_8);
-            Attachment attachment = attachment();
-            attachment.journal.accept(entry);
-            attachment.entries.add(entry);
+            attachment().journal.accept(entry);
         } catch (IOException e) {
             throw new SchemaHistoryException("Cannot store the schema history", e);
         }

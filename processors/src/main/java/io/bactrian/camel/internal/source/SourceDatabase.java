@@ -26,6 +26,14 @@ public interface SourceDatabase extends AutoCloseable {
         }
     }
 
+    /** Tells which pipeline this connection works for, so that a long snapshot can attend to it. A reader has none. */
+    default void serve(Feed feed) {}
+
+    /** Whether the log tells of a dropped table, as a truncate. */
+    default boolean logsDrops() {
+        return false;
+    }
+
     /** The tables that the options select, as they are now. */
     List<SourceTable> tables();
 

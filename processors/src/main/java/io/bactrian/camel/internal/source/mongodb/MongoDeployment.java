@@ -148,6 +148,11 @@ final class MongoDeployment implements SourceDatabase {
     }
 
     @Override
+    public boolean logsDrops() {
+        return true;
+    }
+
+    @Override
     public List<String> traces() {
         return List.of();
     }
