@@ -30,6 +30,16 @@ final class Bactrian implements AutoCloseable {
             UrlDataSource target,
             Map<String, String> options,
             Map<String, String> sourceOptions) {
+        this(stage, pipeline, List.of(pool(target)), "jdbc:target", options, sourceOptions);
+    }
+
+    Bactrian(
+            Stage stage,
+            String pipeline,
+            List<Object> beans,
+            String target,
+            Map<String, String> options,
+            Map<String, String> sourceOptions) {
         Map<String, Object> source = new HashMap<>(Map.of(
                 "databaseHostname",
                 "127.0.0.1",
@@ -42,22 +52,8 @@ final class Bactrian implements AutoCloseable {
                 "databaseDbname",
                 "db"));
         source.putAll(sourceOptions);
-        Map<String, Object> pool = Map.of(
-                "jdbcUrl",
-                target.url(),
-                "username",
-                target.user(),
-                "password",
-                target.password(),
-                "maximumPoolSize",
-                20,
-                "minimumIdle",
-                0);
         Object route = List.of(
-                Map.of(
-                        "beans",
-                        List.of(Map.of(
-                                "name", "target", "type", "com.zaxxer.hikari.HikariDataSource", "properties", pool))),
+                Map.of("beans", beans),
                 Map.of(
                         "route",
                         Map.of(
@@ -71,8 +67,7 @@ final class Bactrian implements AutoCloseable {
                                         source,
                                         "steps",
                                         List.of(Map.of(
-                                                "to",
-                                                Map.of("uri", "bactrian:jdbc:target", "parameters", options)))))));
+                                                "to", Map.of("uri", "bactrian:" + target, "parameters", options)))))));
         int port = Cluster.freePort();
         this.api = "http://127.0.0.1:" + port + "/api/pipelines/" + pipeline;
         this.process = stage.launch(
@@ -84,6 +79,21 @@ final class Bactrian implements AutoCloseable {
                 stage.write(".yaml", JSON.valueToTree(route).toPrettyString()).toString(),
                 "--port",
                 Integer.toString(port));
+    }
+
+    private static Object pool(UrlDataSource target) {
+        Map<String, Object> pool = Map.of(
+                "jdbcUrl",
+                target.url(),
+                "username",
+                target.user(),
+                "password",
+                target.password(),
+                "maximumPoolSize",
+                20,
+                "minimumIdle",
+                0);
+        return Map.of("name", "target", "type", "com.zaxxer.hikari.HikariDataSource", "properties", pool);
     }
 
     /** The answer to a call below the pipeline's path; a missing node while the process does not answer. */

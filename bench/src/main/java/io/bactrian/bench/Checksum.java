@@ -1,14 +1,49 @@
 package io.bactrian.bench;
 
+import com.mongodb.client.MongoCollection;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.bson.Document;
 
 /** A sum over all the rows of some tables, which is the same on any database that holds the same values. */
 final class Checksum {
     private Checksum() {}
+
+    static long of(MongoCollection<Document> collection) {
+        DateTimeFormatter time = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+                .withZone(ZoneOffset.UTC);
+        long sum = 0;
+        for (Document row : collection.find()) {
+            String line = Stream.of("_id", "customer", "status", "total", "quantity")
+                            .map(field -> row.get(field) + "|")
+                            .collect(Collectors.joining())
+                    + time.format(row.getDate("created").toInstant())
+                    + (row.getBoolean("paid") ? "|1|" : "|0|")
+                    + row.get("note");
+            sum += Integer.toUnsignedLong(ByteBuffer.wrap(md5(line)).getInt());
+        }
+        return sum;
+    }
+
+    private static byte[] md5(String line) {
+        try {
+            return MessageDigest.getInstance("MD5").digest(line.getBytes(StandardCharsets.UTF_8));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
 
     static long of(DataSource database, int tables, String condition) {
         long sum = 0;

@@ -46,6 +46,7 @@ final class Comparisons {
                 "tenfold",
                 "tables",
                 "mariadb",
+                "mongodb",
                 "bulk",
                 "batch-optimized",
                 "threads");
@@ -84,6 +85,7 @@ final class Comparisons {
             case "tables" ->
                 new Line(ours("inserts into 500 tables", Workload.insertsInto(rows, 500), Place.POSTGRESQL), plain);
             case "mariadb" -> againstSink("inserts into MariaDB", inserts, Place.MARIADB);
+            case "mongodb" -> new Line(new Figure("inserts into MongoDB", () -> MongoRace.rate(stage, inserts)), plain);
             case "bulk" ->
                 againstDefault("snapshot into MariaDB", inserts.asSnapshot(), Place.MARIADB, "applyMode=BULK");
             case "batch-optimized" ->

@@ -112,7 +112,7 @@ final class Race {
     }
 
     private void load() {
-        new Sql(source).execute("set synchronous_commit = off", workload.load(), "vacuum analyze", "checkpoint");
+        workload.loadInto(source);
     }
 
     /** A stream is timed from {@code go}. A snapshot is timed from its first rows, which leaves the JVM's start out. */

@@ -1,6 +1,8 @@
 package io.bactrian.bench;
 
+import io.bactrian.testkit.Sql;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 
 /**
  * Changes to tables of eight columns, named {@code t0}, {@code t1} and so on. The last transaction inserts the highest
@@ -106,6 +108,10 @@ record Workload(int tables, String load, long changes, long lastId, int collideE
 
     private static String loop(long count, String body) {
         return "do $$ begin for i in 1.." + count + " loop " + body + " commit; end loop; end $$";
+    }
+
+    void loadInto(DataSource source) {
+        new Sql(source).execute("set synchronous_commit = off", load, "vacuum analyze", "checkpoint");
     }
 
     String[] create() {
