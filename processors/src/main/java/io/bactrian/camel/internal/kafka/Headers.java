@@ -30,6 +30,6 @@ final class Headers {
 
     static int copies(ConsumerRecord<?, ?> record) {
         String text = text(record, COPIES);
-        return text.matches("\\d{1,6}") ? Integer.parseInt(text) : 0;
+        return !text.isEmpty() && text.matches("\\d{1,6}") ? Integer.parseInt(text) : 0;
     }
 }

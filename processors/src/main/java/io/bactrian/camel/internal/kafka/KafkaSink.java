@@ -64,7 +64,7 @@ final class KafkaSink implements ChangeSink {
             String name = delivery.named()
                     ? delivery.destination()
                     : prefix + "." + delivery.change().entity();
-            Topic topic = topics.get(Topics.legal(name), delivery.create());
+            Topic topic = topics.get(name, delivery.create());
             List<ProducerRecord<byte[], byte[]>> records = records(delivery, topic);
             records.forEach(record -> check(record, topic));
             sender.add(delivery, records, topic.limit());

@@ -41,13 +41,17 @@ final class Topics {
     }
 
     /**
-     * Describes a topic.
+     * Describes the topic of a name, which is made {@linkplain #legal legal}.
      *
      * @throws RefusalException if it cannot be written to
      */
     Topic get(String name, boolean create) {
+        return known.computeIfAbsent(name, unused -> find(legal(name), create));
+    }
+
+    private Topic find(String name, boolean create) {
         try {
-            return known.computeIfAbsent(name, unused -> describe(name).orElseGet(() -> create(name, create)));
+            return describe(name).orElseGet(() -> create(name, create));
         } catch (AuthorizationException
                 | InvalidTopicException
                 | PolicyViolationException
