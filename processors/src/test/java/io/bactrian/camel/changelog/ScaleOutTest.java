@@ -86,10 +86,13 @@ class ScaleOutTest extends PipelineTestSupport {
 
     private Process worker(String name) throws IOException {
         // The class path may be longer than one argument can be.
-        Path options = Files.writeString(folder.resolve(name + ".options"), "-cp \"" + System.getProperty("java.class.path").replace("\\", "\\\\") + "\"");
+        Path options = Files.writeString(
+                folder.resolve(name + ".options"),
+                "-cp \"" + System.getProperty("java.class.path").replace("\\", "\\\\") + "\"");
         ProcessBuilder builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "@" + options, "-Xmx256m",
+                "@" + options,
+                "-Xmx256m",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 Worker.class.getName(),
@@ -100,7 +103,7 @@ class ScaleOutTest extends PipelineTestSupport {
                 target.jdbcUrl() + (target.jdbcUrl().contains("?") ? "&" : "?") + "ApplicationName=" + name,
                 target.user(),
                 target.password());
-        
+
         Process process = builder.redirectErrorStream(true)
                 .redirectOutput(folder.resolve(name).toFile())
                 .start();
