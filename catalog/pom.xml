@@ -50,12 +50,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.mongodb</groupId>
-      <artifactId>mongodb-driver-core</artifactId>
-      <version>5.6.2</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.couchbase.client</groupId>
       <artifactId>core-io</artifactId>
       <version>3.10.0</version>
