@@ -40,6 +40,7 @@ class ExtensionsTest {
             bactrian:jdbc:w    | bactrian:aws2-s3:bucket?region=eu-west-1 | org.apache.camel:camel-aws2-s3:4.
             bactrian:jdbc:w    | bactrian:cql:127.0.0.1/shop              | org.apache.camel:camel-cassandraql:4.
             bactrian:jdbc:w    | bactrian:jdbc:w?notifyUri=smtp:127.0.0.1 | org.apache.camel:camel-mail:4.
+            debezium-postgres  | debezium-oracle                          | ' com.oracle.database.jdbc:ojdbc11:23.'
             'log: step'        | 'to: sftp:127.0.0.1/in'                  | org.apache.camel:camel-ftp:4.
             'log: step'        | 'marshal: {csv: {}}'                     | org.apache.camel:camel-csv:4.
             'log: step'        | 'setBody: {groovy: body}'                | org.apache.camel:camel-groovy:4.

@@ -35,6 +35,8 @@ class RouteFileTest {
                 Arguments.of(
                         "- from:\n    uri: bactrain:a\n    steps:\n      - log: a\n",
                         "no component serves bactrain:. Did you mean bactrian?"),
+                Arguments.of(BEAN + "        password: 'a{{hush'\n", "line 5: {{ begins a placeholder"),
+                Arguments.of(BEAN + "        username: '{{user}}'\n", "line 5: {{user}} has no value"),
                 Arguments.of("route:\n  id: a\n", "line 1: a route file is a list"),
                 Arguments.of("- route:\n\tid: a\n", "line 2: found character '\\t(TAB)'"),
                 Arguments.of("- route:\n    id: a\n    id: b\n", "line 3: id is set on line 2 too"),

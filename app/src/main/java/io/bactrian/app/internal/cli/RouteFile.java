@@ -1,5 +1,9 @@
 package io.bactrian.app.internal.cli;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import io.bactrian.ConfigurationException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -62,6 +66,12 @@ record RouteFile(Path path, String text) {
                 isJava() || name.matches("[^.]+(\\.kamelet)?\\.yaml") ? name : name.replace('.', '_') + ".yaml";
         return ResourceHelper.fromBytes(
                 path.resolveSibling(location).toString(), text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** The number of the first such line. */
+    Optional<Integer> lineWith(Predicate<String> trait) {
+        List<String> lines = text.lines().toList();
+        return IntStream.rangeClosed(1, lines.size()).filter(line -> trait.test(lines.get(line - 1))).boxed().findFirst();
     }
 
     /** {@code line}: counted from 1. */

@@ -28,6 +28,7 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 final class Routes implements AutoCloseable {
     private static final Pattern JAVAC =
             Pattern.compile("\\.java:(\\d+): error: (.*)(?:\\R.*\\R.*\\R *symbol: *(.*))?");
+    private static final Pattern UNSET = Pattern.compile("Property with key \\[(.*?)] (?:not found|returned null)");
 
     private final DefaultCamelContext context = new DefaultCamelContext();
     private final Properties overrides = new Properties();
@@ -78,7 +79,10 @@ final class Routes implements AutoCloseable {
         try {
             context.start();
         } catch (RuntimeException e) {
-            throw explain("Cannot start " + names, e);
+            throw files.stream()
+                    .flatMap(file -> unsetPlaceholder(file, e).stream())
+                    .findFirst()
+                    .orElseGet(() -> explain("Cannot start " + names, e));
         }
     }
 
@@ -116,6 +120,7 @@ final class Routes implements AutoCloseable {
             throw Causes.first(e, MarkedYamlEngineException.class)
                     .map(marked -> YamlReview.explain(file, marked))
                     .or(() -> compilerError(file, e))
+                    .or(() -> unsetPlaceholder(file, e))
                     .orElseGet(() -> explain("Cannot load " + file.path(), e));
         }
     }
@@ -128,6 +133,19 @@ final class Routes implements AutoCloseable {
         }
         String symbol = error.group(3) == null ? "" : " " + error.group(3);
         return Optional.of(file.mistake(Integer.parseInt(error.group(1)), error.group(2) + symbol + "."));
+    }
+
+    /** Camel's own message quotes the whole URI, and takes what follows two braces in a password for a name. */
+    private static Optional<ConfigurationException> unsetPlaceholder(RouteFile file, Exception failure) {
+        Matcher unset = UNSET.matcher(Causes.root(failure));
+        if (!unset.find()) {
+            return Optional.empty();
+        }
+        String placeholder = "{{" + unset.group(1) + "}}";
+        return file.lineWith(line -> line.contains(placeholder))
+                .map(line -> file.mistake(line, placeholder + " has no value. Give it one in a file, with --properties."))
+                .or(() -> file.lineWith(line -> line.lastIndexOf("{{") > line.lastIndexOf("}}"))
+                        .map(line -> file.mistake(line, "{{ begins a placeholder, which nothing ends. Camel takes no value that holds it as text.")));
     }
 
     private static ConfigurationException explain(String action, Exception failure) {

@@ -98,14 +98,12 @@ final class YamlReview {
 
     /** What copying from a web page brings along, and the parser blames on another line or in other words. */
     private void reviewPaste() {
-        List<String> lines = file.text().lines().toList();
-        for (int i = 0; i < lines.size(); i++) {
-            if (lines.get(i).startsWith("```")) {
-                throw file.mistake(i + 1, "this is Markdown's fence around the route. Remove it.");
-            } else if (NO_BREAK.matcher(lines.get(i)).matches()) {
-                throw file.mistake(i + 1, NO_BREAK_FOUND);
-            }
-        }
+        file.lineWith(line -> line.startsWith("```")).ifPresent(line -> {
+            throw file.mistake(line, "this is Markdown's fence around the route. Remove it.");
+        });
+        file.lineWith(NO_BREAK.asMatchPredicate()).ifPresent(line -> {
+            throw file.mistake(line, NO_BREAK_FOUND);
+        });
     }
 
     /** The parser's own message quotes the line, which may hold a password. */
@@ -213,7 +211,7 @@ final class YamlReview {
                         Objects.requireNonNullElse(context.resolvePropertyPlaceholders(found.group()), ""));
             } catch (IllegalArgumentException e) {
                 if (found.group().startsWith("{{env:")) {
-                    throw file.mistake(line(node), "the environment variable of " + found.group() + " is not set.");
+                    throw file.mistake(line(node), "the environment variable of " + found.group() + " is not set, or its value holds {{.");
                 }
                 return Matcher.quoteReplacement(found.group());
             }
