@@ -203,7 +203,9 @@ class CheckTest {
             String route = shop.file("route.yaml", shop.yaml().replace("id: " + shop.name, "id:"));
 
             assertThat(Outcome.of("check", route).exits(2).err()).contains("needs an id");
-            shop.file("route.yaml", shop.yaml().replace("databaseUser: " + shop.source.user(), "databaseUser: '{{cdc.user}}'"));
+            shop.file(
+                    "route.yaml",
+                    shop.yaml().replace("databaseUser: " + shop.source.user(), "databaseUser: '{{cdc.user}}'"));
             assertThat(Outcome.of("check", route).exits(2).err()).contains("line 15: {{cdc.user}} has no value");
         }
     }

@@ -1,9 +1,5 @@
 package io.bactrian.app.internal.cli;
 
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import io.bactrian.ConfigurationException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,6 +10,10 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.support.ResourceHelper;
 
@@ -71,7 +71,10 @@ record RouteFile(Path path, String text) {
     /** The number of the first such line. */
     Optional<Integer> lineWith(Predicate<String> trait) {
         List<String> lines = text.lines().toList();
-        return IntStream.rangeClosed(1, lines.size()).filter(line -> trait.test(lines.get(line - 1))).boxed().findFirst();
+        return IntStream.rangeClosed(1, lines.size())
+                .filter(line -> trait.test(lines.get(line - 1)))
+                .boxed()
+                .findFirst();
     }
 
     /** {@code line}: counted from 1. */

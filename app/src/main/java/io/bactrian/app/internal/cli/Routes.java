@@ -143,9 +143,14 @@ final class Routes implements AutoCloseable {
         }
         String placeholder = "{{" + unset.group(1) + "}}";
         return file.lineWith(line -> line.contains(placeholder))
-                .map(line -> file.mistake(line, placeholder + " has no value. Give it one in a file, with --properties."))
-                .or(() -> file.lineWith(line -> line.lastIndexOf("{{") > line.lastIndexOf("}}"))
-                        .map(line -> file.mistake(line, "{{ begins a placeholder, which nothing ends. Camel takes no value that holds it as text.")));
+                .map(line ->
+                        file.mistake(line, placeholder + " has no value. Give it one in a file, with --properties."))
+                .or(
+                        () -> file.lineWith(line -> line.lastIndexOf("{{") > line.lastIndexOf("}}"))
+                                .map(
+                                        line -> file.mistake(
+                                                line,
+                                                "{{ begins a placeholder, which nothing ends. Camel takes no value that holds it as text.")));
     }
 
     private static ConfigurationException explain(String action, Exception failure) {

@@ -211,7 +211,9 @@ final class YamlReview {
                         Objects.requireNonNullElse(context.resolvePropertyPlaceholders(found.group()), ""));
             } catch (IllegalArgumentException e) {
                 if (found.group().startsWith("{{env:")) {
-                    throw file.mistake(line(node), "the environment variable of " + found.group() + " is not set, or its value holds {{.");
+                    throw file.mistake(
+                            line(node),
+                            "the environment variable of " + found.group() + " is not set, or its value holds {{.");
                 }
                 return Matcher.quoteReplacement(found.group());
             }

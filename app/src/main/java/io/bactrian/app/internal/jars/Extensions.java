@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The jars that a route may need and the command line does not carry: which they are, and where they go. */
 public final class Extensions {
     /** The connectors that do not bring their driver. */
-    private static final Map<String, String> DRIVERS =
-            Map.of("camel-debezium-oracle", "jdbc:oracle", "camel-debezium-db2", "jdbc:db2");
+    private static final Map<String, String> DRIVERS = Map.of("camel-debezium-db2", "jdbc:db2");
 
     private Extensions() {}
 

@@ -30,9 +30,16 @@ public final class Fetcher {
     private static final String DEPENDENCY =
             "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>%s</dependency>";
 
-    /** Ehcache, under Debezium's Oracle connector, asks for JAXB by a range that leads to repositories which are gone. */
-    private static final String NO_JAXB = "<exclusions><exclusion><groupId>org.glassfish.jaxb</groupId>"
-            + "<artifactId>*</artifactId></exclusion></exclusions>";
+    private static final String EXCLUSION = "<exclusion><groupId>%s</groupId><artifactId>*</artifactId></exclusion>";
+
+    /**
+     * What Debezium's Oracle connector lists and Bactrian does not use: buffers outside the heap, of which Ehcache asks for
+     * JAXB by a range that may not resolve, and an XML parser that would take the place of the JDK's.
+     */
+    private static final String NOT_FOR_ORACLE = Stream.of(
+                    "org.infinispan", "org.ehcache", "org.glassfish.jaxb", "com.oracle.database.xml")
+            .map(group -> EXCLUSION.formatted(group))
+            .collect(Collectors.joining("", "<exclusions>", "</exclusions>"));
 
     private Fetcher() {}
 
@@ -78,7 +85,7 @@ public final class Fetcher {
                         artifact.group(),
                         artifact.name(),
                         artifact.version(),
-                        artifact.name().equals("camel-debezium-oracle") ? NO_JAXB : ""))
+                        artifact.name().equals("camel-debezium-oracle") ? NOT_FOR_ORACLE : ""))
                 .collect(Collectors.joining());
         Files.writeString(work.resolve("pom.xml"), POM.formatted(dependencies));
         ProcessBuilder builder = new ProcessBuilder(
