@@ -2,10 +2,13 @@ package io.bactrian.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mongodb.client.MongoDatabase;
+import io.bactrian.testkit.MongoServer;
 import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;
 import java.nio.file.Path;
 import java.util.List;
+import org.bson.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -182,6 +185,35 @@ class CheckTest {
             shop.target.execute("create table u(id int primary key, n int)");
             assertThat(check(1, shop.route()))
                     .contains("The column n is int unsigned", "not between -2147483648 and 2147483647");
+        }
+    }
+
+    @Test
+    void mongoDbIsCheckedAtEitherEndAndGetsNoCollection() {
+        MongoServer server = MongoServer.replicaSet();
+        MongoDatabase documents = server.newDatabase();
+        documents.getCollection("people").insertOne(new Document("_id", 1));
+        try (Shop shop = new Shop(folder)) {
+            shop.source.execute(TABLE);
+            String to = shop.yaml()
+                    .replace(
+                            "jdbc:warehouse",
+                            "mongodb:documents?directConnection=true&hosts=" + server.host() + ":" + server.port()
+                                    + "&database=" + documents.getName());
+            String from = shop.yaml()
+                    .replace("debezium-postgres", "debezium-mongodb")
+                    .replaceFirst(
+                            "(?s)databaseHostname.*?      steps",
+                            "mongodbConnectionString: '" + server.uri() + "'\n        databaseIncludeList: "
+                                    + documents.getName() + "\n      steps");
+
+            assertThat(check(0, shop.file("to.yaml", to))).contains("1 table(s)", "privileges are not checked");
+            assertThat(check(0, shop.file("from.yaml", from))).contains("The table people would be created");
+
+            assertThat(documents.listCollectionNames()).containsExactly("people");
+            assertThat(tables(shop)).isEmpty();
+        } finally {
+            documents.drop();
         }
     }
 
