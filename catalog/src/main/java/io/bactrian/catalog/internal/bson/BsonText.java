@@ -39,6 +39,9 @@ public final class BsonText {
     public static final Column ID = column("_id", Kind.TEXT, "id");
     public static final Column DOCUMENT = column("document", Kind.JSON, "document");
 
+    /** The type of a column whose values are those of {@link #value}. */
+    public static final ColumnType VALUE = column("value", Kind.JSON, "value").type();
+
     /** Holds the bytes of a document that Extended JSON would take for a value, such as {@code {"$oid": 1}}. */
     private static final String ESCAPE = "$bson";
 
@@ -140,6 +143,17 @@ public final class BsonText {
         } catch (RuntimeException notOurs) {
             return new BsonString(text);
         }
+    }
+
+    /** Any value in Extended JSON, with its type. */
+    public static String value(BsonValue value) {
+        String json = json(new BsonDocument("v", value));
+        return json.substring("{\"v\": ".length(), json.length() - 1);
+    }
+
+    /** Reads what {@link #value} wrote. */
+    public static BsonValue parseValue(String text) {
+        return requireNonNull(parse("{\"v\": " + text + "}").get("v"));
     }
 
     /** A document in Extended JSON, with every type and the order of its fields. */

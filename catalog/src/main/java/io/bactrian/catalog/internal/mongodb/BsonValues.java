@@ -91,6 +91,8 @@ final class BsonValues {
     private static BsonValue text(TableColumn column, String text) {
         if (BsonText.isId(column.type())) {
             return BsonText.parseId(text);
+        } else if (column.type().equals(BsonText.VALUE)) {
+            return BsonText.parseValue(text);
         } else if (BsonText.isDocument(column.type())) {
             try {
                 return BsonText.parse(text);
@@ -142,6 +144,8 @@ final class BsonValues {
             return BsonText.id(value);
         } else if (value == null || value.isNull()) {
             return null;
+        } else if (column.type().equals(BsonText.VALUE)) {
+            return BsonText.value(value);
         } else if (BsonText.isDocument(column.type()) && value.isDocument()) {
             return BsonText.json(value.asDocument());
         } else if (kind == Kind.JSON) {

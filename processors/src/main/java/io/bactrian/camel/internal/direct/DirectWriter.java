@@ -40,10 +40,17 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import org.apache.camel.Exchange;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import io.bactrian.spi.CommitUnknownException;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each exchange as one transaction, through the core's applier. It keeps no state, and creates nothing. */
 final class DirectWriter {
+    private static final int RETRIES = 8;
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
     private final Outlet outlet;
     private final TargetOptions options;
     private final @Nullable BiConsumer<Exchange, @Nullable Object> upserts;
@@ -113,21 +120,29 @@ final class DirectWriter {
             return new Outcome(counts, Collections.unmodifiableList(skipped), 0);
         }
 
-        /** A verdict may rest on a description that is out of date, and is then tried again. */
+        /** A verdict may rest on a description that is out of date, and a deadlock is over at once: both are tried again. */
         private Tally commit(Visit visit, DirectSession session) {
-            for (boolean again = false; ; again = true) {
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            boolean refreshed = false;
+            for (int outages = 0; ; ) {
                 try {
                     Tally tally = apply(session);
                     session.commit();
                     return tally;
                 } catch (RuntimeException e) {
-                    boolean undone = takeBack(visit, session, e);
-                    if (again
-                            || !undone
+                    if (!takeBack(visit, session, e)
                             || e instanceof DuplicateKeyException
-                            || e instanceof OutageException
-                            || !session.refresh()) {
+                            || e instanceof CommitUnknownException) {
                         throw e;
+                    } else if (e instanceof OutageException) {
+                        if (visit.joined() || ++outages > RETRIES || System.nanoTime() - deadline > 0) {
+                            throw e;
+                        }
+                        LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(10_000_000L << outages));
+                    } else if (refreshed || !session.refresh()) {
+                        throw e;
+                    } else {
+                        refreshed = true;
                     }
                 }
             }
@@ -149,8 +164,13 @@ final class DirectWriter {
         }
 
         private Tally apply(DirectSession session) {
-            Tables tables = new Tables(target(), options, session::describe);
-            List<Change> changes = changes(tables);
+            Tables tables = new Tables(target(), options, (name, shape) -> {
+                session.expect(name, shape.columns(), shape.key());
+                return session.describe(name);
+            });
+            tables.refuseUnknownEntities(List.of());
+            Intake intake = outlet.intake(exchange, items, tables);
+            List<Change> changes = changes(intake, tables);
             Bindings bindings = new Bindings(session, options);
             changes.stream().map(Change::shape).distinct().forEach(shape -> fit(shape, tables, session, bindings));
             Hints hints = new Hints();
@@ -163,9 +183,10 @@ final class DirectWriter {
                         applier.add(change, 0, Rules.of(own, own.insertConflictStrategy()));
                     }
                     applier.flush();
+                    skipped.replaceAll(intake::present);
                     return applier.tally();
                 } catch (StopException stop) {
-                    throw Refusals.of(stop, bindings.get(stop.shape()).table(), session.refusal());
+                    throw Refusals.of(stop, bindings.get(stop.shape()).table(), session.refusal(), intake);
                 } catch (ReplayException replay) {
                     if (session.leavesRows()) {
                         throw session.refusal()
@@ -177,9 +198,7 @@ final class DirectWriter {
             }
         }
 
-        private List<Change> changes(Tables tables) {
-            tables.refuseUnknownEntities(List.of());
-            Intake intake = outlet.intake(exchange, items, tables);
+        private List<Change> changes(Intake intake, Tables tables) {
             Transaction transaction = new Transaction(exchange.getExchangeId(), "", System.currentTimeMillis(), false);
             List<Change> changes = new ArrayList<>(items.size());
             origins.clear();

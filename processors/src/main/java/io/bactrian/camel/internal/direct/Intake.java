@@ -3,6 +3,7 @@ package io.bactrian.camel.internal.direct;
 import io.bactrian.Change;
 import io.bactrian.Transaction;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the changes that are written for the items of one exchange. */
@@ -13,6 +14,11 @@ interface Intake {
      * @throws IllegalArgumentException if it is not what this target takes
      */
     List<Change> inserts(@Nullable Object item, Transaction transaction);
+
+    /** A key or a row of the target's, with its values as the route knows them. */
+    default Map<String, Object> present(Map<String, Object> row) {
+        return row;
+    }
 
     default Change adapt(Change change) {
         return change;

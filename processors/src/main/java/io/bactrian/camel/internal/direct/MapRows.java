@@ -37,13 +37,7 @@ final class MapRows implements Intake {
 
     @Override
     public List<Change> inserts(@Nullable Object item, Transaction transaction) {
-        if (!(item instanceof Map<?, ?> fields)) {
-            throw new IllegalArgumentException("Cannot write "
-                    + (item == null ? "null" : "a " + item.getClass().getName()) + " to \"" + tables.target()
-                    + "\". The body must be a Map, a list of maps, JSON, or Debezium's event.");
-        } else if (fields.isEmpty()) {
-            throw new IllegalArgumentException("Cannot write an empty map to \"" + tables.target() + "\".");
-        }
+        Map<?, ?> fields = fields(item, tables);
         Shape shape = shapes.computeIfAbsent(new ArrayList<>(fields.keySet()), this::shape);
         Table described = table();
         @Nullable Object[] values = new Object[fields.size()];
@@ -58,7 +52,18 @@ final class MapRows implements Intake {
         return List.of(Change.insert(Row.of(shape, values), transaction));
     }
 
-    private static @Nullable Object plain(Map.Entry<?, ?> field) {
+    static Map<?, ?> fields(@Nullable Object item, Tables tables) {
+        if (!(item instanceof Map<?, ?> fields)) {
+            throw new IllegalArgumentException("Cannot write "
+                    + (item == null ? "null" : "a " + item.getClass().getName()) + " to \"" + tables.target()
+                    + "\". The body must be a Map, a list of maps, JSON, or Debezium's event.");
+        } else if (fields.isEmpty()) {
+            throw new IllegalArgumentException("Cannot write an empty map to \"" + tables.target() + "\".");
+        }
+        return fields;
+    }
+
+    static @Nullable Object plain(Map.Entry<?, ?> field) {
         try {
             return field.getValue() == null ? null : Untyped.plain(field.getValue());
         } catch (IllegalArgumentException e) {

@@ -45,7 +45,7 @@ interface Outlet {
 
     /** {@code items} are those that it will be given. */
     default Intake intake(Exchange exchange, List<?> items, Tables tables) {
-        return new MapRows(tables);
+        return hasSchema() ? new MapRows(tables) : new LooseRows(tables);
     }
 
     /** Opens the session of one exchange. {@code bodies} gives the item that a change was made of. */

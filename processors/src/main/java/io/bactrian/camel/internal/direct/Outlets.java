@@ -17,7 +17,9 @@ final class Outlets {
 
     /** {@code dataSource} is given in place of a {@code jdbc:} endpoint's name. */
     static Outlet open(TargetRequest request, @Nullable DataSource dataSource, @Nullable Endpoint upsert) {
-        if (!request.scheme().equals("sql") && !request.scheme().equals("jdbc")) {
+        if (request.scheme().equals("mongodb")) {
+            return new MongoOutlet(request);
+        } else if (!request.scheme().equals("sql") && !request.scheme().equals("jdbc")) {
             Target target = Targets.open(request);
             return () -> target;
         }

@@ -15,7 +15,7 @@ final class Refusals {
     private Refusals() {}
 
     /** {@code last} is the refusal that the target gave last, which a duplicate that was looked up does not have. */
-    static RuntimeException of(StopException stop, Table table, Optional<RefusalException> last) {
+    static RuntimeException of(StopException stop, Table table, Optional<RefusalException> last, Intake intake) {
         ExceptionRecord record = stop.record().orElseThrow();
         String said =
                 stop.getMessage().replaceFirst("(?s)(.*)\\. [^.]* and resume, or resume once with [A-Z or]+\\.$", "$1");
@@ -25,9 +25,9 @@ final class Refusals {
                 new DuplicateKeyException(
                         message + " Handle it with onException, or choose another insertConflictStrategy.",
                         table.id(),
-                        record.key(),
-                        Objects.requireNonNullElse(record.incomingRow(), Map.of()),
-                        Objects.requireNonNullElse(record.existingRow(), Map.of()));
+                        intake.present(record.key()),
+                        intake.present(Objects.requireNonNullElse(record.incomingRow(), Map.of())),
+                        intake.present(Objects.requireNonNullElse(record.existingRow(), Map.of())));
             case UPDATE_MISSING, DELETE_MISSING, ERROR ->
                 RefusalException.other(
                         message,

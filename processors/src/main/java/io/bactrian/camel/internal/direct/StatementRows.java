@@ -213,7 +213,7 @@ final class StatementRows implements Intake {
 
     private void shown(Insert insert, Call call, Table table, boolean stored, Map<String, @Nullable Object> values) {
         tables.describer()
-                .apply(insert.table())
+                .apply(insert.table(), Tables.named(insert.table()))
                 .filter(own ->
                         !own.id().equals(table.id()) && !own.uniqueIndexes().isEmpty())
                 .ifPresent(own -> {

@@ -148,7 +148,7 @@ public final class Step {
         if (!outlet.wraps()) {
             return UnaryOperator.identity();
         }
-        Tables tables = new Tables(target().name(), parsed, name -> descriptions.get(name, target()));
+        Tables tables = new Tables(target().name(), parsed, (name, shape) -> descriptions.get(name, target()));
         return outlet.intake(exchange, List.of(), tables)::adapt;
     }
 

@@ -66,7 +66,7 @@ final class StockSource implements Source {
         this.entities = entities;
         this.envelopes = new Envelopes(StockExchanges.encoding(stock), Destination.UNKNOWN);
         Descriptions descriptions = new Descriptions();
-        this.tables = new Tables(outlet.target().name(), options, name -> descriptions.get(name, outlet.target()));
+        this.tables = new Tables(outlet.target().name(), options, (name, shape) -> descriptions.get(name, outlet.target()));
         this.included = StockExchanges.included(stock);
     }
 

@@ -13,17 +13,18 @@ import io.bactrian.spi.UniqueIndex;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The target's tables, for bodies that do not say what their key and their types are. */
-record Tables(String target, TargetOptions options, Function<String, Optional<Table>> describer)
+/** The target's tables, for bodies that do not say what their key and their types are. A target without
+ * a schema describes a table by the shape that is given with its name. */
+record Tables(String target, TargetOptions options, BiFunction<String, Shape, Optional<Table>> describer)
         implements Destination {
 
     @Override
     public Optional<Table> table(Shape entity) {
-        return describer.apply(options.of(entity.entity()).tableFor(entity));
+        return describer.apply(options.of(entity.entity()).tableFor(entity), entity);
     }
 
     Table require(Shape entity) {

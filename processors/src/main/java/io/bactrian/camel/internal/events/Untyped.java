@@ -36,7 +36,8 @@ public final class Untyped {
                 : Objects.requireNonNull(Values.normalize(value));
     }
 
-    static ColumnType typeOf(@Nullable Object value, @Nullable Object read) {
+    /** The type of a column that is known by one value alone, as it came and as it was read. */
+    public static ColumnType typeOf(@Nullable Object value, @Nullable Object read) {
         return (value instanceof Map || value instanceof List) && read instanceof String
                 ? ColumnType.of(Kind.JSON)
                 : Values.typeOf(read);

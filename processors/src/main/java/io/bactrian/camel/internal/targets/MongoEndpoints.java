@@ -12,10 +12,12 @@ import io.bactrian.catalog.internal.mongodb.MongoSettings;
 import io.bactrian.spi.Target;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.bson.codecs.configuration.CodecRegistry;
+import org.bson.codecs.configuration.CodecRegistries;
 import org.apache.camel.component.mongodb.MongoDbEndpoint;
 
 /** Reads a stock {@code mongodb:} endpoint. */
-final class MongoEndpoints {
+public final class MongoEndpoints {
     /** With none, a server that has gone silent would hold a write for ever. */
     private static final int READ_TIMEOUT_MILLIS = 120_000;
 
@@ -41,10 +43,23 @@ final class MongoEndpoints {
                 .target(client(request, endpoint), request.state());
     }
 
+    /** How the endpoint's client turns Java values into BSON. It connects to nothing. */
+    public static CodecRegistry codecs(TargetRequest request, MongoDbEndpoint endpoint) {
+        if (makesClient(endpoint)) {
+            MongoClientSettings settings = settings(request, endpoint);
+            return CodecRegistries.withUuidRepresentation(settings.getCodecRegistry(), settings.getUuidRepresentation());
+        }
+        return client(request, endpoint).get().getDatabase(endpoint.getDatabase()).getCodecRegistry();
+    }
+
+    private static boolean makesClient(MongoDbEndpoint endpoint) {
+        return endpoint.getMongoConnection() == null && (endpoint.getHosts() != null || endpoint.getConnectionUriString() != null);
+    }
+
     private static Shared<MongoClient> client(TargetRequest request, MongoDbEndpoint endpoint) {
         if (endpoint.getMongoConnection() != null) {
             return Shared.borrowed(endpoint.getMongoConnection());
-        } else if (endpoint.getHosts() != null || endpoint.getConnectionUriString() != null) {
+        } else if (makesClient(endpoint)) {
             MongoClientSettings settings = settings(request, endpoint);
             return new Shared<>(() -> MongoClients.create(settings), MongoClient::close);
         }
