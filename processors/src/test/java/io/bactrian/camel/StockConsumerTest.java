@@ -1,11 +1,13 @@
 package io.bactrian.camel;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.spi.EntityRecord.State;
+import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +22,8 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** The processor behind a stock {@code debezium-postgres} consumer, and as the target of a {@code bactrian:} source. */
 class StockConsumerTest extends PipelineTestSupport {
@@ -76,6 +80,8 @@ class StockConsumerTest extends PipelineTestSupport {
         assertThat(entity("people").backlog()).isEqualTo(5);
         assertThat(handled.get(handled.size() - 2).getHeaders()).containsEntry("CamelBactrianBacklogged", 1);
 
+        assertThatThrownBy(() -> pipeline().reload("public.people")).hasMessageContaining("cannot be reloaded");
+
         // As after a crash: the consumer's offset is older than what was written.
         int before = handled.size();
         restart(() -> copy(early, folder.resolve("offsets")));
@@ -92,6 +98,35 @@ class StockConsumerTest extends PipelineTestSupport {
         restart(() -> assertThat(folder.resolve("offsets").toFile().delete()).isTrue());
         awaitHandled(before + 7);
         source.execute("delete from people where id = 4", "insert into people values (7, 'Flo')");
+        expectSame("select * from people order by id");
+        assertThat(entity("people").state()).isEqualTo(State.RUNNING);
+    }
+
+    @Test
+    @ResourceLock(value = MySqlSourceTest.BINLOG, mode = ResourceAccessMode.READ)
+    void aReplayOfMySqlsLogIsNoConflict() throws Exception {
+        databases(Product.MYSQL, Product.POSTGRESQL, PEOPLE);
+        source.execute("insert into people values (1, 'Ann', '1969-12-31')");
+        String stock = "debezium-mysql:shop?databaseHostname=" + source.host() + "&databasePort=" + source.port()
+                + "&databaseUser=" + source.user() + "&databasePassword=" + source.password() + "&databaseIncludeList="
+                + source.name() + "&topicPrefix=" + id
+                + "&databaseServerId=7731&pollIntervalMs=20&snapshotLockingMode=none"
+                + "&offsetStorageFileName=" + folder.resolve("offsets") + "&schemaHistoryInternalFileFilename="
+                + folder.resolve("history") + "&schemaHistoryInternalStoreOnlyCapturedDatabasesDdl=true"
+                + "&schemaHistoryInternal=io.debezium.storage.file.history.FileSchemaHistory";
+        route(stock, route -> route.to(targetUri(FAIL)).process(this::record));
+        awaitHandled(1);
+        source.execute("insert into people values (2, 'Bo', null)");
+        awaitHandled(2);
+        Path early = folder.resolve("early");
+        restart(() -> copy(folder.resolve("offsets"), early));
+        source.execute("delete from people where id = 2", "insert into people values (3, 'Cy', null), (4, 'Di', null)");
+        expectSame("select * from people order by id");
+
+        int before = handled.size();
+        restart(() -> copy(early, folder.resolve("offsets")));
+        source.execute("insert into people values (5, 'Ed', null)");
+        awaitHandled(before + 4);
         expectSame("select * from people order by id");
         assertThat(entity("people").state()).isEqualTo(State.RUNNING);
     }
@@ -144,7 +179,10 @@ class StockConsumerTest extends PipelineTestSupport {
         AtomicBoolean spoil = new AtomicBoolean();
         route(
                 stock(),
-                route -> route.convertBodyTo(Map.class, false)
+                route -> route.onException(Exception.class)
+                        .handled(true)
+                        .end()
+                        .convertBodyTo(Map.class, false)
                         .filter(exchange -> spoil.get())
                         .setBody(exchange -> 7)
                         .end()

@@ -43,11 +43,16 @@ class WrappedMongoTest extends DirectTestSupport {
     }
 
     private void around(InsertConflictStrategy strategy) {
-        route(route -> route.process(DuplicateKeyProcessor.around(uri).strategy(strategy).build()));
+        route(route -> route.process(
+                DuplicateKeyProcessor.around(uri).strategy(strategy).build()));
     }
 
     private List<String> stored() {
-        return customers.find().sort(new Document("_id", 1)).map(document -> document.values().toString()).into(new ArrayList<>());
+        return customers
+                .find()
+                .sort(new Document("_id", 1))
+                .map(document -> document.values().toString())
+                .into(new ArrayList<>());
     }
 
     @ParameterizedTest
@@ -55,7 +60,8 @@ class WrappedMongoTest extends DirectTestSupport {
     void eachStrategyHoldsById(boolean replicaSet) {
         onMongo(replicaSet);
         customers.insertOne(new Document(row("_id", 1, "name", "Ann", "kept", "mine")));
-        List<Object> batch = List.of(row("_id", 2, "name", "Bo"), "{_id: 1, name: 'Anna'}", new Document(row("_id", 2, "name", "Bob")));
+        List<Object> batch = List.of(
+                row("_id", 2, "name", "Bo"), "{_id: 1, name: 'Anna'}", new Document(row("_id", 2, "name", "Bob")));
         around(FAIL);
         assertThat(failure(batch)).isInstanceOfSatisfying(DuplicateKeyException.class, e -> {
             assertThat(e.key()).isEqualTo(Map.of("_id", 1L));
@@ -79,11 +85,15 @@ class WrappedMongoTest extends DirectTestSupport {
         customers.createIndex(new Document("email", 1), new IndexOptions().unique(true));
         around(UPSERT);
         ObjectId id = send(row("email", "a", "name", "Ann")).getHeader("CamelMongoOid", ObjectId.class);
-        assertThat(counts(send(List.of(row("email", "a", "name", "Anna"), row("email", "b", "name", "Bo"))))).containsExactly(1, 1, 0);
+        assertThat(counts(send(List.of(row("email", "a", "name", "Anna"), row("email", "b", "name", "Bo")))))
+                .containsExactly(1, 1, 0);
         assertThat(stored()).hasSize(2).contains("[" + id + ", a, Anna]");
-        assertThat(failure(row("_id", 7, "email", "a"))).isInstanceOf(DuplicateKeyException.class).hasMessageContaining("email_1");
+        assertThat(failure(row("_id", 7, "email", "a")))
+                .isInstanceOf(DuplicateKeyException.class)
+                .hasMessageContaining("email_1");
         around(SKIP);
-        assertThat(send(List.of(row("_id", id, "email", "c"), row("_id", 7, "email", "b"))).getHeader("CamelBactrianSkippedKeys"))
+        assertThat(send(List.of(row("_id", id, "email", "c"), row("_id", 7, "email", "b")))
+                        .getHeader("CamelBactrianSkippedKeys"))
                 .isEqualTo(List.of(Map.of("_id", id), Map.of("_id", 7)));
         assertThat(stored()).hasSize(2);
     }
@@ -92,17 +102,39 @@ class WrappedMongoTest extends DirectTestSupport {
     void documentsAreStoredAsTheStockEndpointStoresThem() {
         onMongo(true);
         List<Document> documents = List.of(
-                new Document(row("_id", "507f1f77bcf86cd799439011", "n", 1, "at", Date.from(Instant.EPOCH), "list", List.of(1L, 2.0), "none", null)),
-                new Document(row("_id", new Document("a", 1L), "n", 1L, "at", new Document("$date", "no date"), "money", Decimal128.parse("1.50"), "bytes", new byte[] {1})));
+                new Document(row(
+                        "_id",
+                        "507f1f77bcf86cd799439011",
+                        "n",
+                        1,
+                        "at",
+                        Date.from(Instant.EPOCH),
+                        "list",
+                        List.of(1L, 2.0),
+                        "none",
+                        null)),
+                new Document(row(
+                        "_id",
+                        new Document("a", 1L),
+                        "n",
+                        1L,
+                        "at",
+                        new Document("$date", "no date"),
+                        "money",
+                        Decimal128.parse("1.50"),
+                        "bytes",
+                        new byte[] {1})));
         to(uri);
         send(documents);
         List<BsonDocument> stock = customers.find(BsonDocument.class).into(new ArrayList<>());
         customers.drop();
         to("bactrian:" + uri);
         send(documents);
-        assertThat(customers.find(BsonDocument.class).into(new ArrayList<>())).containsExactlyInAnyOrderElementsOf(stock);
+        assertThat(customers.find(BsonDocument.class).into(new ArrayList<>()))
+                .containsExactlyInAnyOrderElementsOf(stock);
         assertThat(counts(send(documents))).containsExactly(0, 2, 0);
-        assertThat(customers.find(BsonDocument.class).into(new ArrayList<>())).containsExactlyInAnyOrderElementsOf(stock);
+        assertThat(customers.find(BsonDocument.class).into(new ArrayList<>()))
+                .containsExactlyInAnyOrderElementsOf(stock);
     }
 
     @Test
@@ -114,7 +146,9 @@ class WrappedMongoTest extends DirectTestSupport {
         assertThat(stored()).containsExactly("[1, Anna]");
         assertThat(failure(7)).hasMessageContaining("must be a Document");
         assertThat(failure(row("_id", 2, "odd", new Thread()))).hasMessageContaining("Cannot write a document");
-        assertThat(attempt(row("_id", 2), Map.of("CamelMongoDbOperation", "remove")).getException()).hasMessageContaining("operation=insert");
+        assertThat(attempt(row("_id", 2), Map.of("CamelMongoDbOperation", "remove"))
+                        .getException())
+                .hasMessageContaining("operation=insert");
 
         to("bactrian:" + uri + "&keyColumns=id");
         send("{\"op\":\"c\",\"after\":{\"id\":2,\"name\":\"Bo\"},\"source\":{\"table\":\"people\"}}");
@@ -127,8 +161,8 @@ class WrappedMongoTest extends DirectTestSupport {
         onMongo(true);
         around(SKIP);
         send(row("_id", 0));
-        List<CompletableFuture<Message>> sent = Stream.generate(
-                        () -> CompletableFuture.supplyAsync(() -> send(row("_id", 1)), work -> new Thread(work).start()))
+        List<CompletableFuture<Message>> sent = Stream.generate(() ->
+                        CompletableFuture.supplyAsync(() -> send(row("_id", 1)), work -> new Thread(work).start()))
                 .limit(3)
                 .toList();
         assertThat(sent.stream().map(each -> counts(each.join()).get(0))).containsExactlyInAnyOrder(1, 0, 0);

@@ -137,6 +137,9 @@ public final class Pipeline {
             throw new ForbiddenException(
                     "The pipeline " + name() + " reads topics, and has no table to take a snapshot of. Reload "
                             + context.board().entity(entity).name() + " in the pipeline that writes them.");
+        } else if (!source.copies()) {
+            throw new ForbiddenException("The source of " + name() + " takes no snapshot on request, so "
+                    + context.board().entity(entity).name() + " cannot be reloaded. That needs a bactrian: source.");
         } else if (!context.board().entity(entity).copy.done()) {
             throw new ForbiddenException("The snapshot of " + entity + " is not complete yet.");
         }

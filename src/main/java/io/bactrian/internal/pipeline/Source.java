@@ -27,6 +27,11 @@ public interface Source {
         return false;
     }
 
+    /** Whether it copies an entity's rows when the feed asks for that. */
+    default boolean copies() {
+        return !partitioned();
+    }
+
     /** Delivers changes from the feed's position on, until the feed closes. It is called again after an outage. */
     void run(Feed feed);
 }

@@ -26,7 +26,7 @@ final class Channel {
     private final String target;
     private final Dialect dialect;
     private final Lease lease;
-    private final boolean asFound;
+    private final Settings settings;
     private final Link link;
     private final Rows rows;
     private final Faults faults;
@@ -45,19 +45,28 @@ final class Channel {
         T run() throws SQLException;
     }
 
+    /** When the connection has the dialect's settings. */
+    enum Settings {
+        TUNED,
+        TUNED_FOR_ROWS,
+        AS_FOUND
+    }
+
     /** Where {@link #rollbackToSavepoint} goes. A mark at the start of a transaction costs no round trip. */
     private enum Mark {
         START,
         SAVEPOINT
     }
 
-    Channel(String target, Dialect dialect, Lease lease, DataSource dataSource, Duration interval, boolean asFound)
+    Channel(String target, Dialect dialect, Lease lease, DataSource dataSource, Duration interval, Settings settings)
             throws SQLException {
         this.target = target;
         this.dialect = dialect;
         this.lease = lease;
-        this.asFound = asFound;
-        link = asFound ? Link.asFound(lease.connection(), dialect) : Link.tuned(lease.connection(), dialect);
+        this.settings = settings;
+        link = settings == Settings.TUNED
+                ? Link.tuned(lease.connection(), dialect)
+                : Link.asFound(lease.connection(), dialect);
         rows = dialect.rows(link);
         faults = new Faults(target, dialect.errors(), rows);
         if (dialect.entry().transactions()) {
@@ -108,7 +117,7 @@ final class Channel {
 
     /** Work on rows, which needs the dialect's settings even on a connection that otherwise keeps its own. */
     <T> Call<T> tuned(Call<T> work) {
-        if (!asFound) {
+        if (settings != Settings.TUNED_FOR_ROWS) {
             return work;
         }
         return () -> {

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,7 @@ public final class Connector implements Target {
 
     /** Opens a session whose watchdog looks this often. */
     Session open(Duration interval) {
-        return open(connect(), interval, false);
+        return open(connect(), interval, unused -> Channel.Settings.TUNED);
     }
 
     /**
@@ -77,7 +78,12 @@ public final class Connector implements Target {
      * @param asFound whether the connection keeps its settings, except while Bactrian's own statements run
      */
     public SqlSession open(@Nullable Guest guest, boolean asFound) {
-        return open(guest == null ? connect() : guest.connection(), Watchdog.INTERVAL, asFound);
+        return open(guest == null ? connect() : guest.connection(), Watchdog.INTERVAL, known -> {
+            if (!known.tunesInTransaction()) {
+                return guest == null ? Channel.Settings.TUNED : Channel.Settings.AS_FOUND;
+            }
+            return asFound ? Channel.Settings.TUNED_FOR_ROWS : Channel.Settings.TUNED;
+        });
     }
 
     /** What it means that a connection could not be had. */
@@ -85,11 +91,12 @@ public final class Connector implements Target {
         return Logins.failure(name, error);
     }
 
-    private SqlSession open(Connection connection, Duration interval, boolean asFound) {
+    private SqlSession open(Connection connection, Duration interval, Function<Dialect, Channel.Settings> settings) {
         try {
             Lease lease = new Lease(connection);
             Dialect known = recognize(connection);
-            return new JdbcSession(new Channel(name, known, lease, dataSource, interval, asFound), stateTables);
+            return new JdbcSession(
+                    new Channel(name, known, lease, dataSource, interval, settings.apply(known)), stateTables);
         } catch (SQLException e) {
             Lease.discard(connection);
             throw Logins.failure(name, e);

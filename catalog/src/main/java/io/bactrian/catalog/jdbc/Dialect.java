@@ -33,6 +33,11 @@ public interface Dialect extends TargetProvider {
         return Tuning.NONE;
     }
 
+    /** Whether {@link #tune} and its undoing may run within a transaction, which they then leave open. */
+    default boolean tunesInTransaction() {
+        return true;
+    }
+
     /** How one session reads and writes rows. */
     default Rows rows(Link link) throws SQLException {
         return new PlainRows(link);

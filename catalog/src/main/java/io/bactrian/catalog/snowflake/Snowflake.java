@@ -103,6 +103,12 @@ public final class Snowflake extends AbstractDialect {
                 .holding(true, 16L << 20);
     }
 
+    /** Its manual counts ALTER SESSION among the DDL statements, which commit. */
+    @Override
+    public boolean tunesInTransaction() {
+        return false;
+    }
+
     private static List<UniqueIndex> enforced(Link link, String schema, String table) throws SQLException {
         String hybrid = "select is_hybrid from information_schema.tables where table_schema = ? and table_name = ?";
         return link.strings(hybrid, schema, table).contains("YES")

@@ -26,9 +26,11 @@ import io.bactrian.internal.mapping.UnfitException;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.pipeline.Limits;
+import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -38,12 +40,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
-import org.apache.camel.Exchange;
-import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
-import io.bactrian.spi.CommitUnknownException;
+import java.util.function.BiConsumer;
+import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each exchange as one transaction, through the core's applier. It keeps no state, and creates nothing. */

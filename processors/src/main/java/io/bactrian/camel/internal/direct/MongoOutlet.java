@@ -85,7 +85,9 @@ final class MongoOutlet implements Outlet {
 
     @Override
     public Intake intake(Exchange exchange, List<?> items, Tables tables) {
-        return areDocuments(items) ? new MongoRows(items, codecs, tables) : Outlet.super.intake(exchange, items, tables);
+        return areDocuments(items)
+                ? new MongoRows(items, codecs, tables)
+                : Outlet.super.intake(exchange, items, tables);
     }
 
     @Override

@@ -16,13 +16,13 @@ import java.util.Map;
 import java.util.Objects;
 import org.bson.BsonDocument;
 import org.bson.BsonDocumentReader;
+import org.bson.BsonNull;
 import org.bson.BsonObjectId;
 import org.bson.BsonValue;
 import org.bson.Document;
 import org.bson.codecs.DecoderContext;
 import org.bson.codecs.configuration.CodecConfigurationException;
 import org.bson.codecs.configuration.CodecRegistry;
-import org.bson.BsonNull;
 import org.jspecify.annotations.Nullable;
 
 /** The documents of one exchange as rows, with a column for each of their own fields. Every value keeps its BSON type. */
@@ -56,9 +56,10 @@ final class MongoRows implements Intake {
                 .toList();
         String collection = MapRows.entity(tables).table();
         Shape keyless = new Shape("", collection, columns, List.of());
-        List<String> key = hasIds && tables.options().of(collection).keyColumns().isEmpty()
-                ? List.of()
-                : tables.key(keyless, field -> !field.equals(ID));
+        List<String> key =
+                hasIds && tables.options().of(collection).keyColumns().isEmpty()
+                        ? List.of()
+                        : tables.key(keyless, field -> !field.equals(ID));
         shape = new Shape("", collection, columns, key.isEmpty() ? List.of(ID) : key);
     }
 
@@ -109,9 +110,11 @@ final class MongoRows implements Intake {
     @Override
     public Map<String, Object> present(Map<String, Object> row) {
         Map<String, Object> shown = new LinkedHashMap<>();
-        row.forEach((name, value) -> shown.put(name, shape.indexOf(name) < 0
-                ? value
-                : decode(value, shape.columns().get(shape.indexOf(name)).type(), codecs)));
+        row.forEach((name, value) -> shown.put(
+                name,
+                shape.indexOf(name) < 0
+                        ? value
+                        : decode(value, shape.columns().get(shape.indexOf(name)).type(), codecs)));
         return shown;
     }
 
@@ -130,7 +133,9 @@ final class MongoRows implements Intake {
         }
         BsonValue bson = BsonText.isId(type) ? BsonText.parseId(text) : BsonText.parseValue(text);
         return codecs.get(Document.class)
-                .decode(new BsonDocumentReader(new BsonDocument("v", bson)), DecoderContext.builder().build())
+                .decode(
+                        new BsonDocumentReader(new BsonDocument("v", bson)),
+                        DecoderContext.builder().build())
                 .get("v");
     }
 }

@@ -68,6 +68,13 @@ final class MongoSession extends PassingSession<Change> {
             values.add(rest);
         }
         return new RowBatch(
-                batch.table(), Operation.UPDATE, set, batch.reset(), batch.where(), batch.match(), batch.ordered(), values);
+                batch.table(),
+                Operation.UPDATE,
+                set,
+                batch.reset(),
+                batch.where(),
+                batch.match(),
+                batch.ordered(),
+                values);
     }
 }

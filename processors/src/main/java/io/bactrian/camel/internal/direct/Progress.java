@@ -106,7 +106,8 @@ record Progress(long writes, String transaction, List<BigInteger> place, long mi
                                 event.text("file")
                                         .flatMap(name -> numbers(name).reduce((first, last) -> last))
                                         .map(Progress::number),
-                                decimal(event, "pos")); // not the row, whose number starts anew within a compressed transaction
+                                decimal(event, "pos")); // not the row, whose number starts anew within a compressed
+                    // transaction
                     case "sqlserver", "db2" -> List.of(hex(event, "commit_lsn"), hex(event, "change_lsn"));
                     case "oracle" -> List.of(decimal(event, "commit_scn"));
                     default -> List.of();

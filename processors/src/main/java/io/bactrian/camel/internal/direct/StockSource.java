@@ -66,7 +66,8 @@ final class StockSource implements Source {
         this.entities = entities;
         this.envelopes = new Envelopes(StockExchanges.encoding(stock), Destination.UNKNOWN);
         Descriptions descriptions = new Descriptions();
-        this.tables = new Tables(outlet.target().name(), options, (name, shape) -> descriptions.get(name, outlet.target()));
+        this.tables =
+                new Tables(outlet.target().name(), options, (name, shape) -> descriptions.get(name, outlet.target()));
         this.included = StockExchanges.included(stock);
     }
 
@@ -106,6 +107,11 @@ final class StockSource implements Source {
     public void removeTraces() {
         throw new ConfigurationException(
                 "The slot and the offsets of a stock debezium-* consumer are removed by hand.");
+    }
+
+    @Override
+    public boolean copies() {
+        return false;
     }
 
     @Override

@@ -12,9 +12,9 @@ import io.bactrian.catalog.internal.mongodb.MongoSettings;
 import io.bactrian.spi.Target;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import org.bson.codecs.configuration.CodecRegistry;
-import org.bson.codecs.configuration.CodecRegistries;
 import org.apache.camel.component.mongodb.MongoDbEndpoint;
+import org.bson.codecs.configuration.CodecRegistries;
+import org.bson.codecs.configuration.CodecRegistry;
 
 /** Reads a stock {@code mongodb:} endpoint. */
 public final class MongoEndpoints {
@@ -47,13 +47,18 @@ public final class MongoEndpoints {
     public static CodecRegistry codecs(TargetRequest request, MongoDbEndpoint endpoint) {
         if (makesClient(endpoint)) {
             MongoClientSettings settings = settings(request, endpoint);
-            return CodecRegistries.withUuidRepresentation(settings.getCodecRegistry(), settings.getUuidRepresentation());
+            return CodecRegistries.withUuidRepresentation(
+                    settings.getCodecRegistry(), settings.getUuidRepresentation());
         }
-        return client(request, endpoint).get().getDatabase(endpoint.getDatabase()).getCodecRegistry();
+        return client(request, endpoint)
+                .get()
+                .getDatabase(endpoint.getDatabase())
+                .getCodecRegistry();
     }
 
     private static boolean makesClient(MongoDbEndpoint endpoint) {
-        return endpoint.getMongoConnection() == null && (endpoint.getHosts() != null || endpoint.getConnectionUriString() != null);
+        return endpoint.getMongoConnection() == null
+                && (endpoint.getHosts() != null || endpoint.getConnectionUriString() != null);
     }
 
     private static Shared<MongoClient> client(TargetRequest request, MongoDbEndpoint endpoint) {

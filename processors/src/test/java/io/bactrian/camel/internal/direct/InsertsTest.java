@@ -22,9 +22,10 @@ class InsertsTest {
             """)
     void saysWhereEachValueComesFrom(String sql, String read) {
         Insert insert = inserts.read(sql).get(0);
-        assertThat(insert.table() + " " + insert.columns() + " " + insert.values().stream()
-                        .map(value -> value.source() + (value.literal() == null ? "" : " " + value.literal()))
-                        .toList())
+        assertThat(insert.table() + " " + insert.columns() + " "
+                        + insert.values().stream()
+                                .map(value -> value.source() + (value.literal() == null ? "" : " " + value.literal()))
+                                .toList())
                 .isEqualTo(read);
     }
 
@@ -32,20 +33,22 @@ class InsertsTest {
     void eachRowBecomesAStatementOfItsOwn() {
         assertThat(inserts.read("insert into t values (?, ?), (1, ?) returning a"))
                 .extracting(insert -> insert.offset() + " " + insert.sql())
-                .containsExactly("0 insert into t values (?, ?) returning a", "2 insert into t values (1, ?) returning a");
+                .containsExactly(
+                        "0 insert into t values (?, ?) returning a", "2 insert into t values (1, ?) returning a");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "insert into t select ?",
-        "insert into t values (?",
-        "insert into t values ('open",
-        "insert into t values (1),",
-        "insert into t values (1); insert into u values (2)",
-        "insert into t values ('a\\', 1)",
-        "call add_customer(?)",
-        ""
-    })
+    @ValueSource(
+            strings = {
+                "insert into t select ?",
+                "insert into t values (?",
+                "insert into t values ('open",
+                "insert into t values (1),",
+                "insert into t values (1); insert into u values (2)",
+                "insert into t values ('a\\', 1)",
+                "call add_customer(?)",
+                ""
+            })
     void anotherFormIsNotGuessedAt(String sql) {
         assertThat(inserts.read(sql)).isEmpty();
     }

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Which of a stock consumer's events count as written. The fields are those of Debezium's documentation. */
+/** Which of a stock consumer's events count as written. */
 class ProgressTest {
     private static final Shape SHAPE = new Shape("", "t", List.of(), List.of());
 
@@ -47,6 +47,7 @@ class ProgressTest {
         Change change = Change.insert(Row.of(SHAPE), new Transaction("", "", 0, false));
         Progress progress = Progress.read("").after(event("connector=" + connector + " " + written), change);
         assertThat(Progress.read(progress.text())).isEqualTo(progress);
-        assertThat(progress.compare(event("connector=" + connector + " " + next))).isEqualTo(order);
+        assertThat(progress.compare(event("connector=" + connector + " " + next)))
+                .isEqualTo(order);
     }
 }
