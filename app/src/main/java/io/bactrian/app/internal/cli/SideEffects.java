@@ -20,8 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the steps that would act on the outside world if every row were sent through a pipeline's route once more. */
 final class SideEffects {
-    private static final Pattern HARMLESS =
-            Pattern.compile("(bactrian|direct|seda|kamelet|log|bean):.*", Pattern.DOTALL);
+    /** The last is how Bactrian's Kamelets name the component. */
+    private static final Pattern HARMLESS = Pattern.compile(
+            "(bactrian|direct|seda|kamelet|log|bean):.*|\\{\\{scheme}}:.*[?&]optionsFrom=.*", Pattern.DOTALL);
+
     private static final List<Class<?>> DYNAMIC = List.of(
             ToDynamicDefinition.class,
             RecipientListDefinition.class,
