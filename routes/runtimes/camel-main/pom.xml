@@ -6,6 +6,7 @@
   <groupId>com.example</groupId>
   <artifactId>camel-main</artifactId>
   <version>1.0</version>
+  <packaging>pom</packaging>
   <description>A pipeline in Camel Main</description>
 
   <properties>

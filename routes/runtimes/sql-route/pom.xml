@@ -81,6 +81,9 @@
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
+            <configuration>
+              <prependGroupId>true</prependGroupId>
+            </configuration>
           </execution>
         </executions>
       </plugin>

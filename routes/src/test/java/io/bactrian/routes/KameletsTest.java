@@ -90,6 +90,22 @@ class KameletsTest extends ExampleSupport {
     }
 
     @Test
+    void aPropertyThatTheKameletSetsItselfIsRefused() {
+        String sink = "kamelet:bactrian-endpoint-sink?pipeline=shop&endpoint=log:changes&stateJdbcUrl=a&stateUsername=b"
+                + "&statePassword=c&stateStore=embedded";
+        assertThatThrownBy(() -> wire(sink, new Properties())).rootCause().hasMessageContaining("stateStore itself");
+    }
+
+    @Test
+    void aRouteThatIsAddedLateIsRefused() {
+        Running running = closing(new Running(new Properties()));
+        running.context.start();
+        assertThatThrownBy(() -> running.wire(Running.yaml(route(SOURCE, SINK))))
+                .rootCause()
+                .hasMessageContaining("has no target");
+    }
+
+    @Test
     void theTailOfAnUnprotectedPasswordIsNotShown() {
         assertThatThrownBy(() -> wire(SINK + "&tail", new Properties()))
                 .rootCause()

@@ -53,8 +53,6 @@ class ManualTest {
             javax.sql.DataSource dataSource = new com.zaxxer.hikari.HikariDataSource();
             """;
 
-    private static final List<String> DATA_SOURCES = List.of("warehouse", "state");
-
     @TempDir
     Path folder;
 
@@ -65,7 +63,11 @@ class ManualTest {
             return;
         }
         try (Running running = new Running(new Properties())) {
-            DATA_SOURCES.forEach(name -> running.context.getRegistry().bind(name, new HikariDataSource()));
+            // An endpoint that names no DataSource takes the only one.
+            running.context.getRegistry().bind("warehouse", new HikariDataSource());
+            if (snippet.text().contains("stateStore")) {
+                running.context.getRegistry().bind("state", new HikariDataSource());
+            }
             if (snippet.language().equals("java")) {
                 compile(snippet, running.context);
             } else {

@@ -51,8 +51,10 @@ public final class KameletOptions {
                 .keySet()
                 .removeAll(List.of(Objects.toString(options.remove(EXCEPT), "").split(",")));
         properties.forEach((name, value) -> {
-            if (options.put(name, value instanceof String text ? context.resolvePropertyPlaceholders(text) : value) != null) {
-                throw new ConfigurationException("The Kamelet sets the option " + name + " itself. Leave that property out.");
+            if (options.put(name, value instanceof String text ? context.resolvePropertyPlaceholders(text) : value)
+                    != null) {
+                throw new ConfigurationException(
+                        "The Kamelet sets the option " + name + " itself. Leave that property out.");
             }
         });
         keepBeans(context);
