@@ -84,6 +84,30 @@ class WrappedStatementsTest extends DirectTestSupport {
     }
 
     @Test
+    void textFromAFileReachesAColumnOfNumbers() {
+        on(POSTGRESQL);
+        route(route -> route.process(DuplicateKeyProcessor.around("sql:insert into customers values (:#id, :#name)?batch=true")
+                .table("customers")
+                .keyColumns("id")
+                .strategy(SKIP)
+                .build()));
+        assertThat(counts(send(List.of(customer("01", "Anna"), customer("2", "Bo"))))).containsExactly(1, 0, 1);
+        assertThat(send(customer("2", "Bob")).getHeaders()).containsEntry("CamelSqlUpdateCount", 0);
+        expect("1|Ann|mine", "2|Bo|NULL");
+    }
+
+    @Test
+    void aUriKeepsTheSignsOfItsStatement() {
+        on(POSTGRESQL);
+        String uri = "sql:insert into customers (id, name) values (:#id + 1, 'a+b %c &é')";
+        to(uri);
+        send(row("id", 1));
+        to("bactrian:" + uri);
+        send(row("id", 2));
+        expect("1|Ann|mine", "2|a+b %c &é|NULL", "3|a+b %c &é|NULL");
+    }
+
+    @Test
     void aStatementOfAnotherFormGoesByTheBodysFields() {
         on(POSTGRESQL);
         String select = "bactrian:sql:insert into customers (id, name) select :#id, :#name";

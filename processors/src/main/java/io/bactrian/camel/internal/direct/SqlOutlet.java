@@ -163,7 +163,12 @@ final class SqlOutlet implements Outlet {
                     relay != null ? relay : opened,
                     guest != null,
                     () -> guest == null || guest.canUndo(),
-                    () -> Answers.merge(relay == null ? List.of() : relay.committed(), exchange),
+                    () -> {
+                        if (relay != null && statements) {
+                            exchange.getMessage().setHeader(endpoint.updateCount(), 0);
+                            Answers.merge(relay.committed(), exchange);
+                        }
+                    },
                     release);
         } catch (RuntimeException e) {
             release.run();

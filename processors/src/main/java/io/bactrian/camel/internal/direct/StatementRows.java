@@ -183,9 +183,10 @@ final class StatementRows implements Intake {
         if (!key.isEmpty() && (computes || (upserts && inserting))) {
             fillOneMore(table, key, values);
         }
+        List<@Nullable Object> parameters = insert == null ? call.values() : withNumbers(insert, call, table);
         values.put(SQL, call.sql());
         for (int i = 0; i < call.values().size(); i++) {
-            Object value = call.values().get(i);
+            Object value = parameters.get(i);
             values.put(SQL + i, value instanceof Unsent ? Row.ABSENT : stored ? Values.normalize(value) : value);
         }
         if (upserts && item instanceof Row source) {
@@ -200,6 +201,22 @@ final class StatementRows implements Intake {
                         names.stream().map(name -> column(table, name)).toList(),
                         key));
         return Row.of(shape, values.values().toArray());
+    }
+
+    /** Text that goes straight into a column of numbers is bound as the number that its key is looked up by. */
+    private static List<@Nullable Object> withNumbers(Insert insert, Call call, Table table) {
+        List<@Nullable Object> parameters = new ArrayList<>(call.values());
+        List<@Nullable TableColumn> columns = columns(insert, table);
+        for (int i = 0; i < columns.size(); i++) {
+            Insert.Value value = insert.values().get(i);
+            TableColumn column = columns.get(i);
+            if (column != null
+                    && value.text().equals("?")
+                    && Tables.typed(parameters.get(value.from()), column) instanceof Number number) {
+                parameters.set(value.from(), number);
+            }
+        }
+        return parameters;
     }
 
     private static Column column(Table table, String name) {
