@@ -86,12 +86,14 @@ class WrappedStatementsTest extends DirectTestSupport {
     @Test
     void textFromAFileReachesAColumnOfNumbers() {
         on(POSTGRESQL);
-        route(route -> route.process(DuplicateKeyProcessor.around("sql:insert into customers values (:#id, :#name)?batch=true")
-                .table("customers")
-                .keyColumns("id")
-                .strategy(SKIP)
-                .build()));
-        assertThat(counts(send(List.of(customer("01", "Anna"), customer("2", "Bo"))))).containsExactly(1, 0, 1);
+        route(route ->
+                route.process(DuplicateKeyProcessor.around("sql:insert into customers values (:#id, :#name)?batch=true")
+                        .table("customers")
+                        .keyColumns("id")
+                        .strategy(SKIP)
+                        .build()));
+        assertThat(counts(send(List.of(customer("01", "Anna"), customer("2", "Bo")))))
+                .containsExactly(1, 0, 1);
         assertThat(send(customer("2", "Bob")).getHeaders()).containsEntry("CamelSqlUpdateCount", 0);
         expect("1|Ann|mine", "2|Bo|NULL");
     }
