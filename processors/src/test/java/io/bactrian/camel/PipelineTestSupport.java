@@ -6,18 +6,24 @@ import static org.awaitility.Awaitility.await;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.Pipelines;
+import io.bactrian.camel.internal.Wiring;
+import io.bactrian.camel.internal.source.CaptureReader;
 import io.bactrian.internal.apply.Rules;
+import io.bactrian.internal.audit.Difference;
+import io.bactrian.internal.audit.Verification;
 import io.bactrian.internal.pipeline.EntityStatus;
 import io.bactrian.internal.pipeline.ForbiddenException;
 import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification;
+import io.bactrian.spi.Session;
 import io.bactrian.testkit.Database;
 import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Server;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -196,6 +202,19 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
                                 .map(Notification::message)
                                 .toList(),
                         messages -> !messages.isEmpty());
+    }
+
+    /** What verify finds. */
+    protected List<Difference> differences() {
+        Wiring wiring = Pipelines.of(context).wirings().get(0);
+        List<Difference> found = new ArrayList<>();
+        try (CaptureReader reader = new CaptureReader(wiring.source());
+                Session session = wiring.target().open();
+                Verification verification = new Verification(id, session, wiring.options(), reader)) {
+            verification.run((entity, rows, total) -> {});
+            verification.differences(found::add);
+        }
+        return found;
     }
 
     /** The message of the configuration error that some work ends in. */

@@ -161,7 +161,9 @@ final class TypeCases {
             type("varchar(4) charset ucs2", "text", TEXT, "'é名'"),
             type("varchar(4) charset utf32", "text", TEXT, "'🐫 '"),
             type("varchar(9) charset cp1251", "text", TEXT, "'верблюд'"),
-            type("varchar(9) charset sjis", "text", TEXT, "'駱駝ｱ'"),
+            type("varchar(9) charset sjis", "text", TEXT, "'駱駝ｱ'", "_sjis x'815c815f'"),
+            type("varchar(9) charset ujis", "text", TEXT, "_ujis x'a1c08fb0a18eb141'"),
+            type("varchar(9) charset dec8", "text", TEXT, "'Œ?'"),
             type("varchar(9) charset gbk", "text", TEXT, "'骆驼'"),
             type("tinytext", "text", TEXT, "'\\\\N\\t''q'''"),
             type("text", "text", TEXT, "repeat('long', 9000)"),
@@ -193,6 +195,12 @@ final class TypeCases {
 
     /** From MySQL 9 on. */
     static final TypeCase VECTOR = type("vector(2)", "bytea", BYTES, "string_to_vector('[1.5, -2]')");
+
+    /** MariaDB has no gb18030, and no emoji in a label. */
+    static final List<TypeCase> MYSQL_ONLY = List.of(
+            type("varchar(9) charset gb18030", "text", TEXT, "'骆🐫é a'"),
+            type("enum('🐫','🐪','why?')", "text", TEXT, "'🐪'", "'🐫'", "'why?'"),
+            type("set('a','🐫')", "text", TEXT, "'a,🐫'"));
 
     static final List<TypeCase> MARIADB = List.of(
             type(

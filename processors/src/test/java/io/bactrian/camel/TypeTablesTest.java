@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every type, from each source to each target, through the snapshot and the stream, into a created and an existing table. */
 @ResourceLock(value = MySqlSourceTest.BINLOG, mode = ResourceAccessMode.READ)
 class TypeTablesTest extends PipelineTestSupport {
-    private static final List<String> TABLES = List.of("created", "existing");
+    private static final List<String> TABLES = List.of("created", "existing", "keyless");
     private static final int ROWS = 8;
 
     private final List<TypeCase> types = new ArrayList<>();
@@ -69,6 +69,9 @@ class TypeTablesTest extends PipelineTestSupport {
         for (int i = 0; i < unfit.size(); i++) {
             expectStop("unfit" + i, "{id=41}", "odd");
         }
+        assertThat(differences())
+                .allMatch(difference -> difference.entity().contains("unfit"))
+                .hasSize(unfit.size());
     }
 
     private void assertSame(String table) throws SQLException {
@@ -84,9 +87,11 @@ class TypeTablesTest extends PipelineTestSupport {
         int common = types.size();
         if (from == Product.MARIADB) {
             types.addAll(TypeCases.MARIADB);
-        } else if (from == Product.MYSQL
-                && !source.rows("select version()").get(0).startsWith("8.")) {
-            types.add(TypeCases.VECTOR);
+        } else if (from == Product.MYSQL) {
+            types.addAll(TypeCases.MYSQL_ONLY);
+            if (!source.rows("select version()").get(0).startsWith("8.")) {
+                types.add(TypeCases.VECTOR);
+            }
         } else if (from == Product.POSTGRESQL) {
             (sameFamily ? List.of(source, target) : List.of(source))
                     .forEach(database -> database.execute(
@@ -94,9 +99,12 @@ class TypeTablesTest extends PipelineTestSupport {
                             "create domain positive as int check (value > 0)",
                             "create type pair as (n int, s text)"));
         }
-        TABLES.forEach(table -> write("create table " + table + "(id int primary key, "
-                + list(i -> "c" + i + " " + types.get(i).declaration()) + ")"));
-        String blobOrText = from == Product.MYSQL ? "blob" : "text";
+        TABLES.forEach(table ->
+                write("create table " + table + (table.equals("keyless") ? "(id int, " : "(id int primary key, ")
+                        + list(i -> "c" + i + " " + types.get(i).declaration()) + ")"));
+        if (from == Product.POSTGRESQL) {
+            write("alter table keyless replica identity full");
+        }
         target.execute(lenient(
                 target,
                 "create table existing(id int primary key, "
@@ -105,7 +113,7 @@ class TypeTablesTest extends PipelineTestSupport {
                                         ? types.get(i).foreign()
                                         : i < common || from == to
                                                 ? types.get(i).declaration()
-                                                : blobOrText))
+                                                : types.get(i).form() == TypeCase.Form.BYTES ? "blob" : "text"))
                         + ")"));
     }
 

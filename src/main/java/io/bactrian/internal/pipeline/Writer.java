@@ -169,6 +169,8 @@ final class Writer implements Feed, AutoCloseable {
                 tenure.bindings.introduce(shape);
                 if (board.entities.containsKey(shape.entity())) {
                     Entity known = draft.edit(shape.entity());
+                    // Its table was made for the old shape, even if no row has been written in it.
+                    known.written = known.written == null && known.hadTable ? known.shape : known.written;
                     known.shape = shape.columns().isEmpty() ? known.shape : shape;
                 } else {
                     Entity entity = new Entity(shape);

@@ -18,6 +18,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ final class ReadBack {
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
+
+    private static final Set<ColumnType.Kind> TIMES =
+            Set.of(ColumnType.Kind.TIME, ColumnType.Kind.TIMESTAMP, ColumnType.Kind.INSTANT);
 
     private ReadBack() {}
 
@@ -61,6 +65,9 @@ final class ReadBack {
                 end--;
             }
             return text.substring(0, end);
+        } else if (fitted instanceof String text && TIMES.contains(column.type().kind())) {
+            // Such as 24:00:00 and the zero date, which each column writes with its own digits.
+            return text.replaceFirst("(\\.\\d*[1-9])0+$|\\.0+$", "$1");
         }
         return fitted instanceof String text && column.type().kind() == ColumnType.Kind.JSON ? json(text) : fitted;
     }

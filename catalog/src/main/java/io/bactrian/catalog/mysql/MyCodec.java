@@ -52,6 +52,8 @@ public final class MyCodec implements Codec {
             case REAL -> name + " + 0e0"; // a float is printed with six digits only
             case BITS -> "lpad(bin(" + name + "), " + column.type().size() + ", '0')";
             case DATE, TIME, TIMESTAMP, INSTANT, UUID -> "cast(" + name + " as char)";
+            // Connector/J would decode it itself, and reads some characters of latin1 and sjis differently.
+            case CHAR, TEXT -> "convert(" + name + " using utf8mb4)";
             default -> name;
         };
     }

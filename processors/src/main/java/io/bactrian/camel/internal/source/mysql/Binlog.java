@@ -224,7 +224,7 @@ final class Binlog implements Log {
         }
         boolean ends =
                 transaction == null || text.equals("commit") || text.equals("rollback") || text.startsWith("xa ");
-        if (text.startsWith("rollback")) {
+        if (text.startsWith("rollback") || text.startsWith("xa rollback")) {
             touched.forEach(entity ->
                     entities.doubt(entity, "The source has rolled back changes that were in the binlog already."));
         } else if (ABOUT_TABLES.matcher(text).lookingAt()) {

@@ -58,6 +58,7 @@ final class Definitions {
         }
     }
 
+    private final MySqlSql sql;
     private final DebeziumOptions options;
     private final MySqlCatalog catalog;
     private final SchemaHistory history;
@@ -72,6 +73,7 @@ final class Definitions {
     private String version;
 
     Definitions(MySqlSql sql, DebeziumOptions options, SchemaHistory history, String version, Entities entities) {
+        this.sql = sql;
         this.options = options;
         this.catalog = new MySqlCatalog(sql, options);
         this.history = history;
@@ -119,7 +121,8 @@ final class Definitions {
             in.read(in.readPackedInteger() + (types.length + 7) / 8);
             byte[] needed = Arrays.copyOf(tableMap, tableMap.length - in.available());
             TableMapEventData map = new TableMapEventDataDeserializer().deserialize(new ByteArrayInputStream(needed));
-            reader = Optional.of(new RowsEvent(map, table, table.shape(options)));
+            Charsets.learn(sql, table.selected(options));
+            reader = Optional.of(new RowsEvent(map, table, table.shape(options), new HiddenLabels(sql, table)));
         }
         if (readers.size() > 10_000) {
             readers.clear();

@@ -58,9 +58,8 @@ record MySqlColumn(
             case "json" -> Kind.JSON;
             case "enum", "set", "inet4", "inet6" -> Kind.TEXT;
             case "uuid" -> Kind.UUID;
-            case "char" -> Charsets.isKnown(charset) ? Kind.CHAR : Kind.OTHER;
-            case "varchar", "tinytext", "text", "mediumtext", "longtext" ->
-                Charsets.isKnown(charset) ? Kind.TEXT : Kind.OTHER;
+            case "char" -> Kind.CHAR;
+            case "varchar", "tinytext", "text", "mediumtext", "longtext" -> Kind.TEXT;
             case "binary",
                     "varbinary",
                     "tinyblob",
@@ -96,7 +95,7 @@ record MySqlColumn(
                 type.endsWith("int") ? type + unsigned : "",
                 sized ? type + length : "",
                 labels.isEmpty() ? charset.replaceFirst("^utf8(mb3)?$", "utf8mb4") : type,
-                String.join(",", labels).replaceAll("[^\\x{0}-\\x{ffff}]", "?"));
+                HiddenLabels.shown(String.join(",", labels)));
     }
 
     Column toColumn() {

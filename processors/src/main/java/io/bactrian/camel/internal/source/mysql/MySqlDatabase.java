@@ -100,13 +100,11 @@ final class MySqlDatabase implements SourceDatabase {
                     + " in every snapshotLockingMode. Convert it to InnoDB, or read from a replica.");
         }
         table.selected(connector.options()).stream()
-                .filter(column -> column.charset().equals("utf8mb4")
-                        && column.labels().stream().anyMatch(label -> label.contains("?")))
-                .forEach(
-                        column -> notes.add(
-                                "A member of " + table.entity() + "." + column.name()
-                                        + " holds a question mark. The server's"
-                                        + " catalog shows one for a character such as an emoji, and the stream would carry that. If so, use a varchar."));
+                .filter(HiddenLabels::mayHide)
+                .forEach(column -> notes.add("A label of " + table.entity() + "." + column.name()
+                        + " shows a question mark, which may stand for"
+                        + " an emoji. The stream takes such a label from a row that holds it, and carries the question mark if none does any"
+                        + " longer. If it is an emoji, use a varchar."));
         return new SourceTable(
                 table.shape(connector.options()),
                 logged,

@@ -268,6 +268,7 @@ final class MySqlSnapshot implements Snapshot {
     private Supplier<@Nullable Row> select(String entity, String from) {
         MySqlCatalog.Entry entry = entry(entity);
         List<MySqlColumn> columns = entry.table().selected(options);
+        Charsets.learn(sql, columns);
         Shape shape = entry.table().shape(options);
         String query = "select " + columns.stream().map(MySqlValues::select).collect(Collectors.joining(", "))
                 + " from " + from;

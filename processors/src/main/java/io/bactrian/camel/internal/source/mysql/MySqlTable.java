@@ -68,7 +68,7 @@ record MySqlTable(String schema, String name, String charset, List<MySqlColumn> 
                 .findFirst()
                 .map(
                         column -> "its column " + column.name() + " is of the type "
-                                + (column.type() + " " + column.charset()).strip()
+                                + column.type()
                                 + ", which Bactrian cannot read from the binlog. Change the type, or leave the column out with columnExcludeList");
     }
 }

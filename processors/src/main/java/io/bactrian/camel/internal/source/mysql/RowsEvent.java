@@ -21,6 +21,7 @@ import java.util.BitSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +33,18 @@ final class RowsEvent extends AbstractRowsEventDataDeserializer<EventData> {
     private final MySqlTable table;
     private final Shape shape;
     private final int[] positions;
+    private final HiddenLabels labels;
+    private final BitSet hiding = new BitSet();
 
-    RowsEvent(TableMapEventData map, MySqlTable table, Shape shape) {
+    RowsEvent(TableMapEventData map, MySqlTable table, Shape shape, HiddenLabels labels) {
         super(Map.of(map.getTableId(), map));
         this.map = map;
         this.table = table;
         this.shape = shape;
+        this.labels = labels;
+        IntStream.range(0, table.columns().size())
+                .filter(i -> HiddenLabels.mayHide(table.columns().get(i)))
+                .forEach(hiding::set);
         this.positions = table.columns().stream()
                 .mapToInt(column -> shape.indexOf(column.name()))
                 .toArray();
@@ -93,12 +100,16 @@ final class RowsEvent extends AbstractRowsEventDataDeserializer<EventData> {
         for (int i = 0, next = 0; i < positions.length; i++) {
             Object cell = included.get(i) ? cells[next++] : Row.ABSENT;
             if (positions[i] >= 0) {
-                values[positions[i]] = cell == null || cell == Row.ABSENT
-                        ? cell
-                        : MySqlValues.fromLog(cell, table.columns().get(i));
+                values[positions[i]] = cell == null || cell == Row.ABSENT ? cell : value(cell, i);
             }
         }
         return Row.of(shape, values);
+    }
+
+    private Object value(Object cell, int position) {
+        MySqlColumn column = table.columns().get(position);
+        Object value = MySqlValues.fromLog(cell, column);
+        return hiding.get(position) ? labels.reveal(column, ((Number) cell).longValue(), (String) value) : value;
     }
 
     @Override

@@ -77,6 +77,11 @@ final class XaTransactions implements AutoCloseable {
                 }
                 prepared.put(xid, open);
                 return event;
+            } else if (event.type == BinlogEvent.Type.COMMIT
+                    || event.text.matches("commit|rollback|xa (commit|rollback) .*")) {
+                // It was never prepared, and is an ordinary transaction.
+                preparing = null;
+                return begin(open, event);
             }
             hold(open, event);
         }
@@ -139,7 +144,7 @@ final class XaTransactions implements AutoCloseable {
 
     private BinlogEvent replay() throws IOException {
         BinlogEvent event = rereader != null ? rereader.take() : replayed.poll();
-        if (event != null && !event.text.startsWith("xa end ")) {
+        if (event != null && event.type != BinlogEvent.Type.COMMIT && !event.text.startsWith("xa ")) {
             return event;
         }
         closeRereader();

@@ -48,6 +48,13 @@ final class PostgresDatabase implements SourceDatabase {
     public List<Finding> findings() {
         List<Finding> findings = new ArrayList<>(PostgresSettings.findings(connector, sql));
         findings.addAll(publication.findings());
+        catalog.tables().stream()
+                .filter(PostgresTable::partitioned)
+                .map(table -> table.shape().entity())
+                .forEach(entity -> findings.add(Finding.info(
+                                "The log does not list the rows that come or go when a partition of " + entity
+                                        + " is attached, detached, dropped or truncated. After that, run bactrian verify --repair --delete.")
+                        .about(entity)));
         return findings;
     }
 
