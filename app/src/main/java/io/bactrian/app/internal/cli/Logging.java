@@ -17,9 +17,17 @@ public final class Logging {
             "org.apache.kafka",
             "com.zaxxer.hikari",
             "org.mariadb",
+            "org.mongodb",
             "io.zonky",
             "org.apache.camel.impl.engine.AbstractCamelContext",
             "org.apache.camel.impl.engine.InternalRouteStartupManager");
+
+    /** Only these tell of a value that Debezium could not convert, and has made NULL. */
+    private static final List<String> CONVERTERS = List.of(
+            "io.debezium.relational.TableSchemaBuilder",
+            "io.debezium.connector.sqlserver.SqlServerValueConverters",
+            "io.debezium.connector.oracle.OracleValueConverters",
+            "io.debezium.connector.db2.Db2ValueConverters");
 
     private Logging() {}
 
@@ -31,6 +39,7 @@ public final class Logging {
         set("showShortLogName", "true");
         set("log.org.apache.camel", "warn");
         SILENT.forEach(logger -> set("log." + logger, "off"));
+        CONVERTERS.forEach(logger -> set("log." + logger, "warn"));
         System.getProperties()
                 .putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL %4$s %3$s - %5$s%n");
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8) {

@@ -68,7 +68,7 @@ final class Db2Capture extends ChangeTables {
                             + " ASNCDC.ASNCDCSERVICES('start', 'asncdc')."));
         }
         findings.add(
-                Finding.warning(
+                Finding.info(
                         place
                                 + " prunes changes that are older than the Capture program's RETENTION_LIMIT, and captures neither"
                                 + " TRUNCATE nor LOAD. Bactrian may notice none of these. After one, or a longer stop, run bactrian verify."));

@@ -14,6 +14,8 @@ import io.bactrian.camel.internal.source.SourceDatabase;
 import io.bactrian.camel.internal.source.SourceTable;
 import io.bactrian.camel.internal.source.Trail;
 import io.bactrian.internal.pipeline.Feed;
+import io.bactrian.spi.OutageException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,11 +38,17 @@ final class MongoDeployment implements SourceDatabase {
     /** ChangeStreamFatalError, for a token whose event is not in the oplog, and ChangeStreamHistoryLost. */
     private static final Set<Integer> HISTORY_LOST = Set.of(280, 286);
 
+    /** How long the shards of a transaction are given to commit, once it has been decided. */
+    private static final int COMMIT_SECONDS = 2;
+
+    private static final Duration NUDGES = Duration.ofMillis(500);
+
     private final MongoConnector connector;
     private final MongoClient client;
     private final Selection selection;
     private final BsonDocument hello;
     private List<MongoNamespace> ignored = List.of();
+    private @Nullable Feed feed;
     private @Nullable MongoLog log;
     private @Nullable OplogPosition trailed;
 
@@ -56,7 +64,7 @@ final class MongoDeployment implements SourceDatabase {
     }
 
     /** The primary's time, which no position that was read from any member is ahead of. */
-    private BsonTimestamp present() {
+    BsonTimestamp present() {
         return connector.call("read the cluster time", this::hello).getTimestamp("operationTime");
     }
 
@@ -88,7 +96,7 @@ final class MongoDeployment implements SourceDatabase {
         if (sharded()) {
             findings.add(
                     Finding.warning(
-                            place + " is sharded. A transaction across shards may reach the target in parts, and"
+                            place + " is sharded. A transaction across shards reaches the target in parts, and"
                                     + " documents of two shards with the same _id are one row. Keep _id unique across the shards."));
         }
         return findings;
@@ -173,7 +181,35 @@ final class MongoDeployment implements SourceDatabase {
 
     @Override
     public Snapshot snapshot() {
-        return new MongoSnapshot(connector, client, present());
+        BsonTimestamp time = present();
+        // To a reader beside the pipeline, such a transaction is one more change in flight.
+        return feed != null && sharded()
+                ? snapshot(
+                        time,
+                        new Overlay(new BsonTimestamp(time.getTime() + COMMIT_SECONDS, time.getInc()), feed.toCopy()))
+                : new MongoSnapshot(connector, client, time, new Overlay(time, List.of()));
+    }
+
+    /** A snapshot that is read at one time, and has the position at which its overlay ends. */
+    Snapshot snapshot(BsonTimestamp time, Overlay overlay) {
+        try (MongoLog reader = open(new OplogPosition(time, null), null)) {
+            long nudged = System.nanoTime() - NUDGES.toNanos();
+            while (!reader.hasPassed(overlay.until)) {
+                if (feed != null && !feed.isOpen()) {
+                    throw new OutageException("The snapshot was interrupted.", null);
+                } else if (System.nanoTime() - nudged >= NUDGES.toNanos()) {
+                    nudged = System.nanoTime();
+                    nudge();
+                }
+                reader.poll(overlay);
+            }
+        }
+        return new MongoSnapshot(connector, client, time, overlay);
+    }
+
+    @Override
+    public void serve(Feed pipeline) {
+        feed = pipeline;
     }
 
     @Override
@@ -229,17 +265,18 @@ final class MongoDeployment implements SourceDatabase {
     }
 
     @Override
-    public Log log(String position, Feed feed) {
-        log = open(OplogPosition.parse(position), feed);
+    public Log log(String position, Feed pipeline) {
+        log = open(OplogPosition.parse(position), pipeline);
         return log;
     }
 
-    private MongoLog open(OplogPosition position, @Nullable Feed feed) {
+    private MongoLog open(OplogPosition position, @Nullable Feed pipeline) {
         // The options match a database's name in any letter case, but a change stream does not.
         Optional<String> database = selection
                 .database()
                 .map(name -> databases().stream().findFirst().orElse(name));
-        return new MongoLog(connector, client, new ChangeStream(connector, client, database, ignored, position), feed);
+        return new MongoLog(
+                connector, client, new ChangeStream(connector, client, database, ignored, position), pipeline);
     }
 
     /** An entry that changes nothing. Where the user may not write one, the primary does so every ten seconds. */

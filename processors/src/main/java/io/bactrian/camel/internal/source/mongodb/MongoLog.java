@@ -73,9 +73,11 @@ final class MongoLog implements Log {
         return true;
     }
 
+    /** Each shard commits its part at a time of its own, and a snapshot's position may lie between two. */
     private static boolean sameTransaction(ChangeStreamDocument<?> one, ChangeStreamDocument<?> other) {
         return Objects.equals(one.getTxnNumber(), other.getTxnNumber())
-                && Objects.equals(one.getLsid(), other.getLsid());
+                && Objects.equals(one.getLsid(), other.getLsid())
+                && Objects.equals(one.getClusterTime(), other.getClusterTime());
     }
 
     private void end(Listener listener) {
@@ -135,6 +137,11 @@ final class MongoLog implements Log {
     /** Whether all that happened up to a time has been delivered. */
     boolean hasRead(BsonTimestamp time) {
         return ended != null && ended.time().compareTo(time) >= (drained ? 0 : 1);
+    }
+
+    /** As {@link #hasRead}, where more may yet happen at that very time. */
+    boolean hasPassed(BsonTimestamp time) {
+        return ended != null && ended.time().compareTo(time) > 0;
     }
 
     boolean isOpen() {

@@ -16,7 +16,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
@@ -29,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** The collections at one cluster time. Each page is a query of its own, so the server holds nothing in between. */
 final class MongoSnapshot implements Snapshot {
     private static final int PAGE = 5_000;
-    private static final int COMPARED_AT_ONCE = 1_000;
     private static final int BAD_VALUE = 2;
 
     /** SnapshotTooOld, SnapshotUnavailable and StaleChunkHistory. */
@@ -40,8 +42,10 @@ final class MongoSnapshot implements Snapshot {
     private final MongoConnector connector;
     private final MongoClient client;
     private final BsonTimestamp time;
+    private final Overlay overlay;
 
-    MongoSnapshot(MongoConnector connector, MongoClient client, BsonTimestamp time) {
+    MongoSnapshot(MongoConnector connector, MongoClient client, BsonTimestamp time, Overlay overlay) {
+        this.overlay = overlay;
         this.connector = connector;
         this.client = client;
         this.time = time;
@@ -49,12 +53,12 @@ final class MongoSnapshot implements Snapshot {
 
     @Override
     public String position() {
-        return new OplogPosition(time, null).toString();
+        return new OplogPosition(overlay.until, null).toString();
     }
 
     @Override
     public boolean includes(String position) {
-        return OplogPosition.parse(position).time().compareTo(time) <= 0;
+        return OplogPosition.parse(position).time().compareTo(overlay.until) <= 0;
     }
 
     @Override
@@ -67,54 +71,11 @@ final class MongoSnapshot implements Snapshot {
         return BsonText.parseId(cursor.substring(1));
     }
 
-    private static BsonDocument compare(String operator, String field, BsonValue value) {
-        return new BsonDocument(
-                operator, new BsonArray(List.of(new BsonString(field), new BsonDocument("$literal", value))));
-    }
-
-    /** The server compares, since only it knows the order of types and the collection's collation. */
     @Override
     public List<Boolean> precede(String entity, List<Row> rows, String cursor) {
-        MongoNamespace name = new MongoNamespace(entity);
-        MongoDatabase database = client.getDatabase(name.getDatabaseName());
-        return connector.call("compare keys of " + entity, () -> {
-            BsonDocument collection = database.listCollections(BsonDocument.class)
-                    .filter(new BsonDocument("name", new BsonString(name.getCollectionName())))
-                    .first();
-            BsonValue collation = collection == null
-                    ? null
-                    : collection.getDocument("options").get("collation");
-            List<Boolean> answers = new ArrayList<>();
-            for (int from = 0; from < rows.size(); from += COMPARED_AT_ONCE) {
-                BsonDocument command =
-                        comparison(rows.subList(from, Math.min(rows.size(), from + COMPARED_AT_ONCE)), idAt(cursor));
-                if (collation != null) {
-                    command.append("collation", collation);
-                }
-                batch(database.runCommand(command, BsonDocument.class))
-                        .forEach(answer -> answers.add(
-                                answer.asDocument().getBoolean("precedes").getValue()));
-            }
-            return answers;
-        });
-    }
-
-    private static BsonDocument comparison(List<Row> rows, BsonValue last) {
-        BsonArray keys = new BsonArray();
-        rows.forEach(row -> keys.add(new BsonDocument(
-                "key", new BsonDocument("$literal", BsonText.parseId(String.valueOf(row.get("_id")))))));
-        return new BsonDocument("aggregate", new BsonInt32(1))
-                .append(
-                        "pipeline",
-                        new BsonArray(List.of(
-                                new BsonDocument("$documents", keys),
-                                new BsonDocument(
-                                        "$project", new BsonDocument("precedes", compare("$lte", "$key", last))))))
-                .append("cursor", new BsonDocument("batchSize", new BsonInt32(rows.size() + 1)));
-    }
-
-    private static BsonArray batch(BsonDocument answer) {
-        return answer.getDocument("cursor").getArray("firstBatch");
+        return connector.call(
+                "compare keys of " + entity,
+                () -> new IdOrder(client, new MongoNamespace(entity)).precede(rows, idAt(cursor)));
     }
 
     @Override
@@ -123,13 +84,25 @@ final class MongoSnapshot implements Snapshot {
     private final class Documents implements Rows {
         private final MongoNamespace name;
         private final Captured collection;
-        private Iterator<BsonValue> page = Collections.emptyIterator();
+        private final Map<Object, Optional<Row>> changed;
+
+        /** The overlay's documents that lie after the pages read so far. */
+        private List<Row> waiting;
+
+        private Iterator<Row> page = Collections.emptyIterator();
+        private @Nullable BsonValue paged;
         private String cursor;
 
         Documents(MongoNamespace name, String cursor) {
             this.name = name;
             this.collection = connector.selection.find(name).orElseThrow();
             this.cursor = cursor;
+            this.paged = cursor.isEmpty() ? null : idAt(cursor);
+            this.changed = overlay.of(name.getFullName());
+            this.waiting = changed.values().stream().flatMap(Optional::stream).toList();
+            if (paged != null) {
+                takeUpTo(paged);
+            }
         }
 
         @Override
@@ -139,15 +112,43 @@ final class MongoSnapshot implements Snapshot {
 
         @Override
         public @Nullable Row next() {
-            if (!page.hasNext()) {
-                page = nextPage().iterator();
+            while (!page.hasNext()) {
+                List<Row> found = nextPage().stream()
+                        .map(document -> collection.row(document.asDocument()))
+                        .toList();
+                if (found.isEmpty() && waiting.isEmpty()) {
+                    return null;
+                }
+                paged = found.isEmpty() ? paged : IdOrder.id(found.get(found.size() - 1));
+                List<Row> newer = takeUpTo(found.isEmpty() ? null : paged);
+                List<Row> rows = Stream.concat(
+                                found.stream().filter(row -> !changed.containsKey(row.get("_id"))), newer.stream())
+                        .toList();
+                page = (newer.isEmpty()
+                                ? rows
+                                : connector.call("sort keys of " + name, () -> new IdOrder(client, name).sort(rows)))
+                        .iterator();
             }
-            if (!page.hasNext()) {
-                return null;
-            }
-            Row row = collection.row(page.next().asDocument());
+            Row row = page.next();
             cursor = ">" + requireNonNull(row.get("_id"));
             return row;
+        }
+
+        /** Takes the waiting documents up to an {@code _id}, or all. */
+        private List<Row> takeUpTo(@Nullable BsonValue last) {
+            List<Row> all = waiting;
+            waiting = List.of();
+            if (last == null || all.isEmpty()) {
+                return all;
+            }
+            Iterator<Boolean> precede = connector
+                    .call("compare keys of " + name, () -> new IdOrder(client, name).precede(all, last))
+                    .iterator();
+            List<Row> taken = new ArrayList<>();
+            List<Row> rest = new ArrayList<>();
+            all.forEach(row -> (precede.next() ? taken : rest).add(row));
+            waiting = rest;
+            return taken;
         }
 
         private BsonArray nextPage() {
@@ -161,17 +162,19 @@ final class MongoSnapshot implements Snapshot {
                             new BsonDocument("level", new BsonString("snapshot")).append("atClusterTime", time));
             BsonArray filters = new BsonArray();
             connector.selection.snapshotFilter(name.getFullName()).ifPresent(filters::add);
-            if (!cursor.isEmpty()) {
+            if (paged != null) {
                 // $gt would match only keys of the cursor's own type. The bound of an index spans all types.
-                find.append("min", new BsonDocument("_id", idAt(cursor)));
-                filters.add(new BsonDocument("$expr", compare("$ne", "$_id", idAt(cursor))));
+                find.append("min", new BsonDocument("_id", paged));
+                filters.add(new BsonDocument("$expr", IdOrder.compare("$ne", "$_id", paged)));
             }
             if (!filters.isEmpty()) {
                 find.append("filter", new BsonDocument("$and", filters));
             }
             MongoDatabase database = client.getDatabase(name.getDatabaseName());
             try {
-                return batch(database.runCommand(find, database.getReadPreference(), BsonDocument.class));
+                return database.runCommand(find, database.getReadPreference(), BsonDocument.class)
+                        .getDocument("cursor")
+                        .getArray("firstBatch");
             } catch (MongoException e) {
                 RuntimeException failure = connector.failure("read " + name, e);
                 if (e.getCode() == BAD_VALUE
