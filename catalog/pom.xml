@@ -40,6 +40,18 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>com.couchbase.client</groupId>
+      <artifactId>java-client</artifactId>
+      <version>3.10.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-cosmos</artifactId>
+      <version>4.75.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.bactrian</groupId>
       <artifactId>bactrian-testkit</artifactId>
     </dependency>
@@ -47,18 +59,6 @@
       <groupId>org.apache.ignite</groupId>
       <artifactId>ignite-indexing</artifactId>
       <version>2.17.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.couchbase.client</groupId>
-      <artifactId>core-io</artifactId>
-      <version>3.10.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.azure</groupId>
-      <artifactId>azure-cosmos</artifactId>
-      <version>4.76.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -65,5 +65,10 @@
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.couchbase.mock</groupId>
+      <artifactId>CouchbaseMock</artifactId>
+      <version>1.5.27</version>
+    </dependency>
   </dependencies>
 </project>

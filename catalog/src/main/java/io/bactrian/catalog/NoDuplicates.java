@@ -18,16 +18,21 @@ final class NoDuplicates {
                     "Rows go into files, which have no key.",
                     "azure-storage-datalake"),
             entry("bigquery", "BigQuery", "Keys can be declared, but are not enforced.", "google-bigquery"),
-            entry("cassandra", "Cassandra", OVERWRITES_ROW, "cql"),
-            entry("dynamodb", "DynamoDB", "PutItem replaces the item of the same key.", "aws2-ddb"),
+            entry("cassandra", "Cassandra", OVERWRITES_ROW, "cql", Evidence.REAL_SERVER),
+            entry("dynamodb", "DynamoDB", "PutItem replaces the item of the same key.", "aws2-ddb", Evidence.EMULATOR),
             entry("ftp", "FTP", "A write replaces the file of the same name.", "ftp", Evidence.REAL_SERVER),
             entry("gcs", "Google Cloud Storage", REPLACES_OBJECT, "google-storage"),
             entry("kafka", "Kafka", APPENDS, "kafka", Evidence.REAL_SERVER),
             entry("pubsub", "Pub/Sub", APPENDS, "google-pubsub"),
             entry("ravendb", "RavenDB", "The last write of a document wins.", ""),
-            entry("redis", "Redis", "SET overwrites the value of the same key.", "spring-redis"),
+            entry(
+                    "redis",
+                    "Redis",
+                    "A write overwrites the fields of the same key.",
+                    "spring-redis",
+                    Evidence.REAL_SERVER),
             entry("s3", "Amazon S3", REPLACES_OBJECT, "aws2-s3", Evidence.EMULATOR),
-            entry("scylladb", "ScyllaDB", OVERWRITES_ROW, "cql"),
+            entry("scylladb", "ScyllaDB", OVERWRITES_ROW, "cql", Evidence.EMULATOR),
             entry("solace", "Solace", APPENDS, "jms", Evidence.EMULATOR));
 
     private NoDuplicates() {}

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of a target, for Camel's tools. What they mean and which values they take is the core's to say. */
 @UriParams
-public final class TargetConfiguration {
+public final class TargetConfiguration extends TargetSettings {
     @UriParam(
             label = "producer",
             enums = "UPSERT,SKIP,FAIL",
@@ -129,34 +129,6 @@ public final class TargetConfiguration {
 
     @UriParam(
             label = "producer",
-            description =
-                    "Where the pipeline's state is kept: the name of a DataSource, embedded, or file: and a folder. By default in the target where it can be, and otherwise embedded in the folder .bactrian.")
-    private @Nullable String stateStore;
-
-    @UriParam(
-            label = "producer,advanced",
-            enums = "ID,FIELDS",
-            defaultValue = "ID",
-            description = "MongoDB: whether a row's key makes up its document's _id, or is only kept in fields.")
-    private @Nullable String documentKey;
-
-    @UriParam(
-            label = "producer,advanced",
-            enums = "EXACT,MILLIS",
-            defaultValue = "EXACT",
-            description =
-                    "MongoDB and Cassandra, whose dates hold milliseconds: whether a finer timestamp is cut to fit.")
-    private @Nullable String timestamps;
-
-    @UriParam(
-            label = "producer,advanced",
-            defaultValue = "32",
-            description =
-                    "Couchbase, Cosmos DB, Cassandra and DynamoDB: how many requests each thread may have under way. Those of one key never overlap.")
-    private @Nullable String writesInFlight;
-
-    @UriParam(
-            label = "producer",
             prefix = "entity.",
             multiValue = true,
             description = "Sets an option for one entity, as in entity.public.orders.insertConflictStrategy.")
@@ -201,13 +173,6 @@ public final class TargetConfiguration {
             label = "producer",
             description = "How many partitions a topic gets that Bactrian creates. By default the broker decides.")
     private @Nullable Integer topicPartitions;
-
-    private final Map<String, String> settings = new LinkedHashMap<>();
-
-    /** The options that say how the target is reached, which the core does not read. */
-    Map<String, String> settings() {
-        return settings;
-    }
 
     /** The options that are set, as a route spells them. */
     Map<String, String> toMap() {
@@ -441,7 +406,7 @@ public final class TargetConfiguration {
 
     public void setIncludeSchemas(Boolean includeSchemas) {
         this.includeSchemas = includeSchemas;
-        settings.put("includeSchemas", includeSchemas.toString());
+        settings().put("includeSchemas", includeSchemas.toString());
     }
 
     public @Nullable Integer getTopicPartitions() {
@@ -450,42 +415,6 @@ public final class TargetConfiguration {
 
     public void setTopicPartitions(Integer topicPartitions) {
         this.topicPartitions = topicPartitions;
-        settings.put("topicPartitions", topicPartitions.toString());
-    }
-
-    public @Nullable String getStateStore() {
-        return settings.getOrDefault("stateStore", stateStore);
-    }
-
-    public void setStateStore(@Nullable String stateStore) {
-        this.stateStore = stateStore;
-        settings.compute("stateStore", (name, old) -> stateStore);
-    }
-
-    public @Nullable String getDocumentKey() {
-        return settings.getOrDefault("documentKey", documentKey);
-    }
-
-    public void setDocumentKey(@Nullable String documentKey) {
-        this.documentKey = documentKey;
-        settings.compute("documentKey", (name, old) -> documentKey);
-    }
-
-    public @Nullable String getTimestamps() {
-        return settings.getOrDefault("timestamps", timestamps);
-    }
-
-    public void setTimestamps(@Nullable String timestamps) {
-        this.timestamps = timestamps;
-        settings.compute("timestamps", (name, old) -> timestamps);
-    }
-
-    public @Nullable String getWritesInFlight() {
-        return settings.getOrDefault("writesInFlight", writesInFlight);
-    }
-
-    public void setWritesInFlight(@Nullable String writesInFlight) {
-        this.writesInFlight = writesInFlight;
-        settings.compute("writesInFlight", (name, old) -> writesInFlight);
+        settings().put("topicPartitions", topicPartitions.toString());
     }
 }

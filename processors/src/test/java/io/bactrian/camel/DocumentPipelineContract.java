@@ -89,11 +89,13 @@ abstract class DocumentPipelineContract extends PipelineTestSupport {
                 "update strict set name = 'later' where id = 3"));
         expectName("over", null, 2);
         expectName("over", "c", 4);
-        assertThat(Arrays.asList(field("over", "name", 1), field("over", "name", 3), field("over", "extra", 4)))
-                .containsExactly("200", null, "9");
+        eventually()
+                .untilAsserted(() -> assertThat(Arrays.asList(
+                                field("over", "name", 1), field("over", "name", 3), field("over", "extra", 4)))
+                        .containsExactly("200", null, "9"));
         resume("strict", Rules.Once.UPSERT);
         expectName("strict", "later", 3);
-        assertThat(field("strict", "name", 2)).isEqualTo("b");
+        expectName("strict", "b", 2);
         for (String row : source.rows("select * from pairs")) {
             String[] values = row.split("\\|");
             assertThat(field("pairs", "name", values[0], values[1])).isEqualTo(values[2]);
@@ -115,9 +117,13 @@ abstract class DocumentPipelineContract extends PipelineTestSupport {
         eventually().until(state::died);
         source.execute("insert into strict values (5, 'e')");
         expectName("strict", "e", 5);
-        assertThat(IntStream.rangeClosed(1, 4).mapToObj(key -> field("strict", "name", key)))
-                .containsExactly(null, null, "c", "a");
-        assertThat(List.of(field("kept", "name", 1), field("kept", "name", 2))).containsExactly("theirs", "y");
+        eventually()
+                .untilAsserted(() -> assertThat(
+                                IntStream.rangeClosed(1, 4).mapToObj(key -> field("strict", "name", key)))
+                        .containsExactly(null, null, "c", "a"));
+        eventually()
+                .untilAsserted(() -> assertThat(List.of(field("kept", "name", 1), field("kept", "name", 2)))
+                        .containsExactly("theirs", "y"));
         assertThat(said("Duplicate rows skipped"))
                 .singleElement()
                 .asString()

@@ -21,7 +21,7 @@ public final class CosmosDb implements TargetProvider {
             false,
             "azure-cosmosdb",
             "",
-            CatalogEntry.Evidence.DOCUMENTATION);
+            CatalogEntry.Evidence.EMULATOR);
     private static final ErrorClassifier ERRORS = ErrorClassifier.classifier()
             .reading(CosmosDb::read)
             .code(409, "Unique index constraint violation", REFUSAL) // an item with another id

@@ -20,7 +20,7 @@ public final class Couchbase implements TargetProvider {
             false,
             "couchbase",
             "",
-            CatalogEntry.Evidence.DOCUMENTATION);
+            CatalogEntry.Evidence.EMULATOR);
     private static final ErrorClassifier ERRORS = ErrorClassifier.classifier()
             .reading(Couchbase::read)
             .sqlState("DocumentExistsException", DUPLICATE_KEY)

@@ -28,6 +28,7 @@ abstract class RowsContract extends Bench {
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 2500})
     void insertsUpdatesFindsAndDeletes(int count) {
+        assumeTrue(count < 1000 || subject.has(Gap.SPEED), "the emulator is too slow");
         Table table = people(rows(count, i -> row(i, "a" + i)));
         assertThat(session.write(update(table, false, rows(count, i -> row(i % 2 == 0 ? "b" + i : null, i)))))
                 .isTrue();

@@ -31,7 +31,9 @@ public record Subject(String id, DataSource dataSource, Runnable cleanUp, boolea
         /** Telling empty text from NULL, or a trailing space from none. */
         EXACT_TEXT,
         /** Reading a whole table. */
-        SCANS
+        SCANS,
+        /** Enough of it for thousands of rows. */
+        SPEED
     }
 
     /** An empty database, which is dropped afterwards. */

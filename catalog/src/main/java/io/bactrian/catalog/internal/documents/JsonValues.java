@@ -10,10 +10,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.TableColumn;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -22,6 +24,8 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A row's values as JSON. One that JSON's own types would change is a string. */
@@ -81,11 +85,16 @@ public final class JsonValues {
         return NODES.textNode(text(value));
     }
 
-    public static @Nullable Object decode(Kind kind, @Nullable JsonNode node) {
+    /** What {@link #decode} gives for a column that was set to this value. */
+    public @Nullable Object readBack(TableColumn column, Object value) {
+        return decode(column.type().kind(), encode(column.name(), column.type().kind(), value));
+    }
+
+    public @Nullable Object decode(Kind kind, @Nullable JsonNode node) {
         if (node == null || node.isNull()) {
             return null;
         } else if (kind == Kind.JSON || node.isContainerNode()) {
-            return node.toString();
+            return (doubles ? canonical(node) : node).toString();
         } else if (node.isBoolean()) {
             return node.booleanValue();
         } else if (node.isNumber()) {
@@ -145,6 +154,24 @@ public final class JsonValues {
             }
         }
         return !tree.isNumber() || fitsDouble(tree.decimalValue());
+    }
+
+    /** One form for the trees that a store of doubles may give back for the same JSON. */
+    public static JsonNode canonical(JsonNode node) {
+        if (node.isObject()) {
+            Map<String, JsonNode> fields = new TreeMap<>();
+            node.properties().forEach(field -> fields.put(field.getKey(), canonical(field.getValue())));
+            return NODES.objectNode().setAll(fields);
+        } else if (node.isArray()) {
+            ArrayNode array = NODES.arrayNode();
+            node.forEach(item -> array.add(canonical(item)));
+            return array;
+        } else if (node.isNumber()) {
+            return Values.identity(node.decimalValue()) instanceof Long whole
+                    ? NODES.numberNode(whole.longValue())
+                    : NODES.numberNode(node.decimalValue().stripTrailingZeros());
+        }
+        return node;
     }
 
     public static byte[] bytes(JsonNode node) {

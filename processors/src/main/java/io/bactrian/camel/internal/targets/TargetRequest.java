@@ -10,6 +10,7 @@ import io.bactrian.internal.Values;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Target;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -62,6 +63,21 @@ public record TargetRequest(
                 .findFirst()
                 .orElseThrow(() -> mistake("the option " + setting + " cannot take the value \"" + Values.oneLine(given)
                         + "\". Use one of: " + String.join(", ", values) + "."));
+    }
+
+    /** A setting that is a whole number from 1 to {@code most}. */
+    public Optional<Integer> number(String setting, int most) {
+        return Optional.ofNullable(settings.get(setting)).map(given -> {
+            if (!given.matches("[1-9][0-9]{0,8}") || Integer.parseInt(given) > most) {
+                throw mistake("the option " + setting + " cannot take the value \"" + Values.oneLine(given)
+                        + "\". Use a number from 1 to " + most + ".");
+            }
+            return Integer.valueOf(given);
+        });
+    }
+
+    public int writesInFlight() {
+        return number("writesInFlight", 1024).orElse(32);
     }
 
     public ConfigurationException mistake(String causeAndRemedy) {

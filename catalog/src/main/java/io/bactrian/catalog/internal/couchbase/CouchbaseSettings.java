@@ -1,0 +1,32 @@
+package io.bactrian.catalog.internal.couchbase;
+
+import com.couchbase.client.java.Cluster;
+import com.couchbase.client.java.kv.PersistTo;
+import com.couchbase.client.java.kv.ReplicateTo;
+import io.bactrian.catalog.couchbase.Couchbase;
+import io.bactrian.catalog.internal.documents.DocumentTarget;
+import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.state.StateStores;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a Couchbase target is written.
+ *
+ * @param name what messages call it
+ * @param collection the one that holds every table, whose name then starts its ids; null for one for each table
+ */
+public record CouchbaseSettings(
+        String name,
+        String bucket,
+        String scope,
+        @Nullable String collection,
+        PersistTo persistTo,
+        ReplicateTo replicateTo,
+        Duration connectTimeout,
+        int inFlight) {
+    public DocumentTarget<Cluster> target(Shared<Cluster> cluster, StateStores stores) {
+        return new DocumentTarget<>(
+                name, new Couchbase().entry(), cluster, opened -> new CouchbaseStore(opened, this), stores);
+    }
+}
