@@ -303,7 +303,6 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.11.2</version>
             <configuration>
-              <skippedModules>bactrian-testkit,bactrian-routes,bactrian-bench,bactrian-bench-sink</skippedModules>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <doclint>none</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>

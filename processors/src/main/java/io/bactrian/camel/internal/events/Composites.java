@@ -56,8 +56,10 @@ final class Composites {
         StringJoiner text = new StringJoiner(",", "{", "}");
         for (Object item : items) {
             String plain = item == null ? "NULL" : Values.text(read.apply(item));
-            boolean bare = item == null || (!plain.isEmpty() && !plain.equalsIgnoreCase("null")
-                    && plain.chars().noneMatch(c -> Character.isWhitespace(c) || "{},\"\\".indexOf(c) >= 0));
+            boolean bare = item == null
+                    || (!plain.isEmpty()
+                            && !plain.equalsIgnoreCase("null")
+                            && plain.chars().noneMatch(c -> Character.isWhitespace(c) || "{},\"\\".indexOf(c) >= 0));
             text.add(bare ? plain : '"' + plain.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
         }
         return text.toString();
@@ -65,12 +67,14 @@ final class Composites {
 
     static String arrayType(Kind items) {
         return switch (items) {
-            case BOOLEAN, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DATE, TIME, TIMESTAMP, UUID, JSON -> items.name().toLowerCase(Locale.ROOT);
-            case DOUBLE -> "double precision";
-            case BINARY -> "bytea";
-            case INSTANT -> "timestamptz";
-            case CHAR, TEXT, BITS, OTHER -> "text";
-        } + "[]";
+                    case BOOLEAN, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DATE, TIME, TIMESTAMP, UUID, JSON ->
+                        items.name().toLowerCase(Locale.ROOT);
+                    case DOUBLE -> "double precision";
+                    case BINARY -> "bytea";
+                    case INSTANT -> "timestamptz";
+                    case CHAR, TEXT, BITS, OTHER -> "text";
+                }
+                + "[]";
     }
 
     static String point(Object struct) {
@@ -96,14 +100,24 @@ final class Composites {
         int type = ByteBuffer.wrap(wkb).order(order).getInt(1);
         byte[] extended = srid(struct) == 0 || (type & HAS_SRID) != 0
                 ? wkb
-                : ByteBuffer.allocate(wkb.length + 4).order(order).put(wkb[0]).putInt(type | HAS_SRID).putInt(srid(struct)).put(wkb, 5, wkb.length - 5).array();
+                : ByteBuffer.allocate(wkb.length + 4)
+                        .order(order)
+                        .put(wkb[0])
+                        .putInt(type | HAS_SRID)
+                        .putInt(srid(struct))
+                        .put(wkb, 5, wkb.length - 5)
+                        .array();
         return HexFormat.of().withUpperCase().formatHex(extended);
     }
 
     /** As MySQL stores a geometry. */
     static byte[] sridAndWkb(Object struct) {
         byte[] wkb = LogicalTypes.bytes(member(struct, "wkb"));
-        return ByteBuffer.allocate(wkb.length + 4).order(ByteOrder.LITTLE_ENDIAN).putInt(srid(struct)).put(wkb).array();
+        return ByteBuffer.allocate(wkb.length + 4)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(srid(struct))
+                .put(wkb)
+                .array();
     }
 
     private static int srid(Object struct) {

@@ -43,14 +43,24 @@ public record Encoding(String origin, String placeholder, String binaryMode) {
                 ? HexFormat.of().parseHex(placeholder.substring("hex:".length()))
                 : placeholder.getBytes(StandardCharsets.UTF_8);
         String text = new String(bytes, StandardCharsets.UTF_8);
-        Set<String> texts = new HashSet<>(List.of(text, "{\"" + text + "\":\"" + text + "\"}", HexFormat.of().formatHex(bytes),
-                Base64.getEncoder().encodeToString(bytes), Base64.getUrlEncoder().encodeToString(bytes), UUID.nameUUIDFromBytes(bytes).toString()));
-        Predicate<@Nullable Object> single = value -> value instanceof byte[] given ? Arrays.equals(given, bytes) : value instanceof String && texts.contains(value);
+        Set<String> texts = new HashSet<>(List.of(
+                text,
+                "{\"" + text + "\":\"" + text + "\"}",
+                HexFormat.of().formatHex(bytes),
+                Base64.getEncoder().encodeToString(bytes),
+                Base64.getUrlEncoder().encodeToString(bytes),
+                UUID.nameUUIDFromBytes(bytes).toString()));
+        Predicate<@Nullable Object> single = value -> value instanceof byte[] given
+                ? Arrays.equals(given, bytes)
+                : value instanceof String && texts.contains(value);
         return value -> {
             if (value instanceof List<?> items) {
                 return items.size() == 1
                         ? single.test(items.get(0))
-                        : items.size() == bytes.length && IntStream.range(0, bytes.length).allMatch(i -> items.get(i) instanceof Number number && number.doubleValue() == bytes[i]);
+                        : items.size() == bytes.length
+                                && IntStream.range(0, bytes.length)
+                                        .allMatch(i -> items.get(i) instanceof Number number
+                                                && number.doubleValue() == bytes[i]);
             }
             return value instanceof Map<?, ?> map ? map.size() == 1 && text.equals(map.get(text)) : single.test(value);
         };
