@@ -32,7 +32,7 @@ public final class MyDescriber implements Describer {
 
     private static final String COLUMNS =
             "select column_name, data_type, column_type, character_maximum_length, numeric_precision,"
-                    + " numeric_scale, datetime_precision, collation_name, extra, is_nullable from information_schema.columns"
+                    + " numeric_scale, %s, collation_name, extra, is_nullable from information_schema.columns"
                     + OF_TABLE + " order by ordinal_position";
 
     private static final String INDEXES =
@@ -58,6 +58,7 @@ public final class MyDescriber implements Describer {
 
     private record Reference(String name, String schema, String table, String parent) {}
 
+    private final String columnsQuery;
     private final Correction correction;
 
     /** A product's last word on a description. */
@@ -66,10 +67,12 @@ public final class MyDescriber implements Describer {
     }
 
     public MyDescriber() {
-        this((link, table) -> table);
+        this("datetime_precision", (link, table) -> table);
     }
 
-    public MyDescriber(Correction correction) {
+    /** @param fraction the SQL that gives a column's digits after the seconds */
+    public MyDescriber(String fraction, Correction correction) {
+        columnsQuery = COLUMNS.formatted(fraction);
         this.correction = correction;
     }
 
@@ -101,7 +104,7 @@ public final class MyDescriber implements Describer {
         return found.isEmpty() ? Optional.empty() : Optional.of(correction.apply(link, describe(link, found.get())));
     }
 
-    private static Table describe(Link link, Stored table) throws SQLException {
+    private Table describe(Link link, Stored table) throws SQLException {
         String schema = table.schema();
         String name = table.name();
         if (!table.transactional()) {
@@ -122,8 +125,8 @@ public final class MyDescriber implements Describer {
                 false);
     }
 
-    private static List<TableColumn> columns(Link link, String schema, String name) throws SQLException {
-        return link.query(COLUMNS, MyDescriber::column, schema, name);
+    private List<TableColumn> columns(Link link, String schema, String name) throws SQLException {
+        return link.query(columnsQuery, MyDescriber::column, schema, name);
     }
 
     private static List<ForeignKey> foreignKeys(Link link, String schema, String name) throws SQLException {

@@ -11,7 +11,6 @@ import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.PlainRows;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Tuning;
-import io.bactrian.catalog.mysql.MyCodec;
 import io.bactrian.catalog.mysql.MyDescriber;
 import io.bactrian.catalog.mysql.MyParts;
 import io.bactrian.spi.Table;
@@ -25,6 +24,10 @@ public final class SingleStore extends AbstractDialect {
     private static final Pattern UNENFORCED =
             Pattern.compile("(?im)^\\s*(?:PRIMARY KEY|UNIQUE KEY `((?:[^`]|``)+)`) \\(.*\\)[^`]*? UNENFORCED");
 
+    /** Its information schema has no DATETIME_PRECISION. */
+    private static final String FRACTION =
+            "if(locate('(', column_type) = 0, '0', substring(column_type, locate('(', column_type) + 1, 1))";
+
     public SingleStore() {
         super(
                 CatalogEntry.sql(
@@ -37,7 +40,8 @@ public final class SingleStore extends AbstractDialect {
                         .namesIndex("for key '([^']+)'$")
                         .build(),
                 MyParts.syntax().oneRow("", "").createIndex(""),
-                MyParts.types(" character set utf8mb4 collate utf8mb4_bin"));
+                // MySQL's own declarations do not all carry over: there is no datetime(3), for one.
+                MyParts.types(" character set utf8mb4 collate utf8mb4_bin").family(""));
     }
 
     @Override
@@ -52,12 +56,12 @@ public final class SingleStore extends AbstractDialect {
 
     @Override
     public Codec codec() {
-        return new MyCodec();
+        return new SingleStoreCodec();
     }
 
     @Override
     public Describer describer() {
-        return new MyDescriber(SingleStore::enforced);
+        return new MyDescriber(FRACTION, SingleStore::enforced);
     }
 
     @Override
@@ -90,6 +94,8 @@ public final class SingleStore extends AbstractDialect {
                 table.columns(),
                 table.uniqueIndexes().stream()
                         .filter(index -> !names.contains(index.name()))
+                        .map(index -> new UniqueIndex( // a key that is also the shard key may be listed twice
+                                index.name(), index.columns().stream().distinct().toList(), index.plain(), false))
                         .toList(),
                 List.of(),
                 false,

@@ -12,6 +12,7 @@ import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.TableColumn;
 import java.util.List;
 import java.util.ServiceLoader;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -47,6 +48,12 @@ class CreatedTablesTest {
         Dialect dialect = dialect(id);
         assertThat(Tables.createStatement(dialect.syntax(), dialect.types(), "t", COLUMNS, List.of("code")))
                 .isEqualTo(statement);
+    }
+
+    @Test
+    void singleStoreGetsAFractionThatItHasInPlaceOfMySqls() {
+        Column at = new Column("at", new ColumnType(Kind.TIMESTAMP, ColumnType.UNLIMITED, 3, "mysql", "datetime(3)"));
+        assertThat(dialect("singlestore").types().declare(List.of(at), List.of())).containsExactly("datetime(6)");
     }
 
     @ParameterizedTest
