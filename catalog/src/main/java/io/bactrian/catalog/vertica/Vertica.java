@@ -110,8 +110,8 @@ public final class Vertica extends AbstractDialect {
 
     @Override
     public Tuning tune(Link link) throws SQLException {
-        link.execute("set time zone 'UTC'");
-        return Tuning.restoredBy(() -> link.execute("set time zone default"))
+        link.execute("set timezone to 'UTC'");
+        return Tuning.restoredBy(() -> link.execute("set timezone to default"))
                 .holding(true, Tuning.forTextOf(LONG_BYTES / 4));
     }
 
