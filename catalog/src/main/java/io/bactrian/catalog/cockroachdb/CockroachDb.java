@@ -79,7 +79,8 @@ public final class CockroachDb extends AbstractDialect {
     public Describer describer() {
         return new MetadataDescriber()
                 .columns(CockroachDb::columns)
-                .indexes((link, schema, table) -> without(UniqueIndexes.reported(link, schema, table), added(link, schema, table)))
+                .indexes((link, schema, table) ->
+                        without(UniqueIndexes.reported(link, schema, table), added(link, schema, table)))
                 .triggers(
                         "select 1 from information_schema.triggers where event_object_schema = ? and event_object_table = ?");
     }
@@ -113,7 +114,9 @@ public final class CockroachDb extends AbstractDialect {
                 .filter(index -> index.columns().isEmpty() || !added.containsAll(index.columns()))
                 .map(index -> new UniqueIndex(
                         index.name(),
-                        index.columns().stream().filter(name -> !added.contains(name)).toList(),
+                        index.columns().stream()
+                                .filter(name -> !added.contains(name))
+                                .toList(),
                         index.plain(),
                         index.deferrable()))
                 .toList();

@@ -11,7 +11,6 @@ import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.MetadataDescriber;
-import io.bactrian.catalog.jdbc.StandardCodec;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.catalog.jdbc.TypeTable;
@@ -69,10 +68,7 @@ public final class Redshift extends AbstractDialect {
 
     @Override
     public Codec codec() {
-        return new StandardCodec()
-                .castingTimes()
-                .asText(Kind.BINARY, "from_hex(?)", "to_hex(%s)")
-                .checking(StandardCodec::lengthInBytes);
+        return new RedshiftCodec();
     }
 
     @Override
@@ -84,7 +80,13 @@ public final class Redshift extends AbstractDialect {
                 .type("varbyte", Kind.BINARY, ColumnType.UNLIMITED)
                 .type("binary varying", Kind.BINARY, ColumnType.UNLIMITED)
                 .type("timetz", Kind.OTHER, ColumnType.UNLIMITED)
-                .type("timestamptz", Kind.INSTANT, 6);
+                .type("time with time zone", Kind.OTHER, ColumnType.UNLIMITED)
+                .type("time", Kind.TIME, 6)
+                .type("time without time zone", Kind.TIME, 6)
+                .type("timestamp", Kind.TIMESTAMP, 6)
+                .type("timestamp without time zone", Kind.TIMESTAMP, 6)
+                .type("timestamptz", Kind.INSTANT, 6)
+                .type("timestamp with time zone", Kind.INSTANT, 6);
     }
 
     @Override

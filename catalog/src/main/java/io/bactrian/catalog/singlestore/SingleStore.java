@@ -95,7 +95,10 @@ public final class SingleStore extends AbstractDialect {
                 table.uniqueIndexes().stream()
                         .filter(index -> !names.contains(index.name()))
                         .map(index -> new UniqueIndex( // a key that is also the shard key may be listed twice
-                                index.name(), index.columns().stream().distinct().toList(), index.plain(), false))
+                                index.name(),
+                                index.columns().stream().distinct().toList(),
+                                index.plain(),
+                                false))
                         .toList(),
                 List.of(),
                 false,

@@ -53,7 +53,8 @@ class CreatedTablesTest {
     @Test
     void singleStoreGetsAFractionThatItHasInPlaceOfMySqls() {
         Column at = new Column("at", new ColumnType(Kind.TIMESTAMP, ColumnType.UNLIMITED, 3, "mysql", "datetime(3)"));
-        assertThat(dialect("singlestore").types().declare(List.of(at), List.of())).containsExactly("datetime(6)");
+        assertThat(dialect("singlestore").types().declare(List.of(at), List.of()))
+                .containsExactly("datetime(6)");
     }
 
     @ParameterizedTest
