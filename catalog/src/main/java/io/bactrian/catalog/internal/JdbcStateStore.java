@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipeline's state in the {@code bactrian_*} tables of a session's database. */
 final class JdbcStateStore implements StateStore {
+    /** Some products keep the number below this one for NULL. */
+    private static final long LOWEST_ID = -Long.MAX_VALUE;
+
     private static final String OWN = "{pipeline_id} = :pipeline_id";
     private static final String IN_EPOCH = OWN + " and {epoch} = :epoch";
     private static final int IDS_PER_LIST = 1000;
@@ -317,13 +320,13 @@ final class JdbcStateStore implements StateStore {
 
     @Override
     public List<byte[]> journal(String journal) {
-        return List.copyOf(schema.call(() -> journals.read(Digests.number(journal), Long.MIN_VALUE, Long.MAX_VALUE))
+        return List.copyOf(schema.call(() -> journals.read(Digests.number(journal), LOWEST_ID, Long.MAX_VALUE))
                 .values());
     }
 
     @Override
     public void clearJournal(String journal) {
-        schema.run(() -> journals.remove(Digests.number(journal), Long.MIN_VALUE, Long.MAX_VALUE));
+        schema.run(() -> journals.remove(Digests.number(journal), LOWEST_ID, Long.MAX_VALUE));
     }
 
     @Override
