@@ -1,5 +1,6 @@
 package io.bactrian.catalog.jdbc;
 
+import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.TableColumn;
@@ -11,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDateTime;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +31,14 @@ public final class StandardCodec implements Codec {
     private BiFunction<Object, TableColumn, Object> check = (value, column) -> value;
     private BiFunction<Object, TableColumn, Optional<Object>> objects = (value, column) -> Optional.empty();
     private String exactText = "";
+    private final Map<String, String> markersByType = new HashMap<>();
+    private final Map<String, String> comparisons = new HashMap<>();
+    private final Map<String, Setter> setters = new HashMap<>();
+
+    /** Binds a fitted value, or NULL. */
+    public interface Setter {
+        void set(PreparedStatement statement, int index, @Nullable Object value) throws SQLException;
+    }
 
     /**
      * How a kind crosses as text. A point in time is bound at UTC, without an offset, and bytes as hex digits.
@@ -78,6 +88,24 @@ public final class StandardCodec implements Codec {
         return this;
     }
 
+    /** The marker of columns with this declaration, in place of their kind's. */
+    public StandardCodec marking(String declaration, String marker) {
+        markersByType.put(declaration, marker);
+        return this;
+    }
+
+    /** As {@link #exactText}, for columns with this declaration, which have no equality operator. */
+    public StandardCodec comparing(String declaration, String template) {
+        comparisons.put(declaration, template);
+        return this;
+    }
+
+    /** How to bind for columns with this declaration, where the setter of the value's class sends another type. */
+    public StandardCodec setting(String declaration, Setter setter) {
+        setters.put(declaration, setter);
+        return this;
+    }
+
     /** The product's own last word on a fitted value: the value to bind, or a refusal. */
     public StandardCodec checking(BiFunction<Object, TableColumn, Object> function) {
         check = function;
@@ -108,7 +136,8 @@ public final class StandardCodec implements Codec {
 
     @Override
     public String marker(TableColumn column) {
-        return markers.getOrDefault(column.type().kind(), "?");
+        ColumnType type = column.type();
+        return markersByType.getOrDefault(type.declaration(), markers.getOrDefault(type.kind(), "?"));
     }
 
     @Override
@@ -118,16 +147,19 @@ public final class StandardCodec implements Codec {
 
     @Override
     public String exactly(String name, TableColumn column) {
-        return column.type().kind() == Kind.TEXT && !exactText.isEmpty()
-                ? Syntax.format(exactText, name)
-                : Codec.super.exactly(name, column);
+        ColumnType type = column.type();
+        String template = comparisons.getOrDefault(type.declaration(), type.kind() == Kind.TEXT ? exactText : "");
+        return template.isEmpty() ? Codec.super.exactly(name, column) : Syntax.format(template, name);
     }
 
     @Override
     public void bind(PreparedStatement statement, int index, @Nullable Object value, TableColumn column)
             throws SQLException {
         Optional<Object> own = value == null ? Optional.empty() : objects.apply(value, column);
-        if (own.isPresent()) {
+        Setter setter = setters.get(column.type().declaration());
+        if (setter != null) {
+            setter.set(statement, index, value);
+        } else if (own.isPresent()) {
             statement.setObject(index, own.get());
         } else if (value == null) {
             statement.setNull(index, markers.containsKey(column.type().kind()) ? Types.VARCHAR : jdbcType(column));

@@ -62,6 +62,11 @@ public final class Oracle extends AbstractDialect {
             order by p.kind, p.name, p.position
             """;
 
+    // The driver's own type codes, from oracle.jdbc.OracleTypes.
+    private static final int BINARY_FLOAT = 100;
+    private static final int BINARY_DOUBLE = 101;
+    private static final int FIXED_CHAR = 999;
+
     private static final String FORMAT = "'YYYY-MM-DD HH24:MI:SS.FF9'";
 
     public Oracle() {
@@ -110,6 +115,14 @@ public final class Oracle extends AbstractDialect {
                         Kind.INSTANT,
                         "from_tz(" + timestamp + ", '+00:00')",
                         "to_char(sys_extract_utc(%s), " + FORMAT + ")")
+                .marking("date", "cast(" + timestamp + " as date)") // or the column is converted, and its index unused
+                .setting("char", as(FIXED_CHAR)) // a VARCHAR2 never equals the value that the column padded
+                .setting("nchar", as(FIXED_CHAR))
+                .setting("binary_float", as(BINARY_FLOAT)) // a NUMBER has a smaller range
+                .setting("binary_double", as(BINARY_DOUBLE))
+                .comparing("clob", "dbms_lob.compare(%s, to_clob(?)) = 0")
+                .comparing("nclob", "dbms_lob.compare(%s, to_nclob(?)) = 0")
+                .comparing("blob", "dbms_lob.compare(%s, to_blob(?)) = 0")
                 .checking(Oracle::check);
     }
 
@@ -138,6 +151,16 @@ public final class Oracle extends AbstractDialect {
         return Optional.of(OracleBranches.of(link));
     }
 
+    private static StandardCodec.Setter as(int type) {
+        return (statement, index, value) -> {
+            if (value == null) {
+                statement.setNull(index, type);
+            } else {
+                statement.setObject(index, value, type);
+            }
+        };
+    }
+
     private static ColumnType instant(ColumnType type) {
         return new ColumnType(Kind.INSTANT, ColumnType.UNLIMITED, type.scale(), "", type.declaration());
     }
@@ -145,10 +168,13 @@ public final class Oracle extends AbstractDialect {
     private static Object check(Object value, TableColumn column) {
         if (value.equals("") || (value instanceof byte[] bytes && bytes.length == 0)) {
             throw Fit.refuse(column, "Oracle turns an empty value into NULL");
-        } else if (value instanceof Number number
-                && number.doubleValue() != 0
-                && Math.abs(number.doubleValue()) < 1e-130) {
-            throw Fit.refuse(column, "it would become 0"); // the driver sends a NUMBER
+        } else if (value instanceof Number number && !column.type().declaration().startsWith("binary_")) {
+            double magnitude = Math.abs(number.doubleValue());
+            if (magnitude != 0 && magnitude < 1e-130) {
+                throw Fit.refuse(column, "it would become 0");
+            } else if (magnitude >= 1e126) {
+                throw Fit.refuse(column, "it is too large for a NUMBER");
+            }
         }
         return value;
     }

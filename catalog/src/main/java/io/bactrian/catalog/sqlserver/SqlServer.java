@@ -86,6 +86,7 @@ public final class SqlServer extends AbstractDialect {
                 .asText(Kind.INSTANT, "cast(? as datetimeoffset(7))", odbc)
                 .exactText(
                         "cast(cast(%s as nvarchar(max)) as varbinary(max)) = cast(cast(? as nvarchar(max)) as varbinary(max))")
+                .comparing("image", "cast(%s as varbinary(max)) = cast(? as varbinary(max))")
                 .checking(SqlServerTables::check);
     }
 

@@ -20,7 +20,8 @@ final class SqlServerTables {
 
     private static final String COLUMNS = """
             select c.name, coalesce(type_name(c.system_type_id), type_name(c.user_type_id)), c.max_length, c.precision, c.scale,
-                   c.is_identity, c.is_computed, cast(collationproperty(c.collation_name, 'CodePage') as int)
+                   c.is_identity, c.is_computed, cast(collationproperty(c.collation_name, 'CodePage') as int),
+                   columnproperty(c.object_id, c.name, 'GeneratedAlwaysType')
             from sys.columns c where c.object_id""" + TABLE + " order by c.column_id";
 
     /** NULLs count as equal. */
@@ -52,7 +53,7 @@ final class SqlServerTables {
             String number = declaration.substring(page + CODE_PAGE.length());
             Charset charset = number.equals("65001")
                     ? StandardCharsets.UTF_8
-                    : Charset.forName((number.matches("9..") ? "ms" : "cp") + number);
+                    : Charset.forName((number.matches("874|9..") ? "ms" : "cp") + number);
             if (!charset.newEncoder().canEncode(text)) {
                 throw Fit.refuse(column, "code page " + number + " lacks one of its characters");
             }
@@ -74,9 +75,8 @@ final class SqlServerTables {
                     default -> kind == Kind.DECIMAL ? row.getInt(4) : ColumnType.UNLIMITED;
                 };
         int scale = name.equals("datetime") ? 2 : row.getInt(5); // it rounds to 1/300 of a second
-        Access access = row.getBoolean(6)
-                ? Access.INSERT_ONLY
-                : (row.getBoolean(7) || name.equals("timestamp")) ? Access.GENERATED : Access.WRITABLE;
+        boolean generated = row.getBoolean(7) || row.getInt(9) != 0 || name.equals("timestamp");
+        Access access = row.getBoolean(6) ? Access.INSERT_ONLY : generated ? Access.GENERATED : Access.WRITABLE;
         String declaration = name.matches("char|varchar|text") ? name + CODE_PAGE + row.getInt(8) : name;
         // Every collation ignores trailing spaces.
         return new TableColumn(
