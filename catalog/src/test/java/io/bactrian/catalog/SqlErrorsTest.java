@@ -34,6 +34,17 @@ class SqlErrorsTest {
     }
 
     @Test
+    void informixSaysWhyAWriteFailedInItsIsamError() {
+        assertThat(CATALOG.classify("informix", withIsam(-346, -100))).isEqualTo(Verdict.DUPLICATE_KEY);
+        assertThat(CATALOG.classify("informix", withIsam(-271, -143))).isEqualTo(Verdict.OUTAGE);
+        assertThat(CATALOG.classify("informix", withIsam(-371, -100))).isEqualTo(Verdict.REFUSAL);
+    }
+
+    private static SQLException withIsam(int code, int isam) {
+        return new SQLException("failed", "IX000", code, new SQLException("ISAM error", "IX000", isam));
+    }
+
+    @Test
     void anEarlierDuplicateInTheCauseIsNotThisError() {
         SQLException aborted =
                 new SQLException("current transaction is aborted", "25P02", new SQLException("duplicate", "23505"));

@@ -70,7 +70,9 @@ public final class Ase extends AbstractDialect {
                         .time(Kind.TIME, "bigtime", 6)
                         .time(Kind.TIMESTAMP, "bigdatetime", 6)
                         .time(Kind.INSTANT, "bigdatetime", 6)
-                        .limits(590, 1800)); // for pages of 2 KB
+                        // For pages of 2 KB. Declared lengths may add up to more than a row holds, and these count
+                        // two units for each character. With less, the state's indexed text would be unitext.
+                        .limits(590, 2200));
     }
 
     @Override

@@ -1,13 +1,17 @@
 package io.bactrian.catalog.ibmi;
 
+import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.db2.Db2Parts;
 import io.bactrian.catalog.jdbc.AbstractDialect;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.UniqueIndex;
+import java.sql.SQLException;
 
 /** Db2 for IBM i 7.3 and later, through JTOpen. Its tables must be journaled. */
 public final class IbmI extends AbstractDialect {
@@ -33,6 +37,18 @@ public final class IbmI extends AbstractDialect {
     @Override
     public Codec codec() {
         return Db2Parts.codec();
+    }
+
+    @Override
+    public Tuning tune(Link link) throws SQLException {
+        // Where the job's dates have years of two digits, a later date can become NULL with only a warning.
+        String date = "2040-01-01";
+        if (!link.strings("select char(cast(cast(? as varchar(40)) as date), iso) from sysibm.sysdummy1", date)
+                .contains(date)) {
+            throw new ConfigurationException("Cannot write to IBM i: its date format holds only the years 1940 to 2039."
+                    + " Add ;date format=iso to the JDBC URL.");
+        }
+        return Tuning.NONE;
     }
 
     @Override

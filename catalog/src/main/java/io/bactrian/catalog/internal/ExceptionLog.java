@@ -124,7 +124,7 @@ final class ExceptionLog {
         if (filter.entity() != null && filter.key() != null) {
             where += " and {key_hash} = :key_hash";
             values.add(entityHash(filter.entity()) + Digests.ofKey(filter.key()));
-        } else if (filter.entity() != null) {
+        } else if (filter.entity() != null && table().syntax().likeOnLongText()) {
             where += " and {entity} like :entity"; // some products have no equality of long texts
             values.add(text.escape(filter.entity()).replaceAll("[^A-Za-z0-9.]+", "%"));
         }

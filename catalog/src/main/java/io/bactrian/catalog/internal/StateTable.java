@@ -6,6 +6,7 @@ import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Operation;
 import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.RowBatch.Match;
 import io.bactrian.spi.Table;
@@ -71,6 +72,10 @@ final class StateTable {
         return value instanceof LocalDateTime wall
                 ? wall.toInstant(ZoneOffset.UTC)
                 : OffsetDateTime.parse(String.valueOf(value)).toInstant();
+    }
+
+    Syntax syntax() {
+        return link.syntax();
     }
 
     /** Adds rows of all columns. Without transactions, an attempt that crashed may have left some of them. */

@@ -25,6 +25,7 @@ public final class Syntax {
     private String createKeyedTable = "";
     private String filler = "";
     private boolean ddlInTransactions = true;
+    private boolean likeOnLongText = true;
     private String primaryKey = "primary key (%s)";
     private String nullable = "";
     private String addColumn = "alter table %s add %s";
@@ -167,6 +168,16 @@ public final class Syntax {
 
     boolean ddlInTransactions() {
         return ddlInTransactions;
+    }
+
+    /** The type that holds text of any length cannot be tested with LIKE. */
+    public Syntax withoutLikeOnLongText() {
+        likeOnLongText = false;
+        return this;
+    }
+
+    public boolean likeOnLongText() {
+        return likeOnLongText;
     }
 
     /** Of the key's columns. */

@@ -168,7 +168,8 @@ public final class Oracle extends AbstractDialect {
     private static Object check(Object value, TableColumn column) {
         if (value.equals("") || (value instanceof byte[] bytes && bytes.length == 0)) {
             throw Fit.refuse(column, "Oracle turns an empty value into NULL");
-        } else if (value instanceof Number number && !column.type().declaration().startsWith("binary_")) {
+        } else if (value instanceof Number number
+                && !column.type().declaration().startsWith("binary_")) {
             double magnitude = Math.abs(number.doubleValue());
             if (magnitude != 0 && magnitude < 1e-130) {
                 throw Fit.refuse(column, "it would become 0");

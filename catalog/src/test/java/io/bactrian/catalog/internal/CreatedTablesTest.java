@@ -15,6 +15,7 @@ import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the dialects without a server here would create. The statements are model-labelled, and were not run. */
 class CreatedTablesTest {
@@ -58,6 +59,20 @@ class CreatedTablesTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"ase", "db2", "ibm-i", "informix", "oracle", "sqlserver"})
+    void theShortTextsThatTheStateComparesAreNoLargeObjects(String id) {
+        for (StateLayout layout : StateLayout.values()) {
+            List<String> declarations = dialect(id).types().declare(layout.columns(), layout.key());
+            for (int i = 0; i < declarations.size(); i++) {
+                Column column = layout.columns().get(i);
+                if (column.type().kind() == Kind.TEXT && column.type().size() > 0) {
+                    assertThat(declarations.get(i)).as(column.name()).containsPattern("varchar2?\\(\\d");
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             oracle    | TEXT      | varchar2          | 9  | ''
             ase       | TEXT      | varchar           | 9  | 'a '
@@ -67,6 +82,9 @@ class CreatedTablesTest {
             sqlserver | TEXT      | nvarchar          | 1  | 🐫
             sqlserver | BINARY    | binary            | 2  | a
             informix  | TEXT      | lvarchar          | 1  | é
+            informix  | BIGINT    | bigint            | -1 | -9223372036854775808
+            oracle    | DOUBLE    | float             | -1 | 1e126
+            sqlserver | TEXT      | varchar cp874     | 9  | ¢
             informix  | INTEGER   | serial            | -1 | 0
             informix  | TIMESTAMP | datetime year to minute | -1 | 2020-01-01 00:00:01
             vertica   | BIGINT    | integer           | -1 | -9223372036854775808
