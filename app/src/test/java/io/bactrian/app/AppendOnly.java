@@ -2,13 +2,13 @@ package io.bactrian.app;
 
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.internal.postgresql.PostgreSql;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.TypeTable;
-import io.bactrian.catalog.postgresql.PostgreSql;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.UniqueIndex;
 

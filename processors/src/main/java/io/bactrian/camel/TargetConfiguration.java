@@ -68,7 +68,8 @@ public final class TargetConfiguration extends TargetSettings {
             label = "producer",
             enums = "ADD_COLUMNS,FAIL,IGNORE",
             defaultValue = "ADD_COLUMNS",
-            description = "What happens when the source has a column that the target lacks.")
+            description =
+                    "What happens when the source has a column that the target lacks. ADD_COLUMNS also widens a column that the source has widened.")
     private @Nullable String schemaEvolution;
 
     @UriParam(

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.bactrian.Operation;
-import io.bactrian.catalog.mariadb.MariaDb;
-import io.bactrian.catalog.mysql.MySql;
-import io.bactrian.catalog.postgresql.PostgreSql;
+import io.bactrian.catalog.internal.mariadb.MariaDb;
+import io.bactrian.catalog.internal.mysql.MySql;
+import io.bactrian.catalog.internal.postgresql.PostgreSql;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.RowBatch.Match;

@@ -4,7 +4,6 @@ import com.azure.cosmos.CosmosAsyncClient;
 import com.azure.cosmos.models.IndexingPolicy;
 import com.azure.cosmos.models.ThroughputProperties;
 import io.bactrian.ConfigurationException;
-import io.bactrian.catalog.cosmosdb.CosmosDb;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
 import io.bactrian.catalog.internal.documents.Shared;
 import io.bactrian.catalog.internal.state.StateStores;

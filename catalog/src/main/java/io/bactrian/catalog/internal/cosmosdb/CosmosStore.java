@@ -19,7 +19,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
-import io.bactrian.catalog.cosmosdb.CosmosDb;
 import io.bactrian.catalog.internal.ClientErrors;
 import io.bactrian.catalog.internal.documents.DocumentStore;
 import io.bactrian.catalog.internal.documents.DocumentStore.Edit;

@@ -3,7 +3,6 @@ package io.bactrian.catalog.internal.couchbase;
 import com.couchbase.client.java.Cluster;
 import com.couchbase.client.java.kv.PersistTo;
 import com.couchbase.client.java.kv.ReplicateTo;
-import io.bactrian.catalog.couchbase.Couchbase;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
 import io.bactrian.catalog.internal.documents.Shared;
 import io.bactrian.catalog.internal.state.StateStores;

@@ -15,7 +15,6 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
 import io.bactrian.catalog.internal.ClientErrors;
-import io.bactrian.catalog.mongodb.MongoDb;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;

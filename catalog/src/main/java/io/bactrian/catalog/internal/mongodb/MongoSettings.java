@@ -5,7 +5,6 @@ import com.mongodb.client.MongoClient;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
 import io.bactrian.catalog.internal.documents.Shared;
 import io.bactrian.catalog.internal.state.StateStores;
-import io.bactrian.catalog.mongodb.MongoDb;
 
 /**
  * How a MongoDB target is written.

@@ -1,2 +1,0 @@
-/** SAP ASE. This is no API. */
-package io.bactrian.catalog.ase;

@@ -1,2 +1,0 @@
-/** CockroachDB. This is no API. */
-package io.bactrian.catalog.cockroachdb;

@@ -1,2 +1,0 @@
-/** Azure Cosmos DB. This is no API. */
-package io.bactrian.catalog.cosmosdb;

@@ -1,2 +1,0 @@
-/** Couchbase. This is no API. */
-package io.bactrian.catalog.couchbase;

@@ -1,2 +1,0 @@
-/** GridGain. This is no API. */
-package io.bactrian.catalog.gridgain;

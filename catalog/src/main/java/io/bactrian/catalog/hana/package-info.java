@@ -1,2 +1,0 @@
-/** SAP HANA. This is no API. */
-package io.bactrian.catalog.hana;

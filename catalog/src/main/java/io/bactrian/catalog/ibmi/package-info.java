@@ -1,2 +1,0 @@
-/** Db2 for IBM i. This is no API. */
-package io.bactrian.catalog.ibmi;

@@ -1,2 +1,0 @@
-/** Informix. This is no API. */
-package io.bactrian.catalog.informix;

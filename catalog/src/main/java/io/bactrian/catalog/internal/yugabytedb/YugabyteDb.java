@@ -1,0 +1,72 @@
+package io.bactrian.catalog.internal.yugabytedb;
+
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.Verdict;
+import io.bactrian.catalog.internal.postgresql.PgCodec;
+import io.bactrian.catalog.internal.postgresql.PgDescriber;
+import io.bactrian.catalog.internal.postgresql.PgParts;
+import io.bactrian.catalog.internal.postgresql.PgRows;
+import io.bactrian.catalog.internal.postgresql.PgSettings;
+import io.bactrian.catalog.jdbc.AbstractDialect;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Rows;
+import io.bactrian.catalog.jdbc.Tuning;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.UniqueIndex;
+import java.sql.SQLException;
+
+/** YugabyteDB's YSQL, in the releases that build on PostgreSQL 15. */
+public final class YugabyteDb extends AbstractDialect {
+    public YugabyteDb() {
+        super(
+                CatalogEntry.sql(
+                        "yugabytedb",
+                        "YugabyteDB",
+                        "Refuses a duplicate with SQLSTATE 23505.",
+                        CatalogEntry.Evidence.DOCUMENTATION),
+                PgParts.errors()
+                        .when(
+                                error -> !error.state().matches("2[23]...")
+                                        && error.text().matches("(?s).*(Try again|higher priority transaction).*"),
+                                Verdict.OUTAGE)
+                        .build(),
+                PgParts.deferring(PgParts.syntax()),
+                PgParts.types().family("postgresql"));
+    }
+
+    @Override
+    public boolean recognizes(Fingerprint server) {
+        return server.mentions("-YB-");
+    }
+
+    @Override
+    public String duplicateError(Table table, UniqueIndex index) {
+        return PgParts.duplicateError(index);
+    }
+
+    @Override
+    public Codec codec() {
+        return new PgCodec();
+    }
+
+    @Override
+    public Describer describer() {
+        return new PgDescriber();
+    }
+
+    /** Another connection may reach another node, which knows nothing of this one's statement. */
+    @Override
+    public Tuning tune(Link link) throws SQLException {
+        Tuning tuning = PgSettings.tune(link);
+        return Tuning.restoredBy(tuning.restore()).holding(tuning.unicode(), 64L << 20);
+    }
+
+    /** Without COPY, which commits as it goes. */
+    @Override
+    public Rows rows(Link link) throws SQLException {
+        return new PgRows(link, false);
+    }
+}

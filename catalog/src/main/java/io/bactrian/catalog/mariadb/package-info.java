@@ -1,2 +1,0 @@
-/** MariaDB. This is no API. */
-package io.bactrian.catalog.mariadb;

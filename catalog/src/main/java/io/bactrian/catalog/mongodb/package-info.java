@@ -1,2 +1,0 @@
-/** MongoDB. This is no API. */
-package io.bactrian.catalog.mongodb;

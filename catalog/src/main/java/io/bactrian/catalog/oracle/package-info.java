@@ -1,2 +1,0 @@
-/** Oracle. This is no API. */
-package io.bactrian.catalog.oracle;

@@ -1,2 +1,0 @@
-/** PostgreSQL, and the parts that products which speak its dialect are made of. This is no API. */
-package io.bactrian.catalog.postgresql;

@@ -1,2 +1,0 @@
-/** Amazon Redshift. This is no API. */
-package io.bactrian.catalog.redshift;

@@ -1,2 +1,0 @@
-/** SingleStore. This is no API. */
-package io.bactrian.catalog.singlestore;

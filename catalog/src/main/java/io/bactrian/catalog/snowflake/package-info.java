@@ -1,2 +1,0 @@
-/** Snowflake. This is no API. */
-package io.bactrian.catalog.snowflake;

@@ -1,2 +1,0 @@
-/** SQL Server. This is no API. */
-package io.bactrian.catalog.sqlserver;

@@ -1,2 +1,0 @@
-/** Vertica. This is no API. */
-package io.bactrian.catalog.vertica;

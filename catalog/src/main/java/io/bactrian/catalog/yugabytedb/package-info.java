@@ -1,2 +1,0 @@
-/** YugabyteDB. This is no API. */
-package io.bactrian.catalog.yugabytedb;
