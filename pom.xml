@@ -38,8 +38,9 @@
     <jackson.version>2.19.0</jackson.version>
     <kafka.version>4.1.1</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <!-- Tests run in a zone with a daylight-saving gap, so that a value which leans on the JVM's zone shows. -->
-    <argLine>-Duser.timezone=Europe/Berlin -Xmx1g</argLine>
+    <!-- Tests run in a zone with a daylight-saving gap, so that a value which leans on the JVM's zone shows.
+         They are too short for the optimizing compiler to earn its cost. -->
+    <argLine>-Duser.timezone=Europe/Berlin -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

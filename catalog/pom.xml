@@ -68,6 +68,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The tests mostly wait, and some change a server's settings, so each JVM has its own servers. -->
+          <forkCount>2</forkCount>
           <!-- For Ignite, which runs in the tests' JVM. -->
           <argLine>@{argLine}
             --add-opens=java.base/java.io=ALL-UNNAMED
