@@ -77,14 +77,15 @@ abstract class KeyedContract extends PipelineTestSupport {
         assertThat(read("kinds")).containsExactly(kinds());
         expectRows("triples", "a,b", "x|yz", "xy|z", "x:y|z", "x|y:z");
 
-        source.execute(
+        // One write takes all of this, and the refusal at its end makes it start over after the move was sent.
+        restart(() -> source.execute(
                 "do $$ begin for i in 1..200 loop update orders set name = i where id in (1, 2); end loop; end $$",
                 "update orders set id = 5 where id = 1; update orders set big = null where id = 3",
                 "delete from orders where id = 4; insert into orders values (4, 'again'), (6, 'gone'); delete from orders where id = 6",
                 "delete from triples where a = 'x:y'; truncate east",
                 "insert into refused values (1, 'a')",
                 "insert into refused values (2, " + refusedName + "), (3, 'c')",
-                "insert into keyless values ('line')");
+                "insert into keyless values ('line')"));
         expectRows("orders", "id,name,big", "5|200|#9000", "2|200|NULL", "3|c|NULL", "4|again|NULL");
         expectRows("triples", "a,b", "x|yz", "xy|z", "x|y:z");
         expectRows("stock", "region,id", "w|1");

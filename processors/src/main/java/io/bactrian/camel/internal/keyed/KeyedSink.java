@@ -84,7 +84,13 @@ final class KeyedSink<T, V> implements ChangeSink {
         if (moves && !unsent.isEmpty()) {
             // The values that the source did not send are only under the old key, which must outlast the put.
             send();
-            store.read(table, old, unsent).ifPresent(values::putAll);
+            // In a replay the row has moved already, and an earlier update may have made a stub without them.
+            store.read(table, old, unsent)
+                    .ifPresent(found -> found.forEach((column, value) -> {
+                        if (value != null) {
+                            values.put(column, value);
+                        }
+                    }));
         }
         puts.merge(
                 identity(delivery, key),
