@@ -93,6 +93,9 @@ final class Child implements AutoCloseable {
     /** Ends it as {@code kill -9} does. */
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        // After its end, onExit would wait for whichever process has its id by then.
+        if (process.isAlive()) {
+            process.destroyForcibly().onExit().join();
+        }
     }
 }

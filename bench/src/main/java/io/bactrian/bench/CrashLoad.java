@@ -61,6 +61,7 @@ final class CrashLoad implements AutoCloseable {
                 .execute(
                         "create table customers(id int primary key, name text)",
                         "create table orders(id int primary key, customer int references customers, total int)",
+                        "create index on orders(customer)",
                         "create table payments(id int primary key, reference int unique, amount int)",
                         "create table tallies(n int)",
                         "alter table tallies replica identity full");
