@@ -82,13 +82,19 @@ public final class PgRows implements Rows {
             return Rows.super.load(batch);
         }
         List<TableColumn> columns = Statements.columns(batch);
-        if (columns.isEmpty() || (batch.operation() != Operation.INSERT && batch.match() != Match.KEY)) {
+        boolean joins = batch.operation() != Operation.INSERT;
+        if (columns.isEmpty()
+                || (joins && (batch.match() != Match.KEY || batch.rows().size() < COPY_FROM))) {
             return write(batch);
         }
         traits(batch.table());
         arrays.refuseRounding(batch);
         String stage = stage(columns);
         driver.copy(stage, batch.rows());
+        if (joins) {
+            // Without statistics the planner takes the stage for large, and reads the whole table to join it.
+            link.execute("analyze " + stage + " (c" + batch.set().size() + ")");
+        }
         int count = link.execute(arrays.merge(batch, stage + " u", i -> "u.c" + i));
         link.execute("drop table " + stage);
         return batch.operation() == Operation.INSERT || count >= batch.rows().size();
