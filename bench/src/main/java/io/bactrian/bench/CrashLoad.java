@@ -43,7 +43,7 @@ final class CrashLoad implements AutoCloseable {
                                 Statement statement = connection.createStatement()) {
                             while (running.get() && id < MOST_TRANSACTIONS) {
                                 statement.execute(transaction(id++, dice));
-                                Waiting.pause(Duration.ofMillis(dice.nextInt(40) == 0 ? 300 : 0));
+                                Waiting.pause(Duration.ofMillis(dice.nextInt(100) == 0 ? 300 : 1));
                             }
                         } catch (SQLException e) {
                             if (!String.valueOf(e.getSQLState()).matches("(08|57).*")) {

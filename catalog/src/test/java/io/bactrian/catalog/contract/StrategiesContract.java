@@ -28,6 +28,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The three strategies, a stop and a resume, through a real pipeline. */
 abstract class StrategiesContract extends Bench {
+    /** A short lease, since a target without locks makes the next process wait it out. */
+    private static final Limits LIMITS = new Limits(
+            Limits.DEFAULT.chunk(),
+            Limits.DEFAULT.memory(),
+            Limits.DEFAULT.slice(),
+            Duration.ofSeconds(8),
+            Limits.DEFAULT.pause());
+
     private String name;
     private Table table;
     private Shape people;
@@ -53,7 +61,7 @@ abstract class StrategiesContract extends Bench {
         Map<String, String> given = Stream.of(options)
                 .map(each -> each.split("="))
                 .collect(Collectors.toMap(each -> each[0], each -> each[1]));
-        pipeline = new Pipeline(name, source, target, TargetOptions.parse(given, expression -> null), Limits.DEFAULT);
+        pipeline = new Pipeline(name, source, target, TargetOptions.parse(given, expression -> null), LIMITS);
         pipeline.start();
     }
 
