@@ -122,7 +122,7 @@ abstract class DocumentPipelineContract extends PipelineTestSupport {
                                 IntStream.rangeClosed(1, 4).mapToObj(key -> field("strict", "name", key)))
                         .containsExactly(null, null, "c", "a"));
         eventually()
-                .untilAsserted(() -> assertThat(List.of(field("kept", "name", 1), field("kept", "name", 2)))
+                .untilAsserted(() -> assertThat(Arrays.asList(field("kept", "name", 1), field("kept", "name", 2)))
                         .containsExactly("theirs", "y"));
         assertThat(said("Duplicate rows skipped"))
                 .singleElement()

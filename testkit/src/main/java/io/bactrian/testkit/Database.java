@@ -88,9 +88,14 @@ public final class Database implements AutoCloseable {
                     "drop database " + name + " with (force)");
             return;
         }
-        for (String id : system.rows("select id from information_schema.processlist where db = '" + name + "'")) {
+        // MySQL cannot fill information_schema.processlist while any session's statement holds an emoji.
+        for (String process : system.rows("show processlist")) {
+            String[] columns = process.split("\\|", 5);
+            if (!columns[3].equals(name)) {
+                continue;
+            }
             try {
-                system.execute("kill " + id);
+                system.execute("kill " + columns[0]);
             } catch (IllegalStateException e) {
                 if (!(e.getCause() instanceof SQLException cause && cause.getErrorCode() == 1094)) {
                     throw e; // 1094: it has ended by itself
