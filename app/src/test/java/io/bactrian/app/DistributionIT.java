@@ -62,7 +62,10 @@ class DistributionIT {
                         "JAVA_OPTS",
                         "-XX:TieredStopAtLevel=1",
                         "MAVEN_OPTS",
-                        "-XX:TieredStopAtLevel=1 -Dmaven.repo.local=" + System.getProperty("repository")));
+                        "-XX:TieredStopAtLevel=1 -Dmaven.repo.local=" + System.getProperty("repository")
+                                // A linked runtime lacks the certificates that this machine has added.
+                                + " -Djavax.net.ssl.trustStore="
+                                + Path.of(System.getProperty("java.home"), "lib", "security", "cacerts")));
         return new Jvm(root, builder.directory(folder.toFile()));
     }
 
