@@ -3,25 +3,16 @@ package io.bactrian.catalog.internal.mysql;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
-import io.bactrian.catalog.jdbc.AbstractDialect;
-import io.bactrian.catalog.jdbc.Branches;
-import io.bactrian.catalog.jdbc.Codec;
-import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
-import io.bactrian.catalog.jdbc.Locks;
-import io.bactrian.catalog.jdbc.Permits;
-import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.spi.Table;
-import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Optional;
 
 /** MySQL 8.0.17 and later, through Connector/J or MariaDB's driver. */
-public final class MySql extends AbstractDialect {
+public final class MySql extends InnoDbDialect {
     private static final CatalogEntry ENTRY = CatalogEntry.sql(
                     "mysql", "MySQL", "Refuses a duplicate with error 1062.", CatalogEntry.Evidence.REAL_SERVER)
             .withBulkLoader("LOAD DATA");
@@ -33,7 +24,7 @@ public final class MySql extends AbstractDialect {
     private static final String COLLATION = "utf8mb4_0900_bin";
 
     public MySql() {
-        super(ENTRY, ERRORS, MyParts.innoDb(COLLATION), MyParts.types(" character set utf8mb4 collate " + COLLATION));
+        super(ENTRY, ERRORS, COLLATION);
     }
 
     @Override
@@ -47,45 +38,9 @@ public final class MySql extends AbstractDialect {
     }
 
     @Override
-    public Codec codec() {
-        return new MyCodec();
-    }
-
-    @Override
-    public Describer describer() {
-        return new MyDescriber();
-    }
-
-    @Override
     public Tuning tune(Link link) throws SQLException {
         // MySQL has no limit for idle transactions alone. So every idle connection has one, and is pinged between
         // transactions.
         return MySettings.tune(link, Map.of("wait_timeout", "60"), true);
-    }
-
-    @Override
-    public Rows rows(Link link) throws SQLException {
-        return new MyRows(link);
-    }
-
-    @Override
-    public Optional<Permits> permits(Link link) {
-        return Optional.of(new MyPermits(link));
-    }
-
-    @Override
-    public Optional<Locks> locks(Link link) {
-        return Optional.of(new MyLocks(link));
-    }
-
-    @Override
-    public Optional<Branches> branches(Link link) throws SQLException {
-        return Optional.of(MyBranches.of(link));
-    }
-
-    @Override
-    public Optional<String> widening(Link link, Table table, TableColumn column, String declaration)
-            throws SQLException {
-        return MyParts.widening(link, table, column, declaration);
     }
 }
