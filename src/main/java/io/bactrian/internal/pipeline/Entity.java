@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is stored about one entity. Only a {@link Draft}'s own copy is ever changed. */
 final class Entity {
+    private static final Set<String> UNSET = Set.of("", "0", "false");
+
     /** The source's table, as it was declared last. */
     Shape shape;
 
@@ -117,7 +119,7 @@ final class Entity {
     EntityRecord toRecord() {
         Map<String, String> details = new LinkedHashMap<>();
         BiConsumer<String, @Nullable Object> put = (name, value) -> {
-            if (value != null && !Set.of("", "0", "false").contains(value.toString())) {
+            if (value != null && !UNSET.contains(value.toString())) {
                 details.put(name, value.toString());
             }
         };

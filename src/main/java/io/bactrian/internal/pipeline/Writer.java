@@ -13,18 +13,14 @@ import io.bactrian.spi.OutageException;
 import io.bactrian.spi.Table;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,14 +38,14 @@ final class Writer implements Feed, AutoCloseable {
     /** How long a process leaves the backlog to another that it has met there. */
     private static final Duration YIELD = Duration.ofSeconds(3);
 
-    private static final String PARTITION = "partition.";
-
     private final Context context;
     private final Board board;
     private final Tenure tenure;
     private final Fitter fitter;
     private final Lanes lanes;
     private final Outbox outbox;
+    private final Declarations declarations;
+    private final BacklogLimit backlogLimit;
     private final Consumer<Phase> phases;
     private final ReentrantLock turn = new ReentrantLock(true);
     private volatile @Nullable RuntimeException broken;
@@ -60,7 +56,6 @@ final class Writer implements Feed, AutoCloseable {
     private long lastExpiry = System.nanoTime() - EXPIRY.toNanos();
     private long lastRefresh = System.nanoTime();
     private long lastYield = System.nanoTime() - YIELD.toNanos();
-    private boolean halfFull;
 
     /** {@code phases} hears each phase that the source reports. */
     Writer(Tenure tenure, Lanes lanes, Consumer<Phase> phases) {
@@ -70,6 +65,8 @@ final class Writer implements Feed, AutoCloseable {
         this.fitter = new Fitter(tenure);
         this.lanes = lanes;
         this.outbox = new Outbox(tenure);
+        this.declarations = new Declarations(tenure);
+        this.backlogLimit = new BacklogLimit(context);
         this.phases = phases;
         this.added = new Spool(context.limits().memory());
         this.sequence = committedSequence();
@@ -160,24 +157,9 @@ final class Writer implements Feed, AutoCloseable {
 
     @Override
     public void declare(Collection<Shape> shapes, boolean copy) {
-        List<Shape> news = shapes.stream()
-                .filter(shape -> !board.entities.containsKey(shape.entity())
-                        || !board.entity(shape.entity()).shape.equals(shape))
-                .toList();
+        List<Shape> news = declarations.news(shapes);
         if (!news.isEmpty()) {
-            edit(draft -> news.forEach(shape -> {
-                tenure.bindings.introduce(shape);
-                if (board.entities.containsKey(shape.entity())) {
-                    Entity known = draft.edit(shape.entity());
-                    // Its table was made for the old shape, even if no row has been written in it.
-                    known.written = known.written == null && known.hadTable ? known.shape : known.written;
-                    known.shape = shape.columns().isEmpty() ? known.shape : shape;
-                } else {
-                    Entity entity = new Entity(shape);
-                    entity.copy = copy ? Copy.FIRST : Copy.NONE;
-                    draft.edited.put(entity.name(), entity);
-                }
-            }));
+            edit(draft -> news.forEach(shape -> declarations.declare(draft, shape, copy)));
         }
     }
 
@@ -197,20 +179,7 @@ final class Writer implements Feed, AutoCloseable {
         List<Entity> waiting = board.entities.values().stream()
                 .filter(entity -> !entity.copy.done())
                 .toList();
-        return waiting.isEmpty()
-                ? List.of()
-                : inTurn(() -> {
-                    Map<String, String> tables = new HashMap<>();
-                    waiting.forEach(entity -> tables.put(
-                            entity.name(),
-                            tenure.bindings.table(entity.shape).map(Table::id).orElse(entity.name())));
-                    tenure.session.rollback();
-                    return tenure.bindings
-                            .relations()
-                            .parentsFirst(
-                                    waiting.stream().map(Entity::name).toList(),
-                                    name -> tables.getOrDefault(name, name));
-                });
+        return waiting.isEmpty() ? List.of() : inTurn(() -> declarations.parentsFirst(waiting));
     }
 
     @Override
@@ -271,26 +240,13 @@ final class Writer implements Feed, AutoCloseable {
 
     @Override
     public Map<String, String> positions() {
-        Map<String, String> positions = new HashMap<>();
-        tenure.checkpoint().forEach((name, position) -> {
-            if (name.startsWith(PARTITION)) {
-                positions.put(name.substring(PARTITION.length()), position);
-            }
-        });
-        return positions;
+        return Partitions.positions(tenure.checkpoint());
     }
 
     @Override
     public boolean advance(Map<String, String> from, Map<String, String> to) {
         return commit(draft -> {
-            if (from.entrySet().stream()
-                    .anyMatch(at -> !draft.checkpoint
-                            .getOrDefault(PARTITION + at.getKey(), "")
-                            .equals(at.getValue()))) {
-                throw new Peers.OvertakenException();
-            }
-            to.forEach((name, position) -> draft.checkpoint.put(PARTITION + name, position));
-            draft.checkpoint.put(Tenure.POSITION, "by partition");
+            Partitions.advance(draft.checkpoint, from, to);
             if (!tenure.lease.shared()) {
                 draft.checkpoint.put(Tenure.SEQUENCE, Long.toString(sequence));
             }
@@ -313,25 +269,9 @@ final class Writer implements Feed, AutoCloseable {
         });
     }
 
-    /** Makes entities of those that were added. One that was known by its name alone learns its columns. */
-    private void declareAdded() {
-        Map<String, Shape> news = new LinkedHashMap<>();
-        for (Shape shape : added.shapes().keySet()) {
-            Entity known = board.entities.get(shape.entity());
-            if (Unreadable.tellsColumns(shape)
-                    && (known == null || known.shape.columns().isEmpty())) {
-                news.merge(
-                        shape.entity(), shape, (first, next) -> first.columns().isEmpty() ? next : first);
-            } else if (known == null) {
-                news.putIfAbsent(shape.entity(), new Shape(shape.schema(), shape.table(), List.of(), List.of()));
-            }
-        }
-        declare(news.values(), false);
-    }
-
     private boolean commit(Consumer<Draft> progress) {
-        declareAdded();
-        awaitRoom();
+        declare(declarations.impliedBy(added.shapes().keySet()), false);
+        backlogLimit.awaitRoom(this::work);
         boolean committed = inTurn(() -> {
             if (added.changes() == 0 || !outbox.isWanted()) {
                 return write(added, progress);
@@ -398,38 +338,6 @@ final class Writer implements Feed, AutoCloseable {
             }
             return !draining.isEmpty();
         });
-    }
-
-    /** While the backlog is full nothing is taken from the source, which keeps its log. */
-    private void awaitRoom() {
-        long limit = context.options().backlogLimit();
-        LongSupplier size = () -> board.entities.values().stream()
-                .mapToLong(entity -> entity.backlogBytes)
-                .sum();
-        if (size.getAsLong() >= limit / 2 && !halfFull) {
-            say(
-                    Level.WARNING,
-                    null,
-                    "Backlog half full",
-                    "The backlog holds " + size.getAsLong() + " of at most " + limit
-                            + " bytes. At the limit the whole pipeline waits.");
-        }
-        halfFull = size.getAsLong() >= limit / 2;
-        if (size.getAsLong() < limit) {
-            return;
-        }
-        Phase phase = board.status().phase();
-        String reason = "The backlog has reached backlogLimit (" + limit
-                + " bytes). Resume the entities that are stopped or paused, or raise the limit.";
-        board.enter(Phase.WAITING, reason);
-        say(Level.ERROR, null, "Backlog full", reason);
-        while (size.getAsLong() >= limit) {
-            context.checkRunning();
-            if (!work()) {
-                LockSupport.parkNanos(context.limits().pause().toNanos());
-            }
-        }
-        board.enter(phase, null);
     }
 
     @Override
