@@ -169,7 +169,7 @@ public final class Applier implements Recipient {
         }
         Verdict verdict = new Diagnosis(session).of(step, failure);
         if (verdict.stops() && !step.rules().discard()) {
-            ExceptionRecord record = record(verdict);
+            ExceptionRecord record = record(verdict, Instant.now());
             throw new StopException(
                     step.change().shape(), step.sequence(), verdict.explain(target, record.error()), record);
         }
@@ -289,13 +289,18 @@ public final class Applier implements Recipient {
 
     private void keep(List<Verdict> verdicts) {
         if (!verdicts.isEmpty()) {
-            records.add(verdicts.stream().map(this::record).toList());
+            Instant now = Instant.now();
+            List<ExceptionRecord> kept = new ArrayList<>(verdicts.size());
+            for (Verdict verdict : verdicts) {
+                kept.add(record(verdict, now));
+            }
+            records.add(kept);
             verdicts.forEach(tally::note);
             tally.approximate = session.mayMeetOwnRows();
         }
     }
 
-    private ExceptionRecord record(Verdict verdict) {
+    private ExceptionRecord record(Verdict verdict, Instant now) {
         Step step = verdict.step();
         Table table = step.table();
         Op op = verdict.op();
@@ -304,7 +309,7 @@ public final class Applier implements Recipient {
         return new ExceptionRecord(
                 Ids.next(),
                 step.entity(),
-                Instant.now(),
+                now,
                 verdict.kind(),
                 verdict.resolution(),
                 step.key(),

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param index its place among its entity's changes in this write
  * @param before see {@link Binding#before}
  * @param after see {@link Binding#after}
+ * @param oldKey the key of the row before the change; null if there was none, or the table has no key
+ * @param newKey the same, after the change
  * @param cascaded whether the target may have made this change itself, after a parent's in the same transaction
  * @param fault why it cannot be written at all
  */
@@ -29,6 +31,8 @@ record Step(
         Rules rules,
         @Nullable Image before,
         @Nullable Image after,
+        @Nullable Key oldKey,
+        @Nullable Key newKey,
         boolean cascaded,
         @Nullable String fault) {
 
@@ -38,17 +42,6 @@ record Step(
 
     Table table() {
         return binding.table();
-    }
-
-    /** The key of the row before the change; null if there was none, or the table has no key. */
-    @Nullable
-    Key oldKey() {
-        return binding.key().key(before);
-    }
-
-    @Nullable
-    Key newKey() {
-        return binding.key().key(after);
     }
 
     /** The key as people see it: the new one where there are two. */

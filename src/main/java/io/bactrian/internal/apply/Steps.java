@@ -49,6 +49,8 @@ final class Steps {
                 rules,
                 before,
                 after,
+                binding.key().key(before),
+                binding.key().key(after),
                 cascadedInto.contains(binding.table().id()),
                 fault != null || before == null ? fault : fault(change, binding, before));
         cascadedInto.addAll(binding.constraints().cascades(before, after));

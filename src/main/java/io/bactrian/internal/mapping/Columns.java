@@ -5,7 +5,6 @@ import io.bactrian.spi.TableColumn;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -77,12 +76,6 @@ public final class Columns {
     }
 
     public Map<String, Object> toMap(Image row) {
-        Map<String, Object> map = new LinkedHashMap<>();
-        for (int i = 0; i < positions.length; i++) {
-            if (row.knows(positions[i])) {
-                map.put(list.get(i).name(), row.get(positions[i]));
-            }
-        }
-        return map;
+        return new NamedValues(list, row.values(positions));
     }
 }

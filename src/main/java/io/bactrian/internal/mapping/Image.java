@@ -6,7 +6,6 @@ import io.bactrian.internal.Values;
 import io.bactrian.spi.Table;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -112,14 +111,8 @@ public final class Image {
         return true;
     }
 
-    /** The known values by their columns' names. */
+    /** The known values by their columns' names, read-only. */
     public Map<String, Object> toMap(Table table) {
-        Map<String, Object> map = new LinkedHashMap<>();
-        for (int i = 0; i < values.length; i++) {
-            if (knows(i)) {
-                map.put(table.columns().get(i).name(), values[i]);
-            }
-        }
-        return map;
+        return new NamedValues(table.columns(), values);
     }
 }

@@ -8,7 +8,9 @@ import io.bactrian.spi.StateStore;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -59,23 +61,36 @@ final class ExceptionLog {
     }
 
     void record(List<ExceptionRecord> records) throws SQLException {
-        Map<String, String> entityHashes = new HashMap<>();
-        Map<String, String> escaped = new HashMap<>();
-        UnaryOperator<String> plain = each -> escaped.computeIfAbsent(each, text::escape);
-        List<@Nullable Object[]> rows = new ArrayList<>(records.size());
-        for (ExceptionRecord record : records) {
-            @Nullable String[] texts = texts(record, plain, text::json);
+        Encoder encoder = new Encoder();
+        table().insert(records.size(), index -> encoder.row(records.get(index)));
+        for (Map.Entry<Long, byte[]> whole : encoder.overflowed.entrySet()) {
+            journals.append(OVERFLOW, whole.getKey(), whole.getValue());
+        }
+    }
+
+    /** Makes the rows of some records, and works out once what they have in common. */
+    private final class Encoder {
+        final Map<Long, byte[]> overflowed = new LinkedHashMap<>();
+        private final Map<String, String> entityHashes = new HashMap<>();
+        private final Map<String, String> escaped = new HashMap<>();
+        private final Map<Instant, OffsetDateTime> times = new HashMap<>();
+        private final Map<Kind, String> kinds = new EnumMap<>(Kind.class);
+        private final Function<String, String> escape = text::escape;
+
+        @Nullable
+        Object[] row(ExceptionRecord record) {
+            @Nullable String[] texts = texts(record, each -> escaped.computeIfAbsent(each, escape), text::json);
             if (overflows(texts)) {
-                journals.append(OVERFLOW, record.id(), pack(texts));
-                texts = texts(record, each -> text.escape(shorten(each)), this::shortJson);
+                overflowed.put(record.id(), pack(texts));
+                texts = texts(record, each -> text.escape(shorten(each)), ExceptionLog.this::shortJson);
             }
             boolean duplicate = record.kind() == Kind.INSERT_EXISTS || record.kind() == Kind.UPDATE_EXISTS;
-            rows.add(new @Nullable Object[] {
+            return new @Nullable Object[] {
                 pipeline,
                 record.id(),
                 texts[0],
-                StateTable.time(record.occurredAt()),
-                record.kind().name().toLowerCase(Locale.ROOT),
+                times.computeIfAbsent(record.occurredAt(), StateTable::time),
+                kinds.computeIfAbsent(record.kind(), kind -> kind.name().toLowerCase(Locale.ROOT)),
                 record.resolution().name(),
                 texts[1],
                 texts[2],
@@ -85,11 +100,11 @@ final class ExceptionLog {
                 texts[6],
                 texts[7],
                 duplicate
-                        ? entityHashes.computeIfAbsent(record.entity(), this::entityHash) + Digests.ofKey(record.key())
+                        ? entityHashes.computeIfAbsent(record.entity(), ExceptionLog.this::entityHash)
+                                + Digests.ofKey(record.key())
                         : null
-            });
+            };
         }
-        table().insert(rows);
     }
 
     private boolean overflows(@Nullable String[] texts) {

@@ -11,9 +11,13 @@ import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import java.sql.SQLException;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Puts every value through the codec's check before the dialect's {@link Rows} see it. */
@@ -55,22 +59,86 @@ final class FittedRows {
         return send(batch, true);
     }
 
+    /**
+     * Inserts rows of the state, which are made and fitted as the dialect asks for them. It may be in the middle of a
+     * statement then, and could not take a refusal.
+     */
+    void insertState(Table table, List<TableColumn> columns, int count, IntFunction<@Nullable Object[]> row)
+            throws SQLException {
+        if (count > 0) {
+            rows.insertState(new RowBatch(
+                    table,
+                    Operation.INSERT,
+                    columns,
+                    List.of(),
+                    List.of(),
+                    RowBatch.Match.KEY,
+                    false,
+                    new OnDemand(new Fitting(columns), count, row)));
+        }
+    }
+
+    /** Fits one row after another. */
+    private final class Fitting {
+        private final List<TableColumn> columns;
+        private @Nullable Object @Nullable [] lastGiven;
+        private @Nullable Object[] lastFitted = {};
+
+        Fitting(List<TableColumn> columns) {
+            this.columns = columns;
+        }
+
+        @Nullable
+        Object[] into(@Nullable Object[] row, @Nullable Object[] given) {
+            for (int i = 0; i < columns.size(); i++) {
+                // Rows often share one object, such as a record's statement, and checking a text reads all of it.
+                row[i] = lastGiven != null && lastGiven[i] == given[i]
+                        ? lastFitted[i]
+                        : link.codec().fit(given[i], columns.get(i));
+            }
+            lastGiven = given;
+            lastFitted = row;
+            return row;
+        }
+    }
+
+    private static final class OnDemand extends AbstractList<@Nullable Object[]> implements RandomAccess {
+        private final Fitting fitting;
+        private final int size;
+        private final IntFunction<@Nullable Object[]> maker;
+        private final List<@Nullable Object[]> made = new ArrayList<>();
+
+        OnDemand(Fitting fitting, int size, IntFunction<@Nullable Object[]> maker) {
+            this.fitting = fitting;
+            this.size = size;
+            this.maker = maker;
+        }
+
+        @Override
+        public @Nullable Object[] get(int index) {
+            Objects.checkIndex(index, size);
+            while (made.size() <= index) {
+                @Nullable Object[] given = maker.apply(made.size());
+                made.add(fitting.into(new Object[given.length], given));
+            }
+            return made.get(index);
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+    }
+
     /** The batch with fitted values, less the rows that seek a value which no row can hold. */
     RowBatch fit(RowBatch batch) {
         List<TableColumn> set = batch.set();
         List<@Nullable Object[]> fitted = new ArrayList<>(batch.rows().size());
-        @Nullable Object[] previous = null;
+        Fitting fitting = new Fitting(set);
         for (@Nullable Object[] given : batch.rows()) {
             @Nullable Object[] row = new Object[set.size() + batch.where().size()];
             if (fitKey(batch.where(), given, row, set.size())) {
-                for (int i = 0; i < set.size(); i++) {
-                    // Rows often share one object, such as a record's statement, and checking a text reads all of it.
-                    row[i] = previous != null && previous[i] == given[i]
-                            ? fitted.get(fitted.size() - 1)[i]
-                            : link.codec().fit(given[i], set.get(i));
-                }
-                previous = given;
-                fitted.add(row);
+                fitted.add(fitting.into(row, given));
             }
         }
         return Statements.with(batch, fitted);

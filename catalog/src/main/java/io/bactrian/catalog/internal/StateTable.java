@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -87,6 +88,15 @@ final class StateTable {
         }
     }
 
+    /** The same, with each row made only when it is sent, so that the server stores one while the next is made. */
+    void insert(int count, IntFunction<@Nullable Object[]> row) throws SQLException {
+        if (transactional) {
+            rows.insertState(table, columns, count, index -> portable(row.apply(index)));
+        } else {
+            save(IntStream.range(0, count).mapToObj(row).toList());
+        }
+    }
+
     /** Inserts rows of all columns, or is refused as a duplicate. */
     void claim(List<@Nullable Object[]> values) throws SQLException {
         rows.write(new RowBatch(
@@ -94,12 +104,15 @@ final class StateTable {
     }
 
     private List<@Nullable Object[]> portable(List<@Nullable Object[]> values) {
-        for (@Nullable Object[] row : values) {
-            for (int i = 0; i < row.length; i++) {
-                row[i] = portable(row[i], columns.get(i));
-            }
-        }
+        values.forEach(this::portable);
         return values;
+    }
+
+    private @Nullable Object[] portable(@Nullable Object[] row) {
+        for (int i = 0; i < row.length; i++) {
+            row[i] = portable(row[i], columns.get(i));
+        }
+        return row;
     }
 
     /** Some products have no empty text, and some no exact time, which is then text that sorts rightly. */

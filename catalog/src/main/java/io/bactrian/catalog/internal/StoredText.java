@@ -1,16 +1,14 @@
 package io.bactrian.catalog.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.internal.Values;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -99,28 +97,48 @@ public final class StoredText {
     }
 
     public String json(Map<String, ?> values) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = JSON.createGenerator(text)) {
-            json.writeStartObject();
-            for (Map.Entry<String, ?> entry : values.entrySet()) {
-                json.writeFieldName(escape(entry.getKey()));
-                Object value = entry.getValue();
-                if (value == null) {
-                    json.writeNull();
-                } else if (value instanceof Boolean truth) {
-                    json.writeBoolean(truth);
-                } else if (value instanceof BigDecimal
-                        || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
-                    json.writeNumber(Values.text(value));
-                } else {
-                    json.writeString(escape(Values.text(value)));
-                }
-            }
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        StringBuilder json = new StringBuilder(256).append('{');
+        values.forEach((name, value) -> member(json, name, value));
+        return json.append('}').toString();
+    }
+
+    /** Setting up a generator would cost more than writing a row, and each conflict writes three. */
+    private void member(StringBuilder json, String name, @Nullable Object value) {
+        if (json.length() > 1) {
+            json.append(',');
         }
-        return text.toString();
+        quote(json, name);
+        json.append(':');
+        if (value instanceof Long number) {
+            json.append(number.longValue());
+        } else if (value == null || value instanceof Boolean) {
+            json.append(value);
+        } else if (value instanceof BigDecimal
+                || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+            json.append(Values.text(value));
+        } else {
+            quote(json, Values.text(value));
+        }
+    }
+
+    private void quote(StringBuilder json, String text) {
+        json.append('"');
+        if (isPlain(text)) {
+            json.append(text);
+        } else {
+            JsonStringEncoder.getInstance().quoteAsString(escape(text), json);
+        }
+        json.append('"');
+    }
+
+    private static boolean isPlain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** An object's members, in order: strings, booleans, nulls, longs and decimals. */

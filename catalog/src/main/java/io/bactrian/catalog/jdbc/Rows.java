@@ -21,6 +21,11 @@ public interface Rows {
     /** See {@link Session#write}. */
     boolean write(RowBatch batch) throws SQLException;
 
+    /** Inserts into a {@code bactrian_*} table, whose columns keep their types. */
+    default void insertState(RowBatch batch) throws SQLException {
+        write(batch);
+    }
+
     /** See {@link Session#load}. */
     default boolean load(RowBatch batch) throws SQLException {
         throw new LoaderException("this target has no bulk loader", null);

@@ -19,18 +19,19 @@ public final class TabSeparated {
             } else if (value instanceof Long number) {
                 lines.append(number.longValue());
             } else {
-                escape(lines, spelling.apply(value));
+                lines.append(escape(spelling.apply(value)));
             }
         }
         lines.append('\n');
     }
 
-    private static void escape(StringBuilder line, String text) {
+    /** A text as one field. */
+    public static String escape(String text) {
         // These four searches are vectorized, and the loop is not.
         if (text.indexOf('\\') < 0 && text.indexOf('\t') < 0 && text.indexOf('\n') < 0 && text.indexOf('\r') < 0) {
-            line.append(text);
-            return;
+            return text;
         }
+        StringBuilder line = new StringBuilder(text.length() + 16);
         int start = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -41,6 +42,6 @@ public final class TabSeparated {
                 start = i + 1;
             }
         }
-        line.append(text, start, text.length());
+        return line.append(text, start, text.length()).toString();
     }
 }

@@ -15,6 +15,7 @@ import io.bactrian.spi.PipelineRecord;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -158,6 +159,28 @@ public abstract class StateContract extends Bench {
         assertThat(store.exceptions(9, 2))
                 .extracting(each -> each.key().get("id"))
                 .containsExactly("NaN", "\\x01");
+    }
+
+    @Test
+    protected void manyExceptionsAtOnceComeBackAsTheyWere() {
+        String text = AWKWARD + "\"\t\r\n\\N\\.\u001f\u007f";
+        List<ExceptionRecord> records = IntStream.rangeClosed(1, 120)
+                .mapToObj(i -> new ExceptionRecord(
+                        i,
+                        "entity" + i / 50,
+                        NOON.minus(Duration.ofDays(i / 3 * 400L)),
+                        i % 7 == 0 ? Kind.ERROR : Kind.INSERT_EXISTS,
+                        Resolution.SKIPPED,
+                        Map.of("id", -1L - i),
+                        i % 5 == 0 ? null : Map.of(text, text.repeat(i % 4 * 10)),
+                        i % 2 == 0 ? null : Map.of("n", Long.MIN_VALUE),
+                        i < 60 ? text : "",
+                        text + i,
+                        Integer.toString(i / 10),
+                        "0/1"))
+                .toList();
+        store.record(records);
+        assertThat(store.exceptions(999, 999)).containsExactlyInAnyOrderElementsOf(records);
     }
 
     @Test

@@ -1,8 +1,6 @@
 package io.bactrian.catalog.internal.postgresql;
 
 import io.bactrian.catalog.jdbc.Link;
-import io.bactrian.catalog.jdbc.TabSeparated;
-import java.nio.charset.StandardCharsets;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
@@ -39,16 +37,21 @@ final class PgDriver {
         }
     }
 
-    void copy(String into, List<@Nullable Object[]> rows) throws SQLException {
-        CopyIn copy = link.connection().unwrap(PGConnection.class).getCopyAPI().copyIn("copy " + into + " from stdin");
+    void copy(String into, CopyFormat format, List<@Nullable Object[]> rows) throws SQLException {
+        CopyIn copy = link.connection()
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyIn("copy " + into + " from stdin" + format.clause());
         try {
-            StringBuilder lines = new StringBuilder(CHUNK + 1024);
+            CopyBuffer lines = new CopyBuffer(format);
             for (int i = 0; i < rows.size(); i++) {
-                TabSeparated.append(lines, rows.get(i), PgCodec::text);
+                lines.append(rows.get(i));
+                if (i == rows.size() - 1) {
+                    lines.end();
+                }
                 if (lines.length() >= CHUNK || i == rows.size() - 1) {
-                    byte[] bytes = lines.toString().getBytes(StandardCharsets.UTF_8);
-                    copy.writeToCopy(bytes, 0, bytes.length);
-                    lines.setLength(0);
+                    copy.writeToCopy(lines.bytes(), 0, lines.length());
+                    lines.clear();
                     link.advance();
                 }
             }

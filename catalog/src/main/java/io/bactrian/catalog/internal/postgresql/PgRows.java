@@ -30,16 +30,18 @@ public final class PgRows implements Rows {
     private final PlainRows plain;
     private final PgArrays arrays;
     private final @Nullable PgDriver driver;
+    private final @Nullable PgRanges ranges;
     private final boolean copy;
     private final Map<String, PgTraits> traits = new HashMap<>();
 
-    /** @param copy whether the product's COPY is a part of the transaction */
-    public PgRows(Link link, boolean copy) throws SQLException {
+    /** @param genuine whether it is PostgreSQL, whose COPY is a part of the transaction and whose keys are in order */
+    public PgRows(Link link, boolean genuine) throws SQLException {
         this.link = link;
         plain = new PlainRows(link);
         driver = driverIsPresent() ? PgDriver.of(link) : null;
         arrays = new PgArrays(link, driver);
-        this.copy = copy;
+        ranges = driver != null && genuine ? new PgRanges(link, driver) : null;
+        copy = genuine;
     }
 
     private static boolean driverIsPresent() {
@@ -55,11 +57,22 @@ public final class PgRows implements Rows {
     public List<@Nullable Object @Nullable []> find(
             Table table, List<TableColumn> by, List<@Nullable Object[]> keys, List<TableColumn> select)
             throws SQLException {
-        return arrays.find(table, by, keys, select);
+        return ranges != null && PgRanges.serves(table, by)
+                ? ranges.find(table, by.get(0), keys, select, rest -> arrays.find(table, by, rest, select))
+                : arrays.find(table, by, keys, select);
     }
 
     @Override
     public boolean write(RowBatch batch) throws SQLException {
+        return write(batch, CopyFormat.TEXT);
+    }
+
+    @Override
+    public void insertState(RowBatch batch) throws SQLException {
+        write(batch, CopyFormat.fastest(batch.set()));
+    }
+
+    private boolean write(RowBatch batch, CopyFormat format) throws SQLException {
         boolean copyable = traits(batch.table()).copyable();
         arrays.refuseRounding(batch);
         if (batch.operation() != Operation.INSERT) {
@@ -70,7 +83,8 @@ public final class PgRows implements Rows {
                 || (batch.ordered() && batch.table().triggers())) {
             return plain.write(batch);
         } else if (driver != null && copy && copyable && batch.rows().size() >= COPY_FROM) {
-            driver.copy(link.syntax().quote(batch.table()) + " (" + link.names(batch.set()) + ")", batch.rows());
+            driver.copy(
+                    link.syntax().quote(batch.table()) + " (" + link.names(batch.set()) + ")", format, batch.rows());
             return true;
         }
         return arrays.write(batch);
@@ -90,7 +104,7 @@ public final class PgRows implements Rows {
         traits(batch.table());
         arrays.refuseRounding(batch);
         String stage = stage(columns);
-        driver.copy(stage, batch.rows());
+        driver.copy(stage, CopyFormat.TEXT, batch.rows());
         if (joins) {
             // Without statistics the planner takes the stage for large, and reads the whole table to join it.
             link.execute("analyze " + stage + " (c" + batch.set().size() + ")");

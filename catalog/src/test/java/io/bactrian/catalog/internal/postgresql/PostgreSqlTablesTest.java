@@ -25,9 +25,15 @@ import io.bactrian.spi.UniqueIndex;
 import io.bactrian.testkit.Database;
 import io.bactrian.testkit.Server;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,6 +43,33 @@ class PostgreSqlTablesTest extends Bench {
     @Override
     protected Subject subject() {
         return PostgreSqlTest.newSubject();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {Long.MIN_VALUE, -700, Long.MAX_VALUE - 2999})
+    void keysAreFoundWhetherTheyLieCloseTogetherOrApart(long first) {
+        sql(
+                "drop table if exists dense",
+                "create table dense (id bigint primary key, name text)",
+                "insert into dense select '" + first
+                        + "'::bigint + g, g from generate_series(0, 2999) g where g % 3 <> 1");
+        Table table = describe("dense");
+        Random dice = new Random(first);
+        List<Long> offsets = LongStream.range(0, 3000)
+                .filter(i -> i < 500 || i >= 2600 || dice.nextInt(i < 1500 ? 2 : 20) == 0)
+                .boxed()
+                .collect(Collectors.toCollection(ArrayList::new));
+        offsets.addAll(List.of(0L, 300L, 2999L));
+        Collections.shuffle(offsets, dice);
+        List<Object[]> keys = new ArrayList<>(
+                offsets.stream().map(i -> new Object[] {first + i}).toList());
+        keys.add(new Object[] {first < -700 ? Long.MAX_VALUE : Long.MIN_VALUE});
+
+        assertThat(session.find(table, columns(table, "id"), keys, columns(table, "name")))
+                .extracting(found -> found == null ? "none" : found[0])
+                .containsExactlyElementsOf(Stream.concat(
+                                offsets.stream().map(i -> i % 3 == 1 ? "none" : i.toString()), Stream.of("none"))
+                        .toList());
     }
 
     @Test
