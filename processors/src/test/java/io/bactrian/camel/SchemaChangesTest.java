@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.testkit.Product;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,6 +85,16 @@ class SchemaChangesTest extends PipelineTestSupport {
                         nameOf("renamed"));
         resume("blocked", Rules.Once.SKIP);
         expect("select id, s, soil from blocked order by id", "1|one|clay", "2|own|NULL");
+    }
+
+    @Test
+    void aTableThatIsAlteredBeforeItsFirstChangeIsReadAsItIsThen() {
+        databases("create table t(id int primary key, s varchar(3))");
+        start(FAIL);
+        source.execute("alter table t alter s type varchar(9)", "insert into t values (1, 'longer')");
+        expect("select s from t", "longer");
+        source.execute("analyze t", "update t set s = 'longest'");
+        expect("select s from t", "longest");
     }
 
     private String retype(String table, String column, String type) {

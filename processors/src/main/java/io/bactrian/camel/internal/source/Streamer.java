@@ -6,6 +6,7 @@ import io.bactrian.internal.pipeline.Feed;
 import io.bactrian.internal.pipeline.Phase;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +27,13 @@ final class Streamer implements Log.Listener {
     private final SourceDatabase database;
     private final List<Change> whole = new ArrayList<>();
     private final List<Change> open = new ArrayList<>();
+    private final Set<String> heardOf = new HashSet<>();
+    /**
+     * Whether a table's first change shows that it was altered. The writer may have no earlier change to see that by, so
+     * the definitions are compared before it is written.
+     */
+    private boolean altered;
+
     private long openBytes;
     private @Nullable String end;
     private @Nullable Snapshot limit;
@@ -51,7 +59,13 @@ final class Streamer implements Log.Listener {
         boolean alive = false;
         try (Log log = database.log(feed.position(), feed)) {
             while (feed.isOpen()) {
-                if (step(log) && !alive) {
+                boolean answered = log.poll(this);
+                if (altered) {
+                    altered = false;
+                    captured = housekeeping.get();
+                }
+                write(log);
+                if (answered && !alive) {
                     alive = true;
                     feed.enter(Phase.STREAMING);
                 }
@@ -76,7 +90,8 @@ final class Streamer implements Log.Listener {
         database.nudge();
         try (Log log = database.log(feed.position(), feed)) {
             while (feed.isOpen() && !pastLimit) {
-                step(log);
+                log.poll(this);
+                write(log);
             }
         }
         feed.discard();
@@ -86,8 +101,7 @@ final class Streamer implements Log.Listener {
         return pastLimit;
     }
 
-    private boolean step(Log log) {
-        boolean alive = log.poll(this);
+    private void write(Log log) {
         steps.check();
         String position = end;
         if (position != null
@@ -109,12 +123,14 @@ final class Streamer implements Log.Listener {
             uncommitted = true;
         }
         log.acknowledge(feed.position());
-        return alive;
     }
 
     @Override
     public void change(Change change) {
         if (!pastLimit) {
+            if (heardOf.add(change.entity())) {
+                altered |= !change.shape().equals(feed.revisions().shape(change.entity()));
+            }
             midTransaction = true;
             open.add(change);
             openBytes += Piece.weight(change);
