@@ -3,11 +3,13 @@ package io.bactrian.camel.internal.source.postgres;
 import io.bactrian.Column;
 import io.bactrian.Shape;
 import io.bactrian.camel.internal.source.DebeziumOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Reads the source's tables from its catalog, in two queries however many there are. */
+/** Reads the source's tables from its catalog, in two queries however many there are, and only if it changed. */
 final class PostgresCatalog {
     /** The key is the index that the log identifies rows by. A deferrable one is none: two rows may share it for a while. */
     private static final String TABLES = """
@@ -43,6 +45,23 @@ final class PostgresCatalog {
             where t.typtype <> 'd'
             order by a.attrelid, a.attnum""";
 
+    /**
+     * The server's time, and a text that changes with any definition or privilege that the two queries read: such a
+     * change writes a new version of some row of these catalogs, or gives the user other roles.
+     */
+    private static final String STAMP = """
+            select (extract(epoch from statement_timestamp()) * 1000)::bigint,
+                   hash_array_extended(array(select xmin from pg_class union all select xmin from pg_attribute
+                                             union all select xmin from pg_index union all select xmin from pg_inherits
+                                             union all select xmin from pg_type union all select xmin from pg_namespace), 0)
+                   || array(select (oid, rolsuper, rolbypassrls) from pg_roles where pg_has_role(oid, 'USAGE') order by oid)::text""";
+
+    /** A transaction takes its time stamp before others see what it did. */
+    private static final Duration VISIBILITY = Duration.ofSeconds(1);
+
+    /** @param at the server's time before it was last found to hold */
+    private record Reading(long at, String stamp, List<PostgresTable> tables, Map<String, PostgresTable> byEntity) {}
+
     private record Relation(
             long oid,
             String schema,
@@ -63,6 +82,7 @@ final class PostgresCatalog {
 
     private final Sql sql;
     private final DebeziumOptions options;
+    private volatile Reading last = new Reading(0, "", List.of(), Map.of());
 
     PostgresCatalog(Sql sql, PostgresConnector connector) {
         this.sql = sql;
@@ -70,7 +90,42 @@ final class PostgresCatalog {
     }
 
     /** The tables that the options select. A partitioned table is one, whatever its partitions. */
-    List<PostgresTable> tables() {
+    synchronized List<PostgresTable> tables() {
+        Map.Entry<Long, String> now = sql.query(STAMP, row -> Map.entry(row.getLong(1), row.getString(2)))
+                .get(0);
+        Reading known = last;
+        if (known.stamp.equals(now.getValue())) {
+            last = new Reading(now.getKey(), known.stamp, known.tables, known.byEntity);
+            return known.tables;
+        }
+        List<PostgresTable> tables = read();
+        last = new Reading(
+                now.getKey(),
+                now.getValue(),
+                tables,
+                tables.stream()
+                        .collect(Collectors.toMap(
+                                table -> table.shape().entity(), table -> table, (first, second) -> first)));
+        return tables;
+    }
+
+    /** The same, by entity. */
+    synchronized Map<String, PostgresTable> byEntity() {
+        tables();
+        return last.byEntity;
+    }
+
+    /** An entity's table as {@link #tables} last found it. */
+    Optional<PostgresTable> lastRead(String entity) {
+        return Optional.ofNullable(last.byEntity.get(entity));
+    }
+
+    /** Whether {@link #lastRead} knows all that was committed up to this time of the server's, in milliseconds. */
+    boolean wasReadAfter(long committedAt) {
+        return committedAt + VISIBILITY.toMillis() < last.at;
+    }
+
+    private List<PostgresTable> read() {
         List<Relation> relations = sql
                 .query(
                         TABLES,
@@ -111,12 +166,6 @@ final class PostgresCatalog {
         return relations.stream()
                 .map(relation -> table(relation, fields.getOrDefault(relation.oid, List.of())))
                 .toList();
-    }
-
-    /** The same, by entity. */
-    Map<String, PostgresTable> byEntity() {
-        return tables().stream()
-                .collect(Collectors.toMap(table -> table.shape().entity(), table -> table, (first, second) -> first));
     }
 
     private PostgresTable table(Relation relation, List<Field> all) {

@@ -10,11 +10,9 @@ import io.bactrian.Shape;
 import io.bactrian.Transaction;
 import io.bactrian.camel.internal.source.DebeziumOptions;
 import io.bactrian.camel.internal.source.Log;
-import io.debezium.connector.postgresql.PostgresSchema;
 import io.debezium.connector.postgresql.connection.ReplicationMessage;
 import io.debezium.connector.postgresql.connection.ReplicationStream;
 import io.debezium.relational.Table;
-import io.debezium.relational.TableId;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -24,7 +22,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the messages that Debezium has decoded into changes. It runs on Debezium's thread. */
@@ -38,47 +35,30 @@ final class PostgresEvents {
 
     private final DebeziumOptions options;
     private final PostgresCatalog catalog;
-    private final PostgresSchema schema;
+    private final LoggedTables descriptions;
     private final Log.Listener listener;
     private final boolean skipsUnchanged;
 
     /** By the quoted name that a message gives. */
     private final Map<String, Layout> layouts = new HashMap<>();
 
-    /** The layouts that were checked since the log last described a table. */
-    private final Map<String, Layout> current = new HashMap<>();
-
-    private Map<String, PostgresTable> tables;
     private @Nullable Transaction transaction;
-    private boolean heard;
 
-    PostgresEvents(
-            DebeziumOptions options,
-            PostgresCatalog catalog,
-            Map<String, PostgresTable> tables,
-            PostgresSchema schema,
-            Log.Listener listener) {
+    PostgresEvents(DebeziumOptions options, PostgresCatalog catalog, LoggedTables descriptions, Log.Listener listener) {
         this.options = options;
         this.catalog = catalog;
-        this.tables = tables;
-        this.schema = schema;
+        this.descriptions = descriptions;
         this.listener = listener;
         this.skipsUnchanged = options.config().getBoolean("skip.messages.without.change", false);
     }
 
     /** Reads the next message, and returns whether there was one. */
     boolean readFrom(ReplicationStream stream) throws SQLException, InterruptedException {
-        heard = false;
-        boolean read = stream.readPending(
+        return stream.readPending(
                 message -> hear(message, stream.lastReceivedLsn().asLong()));
-        if (read && !heard && !current.isEmpty()) {
-            current.clear(); // the decoder keeps the description of a table to itself
-        }
-        return read;
     }
 
     private void hear(ReplicationMessage message, long lsn) {
-        heard = true;
         switch (message.getOperation()) {
             case BEGIN ->
                 transaction = new Transaction(
@@ -91,9 +71,10 @@ final class PostgresEvents {
                 listener.end(position(lsn));
             }
             case INSERT, UPDATE, DELETE, TRUNCATE -> {
-                Layout layout = message.isSkippedMessage() ? null : layout(message.getTable());
+                Transaction within = requireNonNull(transaction, "a change came outside a transaction");
+                Layout layout = message.isSkippedMessage() ? null : layout(message.getTable(), within);
                 if (layout != null && layout.selected) {
-                    change(message, layout, requireNonNull(transaction, "a change came outside a transaction"));
+                    change(message, layout, within);
                 }
             }
             default -> {}
@@ -158,58 +139,41 @@ final class PostgresEvents {
         return values;
     }
 
-    @SuppressWarnings("ReferenceEquality") // Debezium keeps one table until the log describes it again
-    private Layout layout(String quoted) {
-        Layout layout = current.get(quoted);
-        if (layout == null) {
-            layout = layouts.get(quoted);
-            Table table = schema.tableFor(layout != null ? layout.table.id() : id(quoted));
-            if (layout == null || layout.table != table) {
-                layout = describe(table, layout != null);
-                layouts.put(quoted, layout);
-            }
-            current.put(quoted, layout);
+    @SuppressWarnings("ReferenceEquality") // a table is one object until the log describes it again
+    private Layout layout(String quoted, Transaction within) {
+        Layout layout = layouts.get(quoted);
+        Table table = requireNonNull(descriptions.named(quoted));
+        if (layout == null || layout.table != table) {
+            layout = describe(table, within);
+            layouts.put(quoted, layout);
         }
         return layout;
     }
 
-    /** Debezium's parser of names misreads some that hold a quote or a dot. */
-    private TableId id(String quoted) {
-        TableId parsed = quoted.matches("\"\\w+\"\\.\"\\w+\"") ? TableId.parse(quoted, false) : null;
-        return parsed != null
-                ? parsed
-                : schema.tableIds().stream()
-                        .filter(id -> id.toDoubleQuotedString().equals(quoted))
-                        .findAny()
-                        .orElseThrow();
-    }
-
-    /**
-     * The log says which columns a table has. The catalog adds their sizes and the key, as far as it still agrees. It is
-     * read anew if the table is described {@code again}, or has a column that was not known.
-     */
-    private Layout describe(Table logged, boolean again) {
+    /** The log says which columns a table has. The catalog adds their sizes and the key, as far as it still agrees. */
+    private Layout describe(Table logged, Transaction within) {
         String namespace = repair(logged.id().schema());
         String name = repair(logged.id().table());
         boolean selected = options.selects(namespace, name);
         List<io.debezium.relational.Column> fields = logged.columns().stream()
                 .filter(field -> options.selects(namespace, name, repair(field.name())))
                 .toList();
-        Supplier<Optional<PostgresTable>> table = () -> Optional.ofNullable(tables.get(namespace + "." + name));
+        String entity = namespace + "." + name;
+        Optional<PostgresTable> known = catalog.lastRead(entity);
         if (selected
-                && (again
+                && (!catalog.wasReadAfter(within.committedAt())
                         || !fields.stream()
-                                .allMatch(field -> column(table.get(), field).isPresent()))) {
-            tables = catalog.byEntity();
+                                .allMatch(field -> column(known, field).isPresent()))) {
+            catalog.tables();
         }
+        Optional<PostgresTable> table = catalog.lastRead(entity);
         List<Column> columns = fields.stream()
-                .map(field -> column(table.get(), field)
+                .map(field -> column(table, field)
                         .orElseGet(() ->
                                 new Column(repair(field.name()), PostgresTypes.of(field.nativeType(), -1, null, "U"))))
                 .toList();
         List<String> names = columns.stream().map(Column::name).toList();
-        List<String> keyColumns = table.get()
-                .map(PostgresTable::identityKey)
+        List<String> keyColumns = table.map(PostgresTable::identityKey)
                 .filter(names::containsAll)
                 .orElseGet(() -> logged.primaryKeyColumnNames().stream()
                         .map(PostgresEvents::repair)
@@ -218,7 +182,7 @@ final class PostgresEvents {
                 logged,
                 new Shape(namespace, name, columns, keyColumns),
                 fields.stream().map(logged.columns()::indexOf).toList(),
-                table.get().map(PostgresTable::logsWholeRows).orElse(keyColumns.isEmpty()),
+                table.map(PostgresTable::logsWholeRows).orElse(keyColumns.isEmpty()),
                 selected);
     }
 

@@ -6,7 +6,6 @@ import io.bactrian.camel.internal.source.Log;
 import io.bactrian.spi.OutageException;
 import io.debezium.config.Configuration;
 import io.debezium.connector.postgresql.connection.ReplicationStream;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +27,6 @@ final class PostgresLog implements Log {
     private long lastVisit = System.nanoTime();
 
     PostgresLog(PostgresConnector connector, PostgresCatalog catalog, String position) {
-        Map<String, PostgresTable> tables = catalog.byEntity();
         Configuration config = connector.options().config();
         this.mailbox = new Mailbox(config.getInteger("max.queue.size"), config.getLong("max.queue.size.in.bytes"));
         this.batchSize = config.getInteger("max.batch.size");
@@ -57,12 +55,8 @@ final class PostgresLog implements Log {
         // The connector still describes each table to itself, and need not complain of types and defaults.
         properties.put("include.unknown.datatypes", "true");
         properties.put("event.converting.failure.handling.mode", "skip");
-        if (!tables.keySet().stream().allMatch(StandardCharsets.US_ASCII.newEncoder()::canEncode)) {
-            // Debezium misreads such names, and its own filters would drop their tables' changes.
-            properties.keySet().removeIf(name -> name.matches("(table|schema)\\.(in|ex)clude\\.list"));
-        }
-        TextTask reader = new TextTask(schema -> {
-            PostgresEvents events = new PostgresEvents(connector.options(), catalog, tables, schema, mailbox);
+        TextTask reader = new TextTask(catalog, tables -> {
+            PostgresEvents events = new PostgresEvents(connector.options(), catalog, tables, mailbox);
             return stream -> drain(stream, events);
         });
         this.task = new DebeziumTask(reader, connector.place(), properties, offset(position));

@@ -1,6 +1,7 @@
 package io.bactrian.camel.internal.source.postgres;
 
 import io.debezium.config.Configuration;
+import io.debezium.connector.common.CdcSourceTaskContext;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresConnectorTask;
 import io.debezium.connector.postgresql.PostgresSchema;
@@ -9,6 +10,7 @@ import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.ReplicationConnection;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Function;
 import org.postgresql.core.Oid;
 
@@ -20,9 +22,11 @@ import org.postgresql.core.Oid;
  * <p>The decoded messages go to a tap. Building Kafka Connect's records from them would take most of the reader's time.
  */
 final class TextTask extends PostgresConnectorTask {
-    private final Function<PostgresSchema, TappedConnection.Tap> taps;
+    private final PostgresCatalog catalog;
+    private final Function<LoggedTables, TappedConnection.Tap> taps;
 
-    TextTask(Function<PostgresSchema, TappedConnection.Tap> taps) {
+    TextTask(PostgresCatalog catalog, Function<LoggedTables, TappedConnection.Tap> taps) {
+        this.catalog = catalog;
         this.taps = taps;
     }
 
@@ -38,7 +42,13 @@ final class TextTask extends PostgresConnectorTask {
                 return text != null ? text : get(Oid.TEXT); // the superclass's constructor asks too
             }
         };
-        ReplicationConnection replication = ReplicationConnection.builder(config)
+        // The decoder warns of each column that it selects and was told nothing about.
+        PostgresConnectorConfig noColumns = new PostgresConnectorConfig(settings.edit()
+                .without("column.include.list")
+                .with("column.exclude.list", ".*")
+                .build());
+        LoggedTables tables = new LoggedTables(new CdcSourceTaskContext<>(settings, config, Map.of()));
+        ReplicationConnection replication = ReplicationConnection.builder(noColumns)
                 .withSlot(config.slotName())
                 .withPublication(settings.getString("publication.name"))
                 .withTableFilter(config.getTableFilters())
@@ -48,9 +58,9 @@ final class TextTask extends PostgresConnectorTask {
                 .streamParams(settings.getString("slot.stream.params"))
                 .statusUpdateInterval(Duration.ofMillis(settings.getLong("status.update.interval.ms")))
                 .withTypeRegistry(allText)
-                .withSchema(schema)
-                .jdbcMetadataConnection(connection)
+                .withSchema(tables)
+                .jdbcMetadataConnection(new KnownKeys(connection, catalog))
                 .build();
-        return new TappedConnection(replication, taps.apply(schema));
+        return new TappedConnection(replication, taps.apply(tables));
     }
 }
