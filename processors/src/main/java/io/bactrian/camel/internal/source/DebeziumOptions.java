@@ -129,7 +129,8 @@ public final class DebeziumOptions {
             }
         });
         if (!given.contains("maxqueuesize")) {
-            config.with("max.queue.size", 4 * config.build().getInteger("max.batch.size"));
+            // Each collection copies what waits in the queue, and two batches keep the writer busy.
+            config.with("max.queue.size", 2 * config.build().getInteger("max.batch.size"));
         }
         // The stock endpoint lets its own defaults win over these.
         options.forEach((name, value) -> {
