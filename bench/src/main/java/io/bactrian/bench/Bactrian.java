@@ -8,6 +8,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -70,13 +71,19 @@ final class Bactrian implements AutoCloseable {
                                                 "to", Map.of("uri", "bactrian:" + target, "parameters", options)))))));
         int port = Cluster.freePort();
         this.api = "http://127.0.0.1:" + port + "/api/pipelines/" + pipeline;
-        this.process = stage.launch(
+        this.process =
+                launch(stage, stage.write(".yaml", JSON.valueToTree(route).toPrettyString()), port);
+    }
+
+    /** Runs a file of routes. */
+    static Child launch(Stage stage, Path routes, int port) {
+        return stage.launch(
                 "app",
                 "bactrian-app.jar",
                 "256m",
                 "io.bactrian.app.Main",
                 "run",
-                stage.write(".yaml", JSON.valueToTree(route).toPrettyString()).toString(),
+                routes.toString(),
                 "--port",
                 Integer.toString(port));
     }

@@ -12,15 +12,22 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /** A JVM that this program has started, with its output in a file. */
-final class Child implements AutoCloseable {
+final class Child implements Replicator {
+    /** What Bactrian's launcher gives the JVM. The peers get the same. */
+    static final List<String> TUNING = List.of(
+            "-XX:+UseParallelGC",
+            "-XX:FreqInlineSize=100",
+            "-XX:InlineSmallCode=1000",
+            "-XX:MaxInlineLevel=8",
+            "-XX:+UseTransparentHugePages");
+
     private final Process process;
     private final Path log;
 
     Child(Path folder, String classpath, String heap, String... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseParallelGC",
-                "-Xmx" + heap));
+        List<String> command =
+                new ArrayList<>(List.of(tool("java"), "-XX:+IgnoreUnrecognizedVMOptions", "-Xmx" + heap));
+        command.addAll(TUNING);
         command.addAll(Pattern.compile("\\s+")
                 .splitAsStream(System.getenv().getOrDefault("JAVA_OPTS", ""))
                 .filter(word -> !word.isEmpty())
@@ -39,8 +46,12 @@ final class Child implements AutoCloseable {
         }
     }
 
-    /** Runs a short command, and fails with its output if it does. */
-    static void call(Path folder, List<String> command) {
+    private static String tool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
+    /** Runs a short command and returns its output, or fails with it. */
+    static String call(Path folder, List<String> command) {
         try {
             Process process = new ProcessBuilder(command)
                     .directory(folder.toFile())
@@ -50,16 +61,19 @@ final class Child implements AutoCloseable {
             if (process.onExit().join().exitValue() != 0) {
                 throw new IllegalStateException(command + " failed: " + output);
             }
+            return output;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    void freeze() {
+    @Override
+    public void freeze() {
         signal("STOP");
     }
 
-    void thaw() {
+    @Override
+    public void thaw() {
         signal("CONT");
     }
 
@@ -67,8 +81,15 @@ final class Child implements AutoCloseable {
         call(Path.of("/"), List.of("sh", "-c", "kill -" + name + " " + process.pid()));
     }
 
-    /** Waits for a condition, which cannot come once the process has ended. */
-    void await(String what, Duration interval, BooleanSupplier condition) {
+    @Override
+    public double heap() {
+        String histogram = call(Path.of("/"), List.of(tool("jcmd"), Long.toString(process.pid()), "GC.class_histogram"))
+                .strip();
+        return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1e6;
+    }
+
+    @Override
+    public void await(String what, Duration interval, BooleanSupplier condition) {
         Waiting.until(
                 what,
                 interval,

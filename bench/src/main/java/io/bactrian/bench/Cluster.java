@@ -39,8 +39,10 @@ final class Cluster implements AutoCloseable {
                 wal_level = logical
                 shared_buffers = 512MB
                 max_wal_size = 8GB
+                min_wal_size = 4GB
                 max_prepared_transactions = 32
                 wal_sender_timeout = 0
+                wal_retrieve_retry_interval = 50ms
                 timezone = 'UTC'
                 """.formatted(port), StandardOpenOption.APPEND);
         start();

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 @FunctionalInterface
 interface Contender {
     /** Starts it. Without {@code snapshot}, it returns once no later change can be missed. */
-    Child start(Stage stage, UrlDataSource target, boolean snapshot);
+    Replicator start(Stage stage, UrlDataSource target, boolean snapshot);
 
     /** Bactrian with these target options, each as {@code name=value}, and all else as it comes. */
     static Contender bactrian(String... options) {
@@ -26,6 +26,37 @@ interface Contender {
                             .collect(Collectors.toMap(option -> option[0], option -> option[1])),
                     snapshot ? Map.of() : Map.of("snapshotMode", "no_data"));
             return (snapshot ? bactrian : bactrian.awaitPhase("STREAMING")).process;
+        };
+    }
+
+    /** Camel's own endpoints, with one insert for each change. It takes no snapshot, and nothing but inserts. */
+    static Contender stockRoute() {
+        return (stage, target, snapshot) -> {
+            Path route =
+                    stage.write(".yaml", """
+                    - beans:
+                        - name: target
+                          type: com.zaxxer.hikari.HikariDataSource
+                          properties: {jdbcUrl: "%s", username: "%s"}
+                    - from:
+                        uri: debezium-postgres:peer
+                        parameters:
+                          databaseHostname: 127.0.0.1
+                          databasePort: %d
+                          databaseUser: %s
+                          databasePassword: unused
+                          databaseDbname: db
+                          topicPrefix: peer
+                          pluginName: pgoutput
+                          snapshotMode: no_data
+                          pollIntervalMs: 15
+                          offsetStorage: org.apache.kafka.connect.storage.MemoryOffsetBackingStore
+                        steps:
+                          - convertBodyTo: java.util.Map
+                          - to: "sql:insert into t0 values (:#id, :#customer, :#status, :#total, :#quantity,
+                              cast(:#created as timestamptz), :#paid, :#note)?dataSource=#target"
+                    """.formatted(target.url(), target.user(), stage.source.port, Cluster.USER));
+            return streaming(stage, Bactrian.launch(stage, route, Cluster.freePort()));
         };
     }
 
@@ -75,14 +106,17 @@ interface Contender {
                     "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                     "io.bactrian.bench.sink.JdbcSink",
                     settings.toString());
-            Sql source = new Sql(stage.source.database("db"));
-            process.await(
-                    "the sink streams",
-                    Duration.ofMillis(100),
-                    () -> snapshot
-                            || !source.rows("select 1 from pg_stat_replication where state = 'streaming'")
-                                    .isEmpty());
-            return process;
+            return snapshot ? process : streaming(stage, process);
         };
+    }
+
+    private static Child streaming(Stage stage, Child peer) {
+        Sql source = new Sql(stage.source.database("db"));
+        peer.await(
+                "the peer streams",
+                Duration.ofMillis(100),
+                () -> !source.rows("select 1 from pg_stat_replication where state = 'streaming'")
+                        .isEmpty());
+        return peer;
     }
 }

@@ -20,7 +20,7 @@ final class Latency {
     private Latency() {}
 
     /** The 99th percentile, in milliseconds. */
-    static double measure(Child process, DataSource source, DataSource target) {
+    static double measure(Replicator process, DataSource source, DataSource target) {
         long[] committed = new long[TRANSACTIONS];
         long[] seen = new long[TRANSACTIONS];
         CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> write(source, committed));

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -27,7 +28,7 @@ public final class Main {
             }
         }
         Function<String, Integer> number = name -> requireNonNull(numbers.get(name));
-        List<String> known = Comparisons.names();
+        List<String> known = Comparisons.NAMES;
         if (!names.equals(List.of("crashes")) && !known.containsAll(names)) {
             System.err.println("Usage: bench/run [--rows N] [--rounds N] [" + String.join("|", known)
                     + "]...\n       bench/run crashes [--faults N] [--seed N]");
@@ -38,8 +39,22 @@ public final class Main {
                 System.out.println(new CrashHarness(stage, number.apply("--seed"))
                         .run(Fault.draw(number.apply("--faults"), number.apply("--seed"))));
             } else {
-                new Comparisons(stage, number.apply("--rows"), number.apply("--rounds"))
-                        .print(names.isEmpty() ? known : names);
+                int rows = Math.max(1, number.apply("--rows") / 20_000) * 20_000;
+                int rounds = number.apply("--rounds");
+                Comparisons comparisons = new Comparisons(stage, rows);
+                Report report = new Report(
+                        (names.isEmpty() ? known : names)
+                                .stream()
+                                        .flatMap(name -> comparisons.lines(name).stream())
+                                        .toList(),
+                        rounds);
+                System.out.printf(
+                        Locale.ROOT,
+                        "Changes a second, medians of %d, with --rows %d on %d cores.%n%n%s%n",
+                        rounds,
+                        rows,
+                        Runtime.getRuntime().availableProcessors(),
+                        report.table());
             }
         }
         System.exit(0);

@@ -25,6 +25,9 @@ final class Race {
         MARIADB
     }
 
+    /** @param heap see {@link Replicator#heap} */
+    record Outcome(double figure, double heap) {}
+
     private final Stage stage;
     private final Workload workload;
     private final UrlDataSource source;
@@ -59,18 +62,18 @@ final class Race {
     }
 
     /** Changes a second. The contender is frozen while the source is loaded, so the two do not compete for the cores. */
-    static double rate(Stage stage, Workload workload, Place place, Contender contender, boolean skips) {
+    static Outcome rate(Stage stage, Workload workload, Place place, Contender contender, boolean skips) {
         Race race = new Race(stage, workload, place);
         return race.run(() -> {
             if (workload.snapshot()) {
                 race.load();
             }
-            Child process = race.start(contender);
+            Replicator process = race.start(contender);
             if (!workload.snapshot()) {
                 process.freeze();
                 race.load();
             }
-            return race.time(process, skips, process::thaw);
+            return new Outcome(race.time(process, skips, process::thaw), process.heap());
         });
     }
 
@@ -97,7 +100,7 @@ final class Race {
         return race.run(() -> Latency.measure(race.start(contender), race.source, race.target));
     }
 
-    private double run(Supplier<Double> measure) {
+    private <T> T run(Supplier<T> measure) {
         try {
             return measure.get();
         } finally {
@@ -105,8 +108,8 @@ final class Race {
         }
     }
 
-    private Child start(Contender contender) {
-        Child process = contender.start(stage, seenAs, workload.snapshot());
+    private Replicator start(Contender contender) {
+        Replicator process = contender.start(stage, seenAs, workload.snapshot());
         cleanUps.push(process::close);
         return process;
     }
@@ -116,13 +119,13 @@ final class Race {
     }
 
     /** A stream is timed from {@code go}. A snapshot is timed from its first rows, which leaves the JVM's start out. */
-    private double time(Child process, boolean skips, Runnable go) {
+    private double time(Replicator process, boolean skips, Runnable go) {
         String compared = skips ? "id % " + workload.collideEvery() + " <> 0 or id = " + workload.lastId() : "true";
         long expected = Checksum.of(source, workload.tables(), compared);
         try (Gauge gauge = new Gauge(target)) {
             go.run();
             long ahead = 0;
-            if (workload.snapshot()) {
+            if (workload.snapshot() && process.copiesInParts()) {
                 process.await("the first rows arrive", POLL, () -> gauge.highestId() > 0);
                 ahead = gauge.highestId();
             }

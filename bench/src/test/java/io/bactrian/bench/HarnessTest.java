@@ -106,7 +106,23 @@ class HarnessTest {
     void bothContendersFinishTheMixedWorkload() {
         assertThat(Stream.of(Contender.bactrian(), Contender.sink()))
                 .allSatisfy(contender -> assertThat(
-                                Race.rate(stage, Workload.mixed(4000), Race.Place.POSTGRESQL, contender, false))
+                                Race.rate(stage, Workload.mixed(4000), Race.Place.POSTGRESQL, contender, false)
+                                        .figure())
                         .isFinite());
+    }
+
+    @Test
+    void theStockRouteAndTheServersOwnReplicationFinishTheirWorkloads() {
+        Workload inserts = Workload.inserts(1000);
+        assertThat(Stream.of(
+                        Race.rate(stage, inserts, Race.Place.POSTGRESQL, Contender.stockRoute(), false),
+                        Race.rate(stage, inserts, Race.Place.POSTGRESQL, Subscription::new, false),
+                        Race.rate(stage, inserts.asSnapshot(), Race.Place.POSTGRESQL, Subscription::new, false)))
+                .allSatisfy(outcome -> assertThat(outcome.figure()).isFinite().isPositive());
+    }
+
+    @Test
+    void theBenchmarkTunesTheJvmAsTheLauncherDoes() {
+        assertThat(Path.of("../app/src/main/dist/bin/bactrian")).content().contains(Child.TUNING);
     }
 }
