@@ -97,6 +97,19 @@ class SchemaChangesTest extends PipelineTestSupport {
         expect("select s from t", "longest");
     }
 
+    @Test
+    void aTableThatIsRenamedOutOfTheSelectionSendsNoMore() {
+        databases("create table t(id int primary key)", "create table marks(id int primary key)");
+        source.execute("create table other(id int primary key)", "create publication theirs for all tables");
+        start(FAIL, "publicationName=theirs&tableIncludeList=public.t,public.marks");
+        source.execute("insert into other values (1)", "truncate other", "insert into t values (1)");
+        expect("select id from t", "1");
+        source.execute("alter table t rename to old", "insert into old values (2)", "insert into marks values (1)");
+        expect("select id from marks", "1");
+        expect("select id from t", "1");
+        expect("select tablename from pg_tables where tablename in ('old', 'other')");
+    }
+
     private String retype(String table, String column, String type) {
         return "alter table " + table
                 + (source.product() == Product.POSTGRESQL ? " alter " + column + " type " : " modify " + column + " ")

@@ -1,5 +1,6 @@
 package io.bactrian.camel.internal.source.postgres;
 
+import io.bactrian.camel.internal.source.DebeziumOptions;
 import io.debezium.config.CommonConnectorConfig;
 import io.debezium.connector.common.CdcSourceTaskContext;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
@@ -13,27 +14,34 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables as the log last described them, for Debezium's decoder. Debezium's own store builds a Kafka Connect schema
+ * The selected tables as the log last described them, for Debezium's decoder. Debezium's own store builds a Kafka Connect schema
  * for each description, and drops tables whose names it misreads.
  */
 final class LoggedTables extends PostgresSchema {
+    private final DebeziumOptions options;
     private final Map<Integer, Table> byRelation = new HashMap<>();
     private final Map<String, Table> byName = new HashMap<>();
 
     @SuppressWarnings("unchecked") // Debezium's naming strategy is a raw type
-    LoggedTables(CdcSourceTaskContext<PostgresConnectorConfig> context) {
+    LoggedTables(CdcSourceTaskContext<PostgresConnectorConfig> context, DebeziumOptions options) {
         super(
                 context,
                 null,
                 context.getConfig().getTopicNamingStrategy(CommonConnectorConfig.TOPIC_NAMING_STRATEGY),
                 null,
                 new CustomConverterRegistry(List.of()));
+        this.options = options;
     }
 
     @Override
     public void applySchemaChangesForTable(int relation, Table table) {
-        byRelation.put(relation, table);
-        byName.put(table.id().toDoubleQuotedString(), table);
+        TableId id = table.id();
+        if (options.selects(PostgresEvents.repair(id.schema()), PostgresEvents.repair(id.table()))) {
+            byRelation.put(relation, table);
+            byName.put(id.toDoubleQuotedString(), table);
+        } else {
+            byRelation.remove(relation); // it may have been renamed
+        }
     }
 
     @Override

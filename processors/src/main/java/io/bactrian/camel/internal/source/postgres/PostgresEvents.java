@@ -31,7 +31,7 @@ final class PostgresEvents {
      *
      * @param fields for each column of the shape, its position in a message
      */
-    private record Layout(Table table, Shape shape, List<Integer> fields, boolean logsWholeRows, boolean selected) {}
+    private record Layout(Table table, Shape shape, List<Integer> fields, boolean logsWholeRows) {}
 
     private final DebeziumOptions options;
     private final PostgresCatalog catalog;
@@ -71,10 +71,9 @@ final class PostgresEvents {
                 listener.end(position(lsn));
             }
             case INSERT, UPDATE, DELETE, TRUNCATE -> {
-                Transaction within = requireNonNull(transaction, "a change came outside a transaction");
-                Layout layout = message.isSkippedMessage() ? null : layout(message.getTable(), within);
-                if (layout != null && layout.selected) {
-                    change(message, layout, within);
+                if (!message.isSkippedMessage()) {
+                    Transaction within = requireNonNull(transaction, "a change came outside a transaction");
+                    change(message, layout(message.getTable(), within), within);
                 }
             }
             default -> {}
@@ -154,16 +153,13 @@ final class PostgresEvents {
     private Layout describe(Table logged, Transaction within) {
         String namespace = repair(logged.id().schema());
         String name = repair(logged.id().table());
-        boolean selected = options.selects(namespace, name);
         List<io.debezium.relational.Column> fields = logged.columns().stream()
                 .filter(field -> options.selects(namespace, name, repair(field.name())))
                 .toList();
         String entity = namespace + "." + name;
         Optional<PostgresTable> known = catalog.lastRead(entity);
-        if (selected
-                && (!catalog.wasReadAfter(within.committedAt())
-                        || !fields.stream()
-                                .allMatch(field -> column(known, field).isPresent()))) {
+        if (!catalog.wasReadAfter(within.committedAt())
+                || !fields.stream().allMatch(field -> column(known, field).isPresent())) {
             catalog.tables();
         }
         Optional<PostgresTable> table = catalog.lastRead(entity);
@@ -182,8 +178,7 @@ final class PostgresEvents {
                 logged,
                 new Shape(namespace, name, columns, keyColumns),
                 fields.stream().map(logged.columns()::indexOf).toList(),
-                table.map(PostgresTable::logsWholeRows).orElse(keyColumns.isEmpty()),
-                selected);
+                table.map(PostgresTable::logsWholeRows).orElse(keyColumns.isEmpty()));
     }
 
     private static Optional<Column> column(Optional<PostgresTable> table, io.debezium.relational.Column field) {

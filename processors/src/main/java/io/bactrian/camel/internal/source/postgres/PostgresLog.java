@@ -52,10 +52,17 @@ final class PostgresLog implements Log {
         properties.put(
                 "status.update.interval.ms",
                 connector.options().given("status.update.interval.ms").orElse("2000"));
-        // The connector still describes each table to itself, and need not complain of types and defaults.
+        // The connector describes its tables to itself in vain, and complains if it has none. So it gets one.
+        properties.keySet().removeIf(name -> name.matches("(table|schema)\\.(in|ex)clude\\.list"));
+        properties.put(
+                "table.include.list",
+                catalog.tables().stream()
+                        .map(table -> table.shape().entity().replaceAll("\\W", "."))
+                        .findFirst()
+                        .orElse("none"));
         properties.put("include.unknown.datatypes", "true");
         properties.put("event.converting.failure.handling.mode", "skip");
-        TextTask reader = new TextTask(catalog, tables -> {
+        TextTask reader = new TextTask(connector.options(), catalog, tables -> {
             PostgresEvents events = new PostgresEvents(connector.options(), catalog, tables, mailbox);
             return stream -> drain(stream, events);
         });

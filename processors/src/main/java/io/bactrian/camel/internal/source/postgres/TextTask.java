@@ -1,5 +1,6 @@
 package io.bactrian.camel.internal.source.postgres;
 
+import io.bactrian.camel.internal.source.DebeziumOptions;
 import io.debezium.config.Configuration;
 import io.debezium.connector.common.CdcSourceTaskContext;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
@@ -22,10 +23,12 @@ import org.postgresql.core.Oid;
  * <p>The decoded messages go to a tap. Building Kafka Connect's records from them would take most of the reader's time.
  */
 final class TextTask extends PostgresConnectorTask {
+    private final DebeziumOptions options;
     private final PostgresCatalog catalog;
     private final Function<LoggedTables, TappedConnection.Tap> taps;
 
-    TextTask(PostgresCatalog catalog, Function<LoggedTables, TappedConnection.Tap> taps) {
+    TextTask(DebeziumOptions options, PostgresCatalog catalog, Function<LoggedTables, TappedConnection.Tap> taps) {
+        this.options = options;
         this.catalog = catalog;
         this.taps = taps;
     }
@@ -43,11 +46,9 @@ final class TextTask extends PostgresConnectorTask {
             }
         };
         // The decoder warns of each column that it selects and was told nothing about.
-        PostgresConnectorConfig noColumns = new PostgresConnectorConfig(settings.edit()
-                .without("column.include.list")
-                .with("column.exclude.list", ".*")
-                .build());
-        LoggedTables tables = new LoggedTables(new CdcSourceTaskContext<>(settings, config, Map.of()));
+        PostgresConnectorConfig noColumns = new PostgresConnectorConfig(
+                settings.edit().with("column.exclude.list", ".*").build());
+        LoggedTables tables = new LoggedTables(new CdcSourceTaskContext<>(settings, config, Map.of()), options);
         ReplicationConnection replication = ReplicationConnection.builder(noColumns)
                 .withSlot(config.slotName())
                 .withPublication(settings.getString("publication.name"))
