@@ -110,6 +110,17 @@ class SchemaChangesTest extends PipelineTestSupport {
         expect("select tablename from pg_tables where tablename in ('old', 'other')");
     }
 
+    @Test
+    void aTableThatIsChangedUnderAnotherNameForAMomentIsReloaded() {
+        databases("create table t(id int primary key)");
+        start(FAIL, "tableIncludeList=public.t");
+        source.execute("insert into t values (1)");
+        expect("select id from t", "1");
+        source.execute("alter table t rename to aside; insert into aside values (2); alter table aside rename to t");
+        expect("select id from t order by id", "1", "2");
+        assertThat(said("Entity public.t is reloaded").get(0)).contains("another name");
+    }
+
     private String retype(String table, String column, String type) {
         return "alter table " + table
                 + (source.product() == Product.POSTGRESQL ? " alter " + column + " type " : " modify " + column + " ")

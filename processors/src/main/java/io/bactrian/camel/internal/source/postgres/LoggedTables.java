@@ -19,11 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class LoggedTables extends PostgresSchema {
     private final DebeziumOptions options;
+    private final Renames renames;
     private final Map<Integer, Table> byRelation = new HashMap<>();
     private final Map<String, Table> byName = new HashMap<>();
 
     @SuppressWarnings("unchecked") // Debezium's naming strategy is a raw type
-    LoggedTables(CdcSourceTaskContext<PostgresConnectorConfig> context, DebeziumOptions options) {
+    LoggedTables(CdcSourceTaskContext<PostgresConnectorConfig> context, DebeziumOptions options, Renames renames) {
         super(
                 context,
                 null,
@@ -31,16 +32,20 @@ final class LoggedTables extends PostgresSchema {
                 null,
                 new CustomConverterRegistry(List.of()));
         this.options = options;
+        this.renames = renames;
     }
 
     @Override
     public void applySchemaChangesForTable(int relation, Table table) {
         TableId id = table.id();
+        Table earlier = byRelation.remove(relation);
+        if (earlier != null && !earlier.id().equals(id)) {
+            renames.add(PostgresEvents.repair(earlier.id().schema()) + "."
+                    + PostgresEvents.repair(earlier.id().table()));
+        }
         if (options.selects(PostgresEvents.repair(id.schema()), PostgresEvents.repair(id.table()))) {
             byRelation.put(relation, table);
             byName.put(id.toDoubleQuotedString(), table);
-        } else {
-            byRelation.remove(relation); // it may have been renamed
         }
     }
 

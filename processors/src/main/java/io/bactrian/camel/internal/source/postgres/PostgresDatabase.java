@@ -199,7 +199,7 @@ final class PostgresDatabase implements SourceDatabase {
     @Override
     public Log log(String position, Feed feed) {
         released(true);
-        return new PostgresLog(connector, catalog, position);
+        return new PostgresLog(connector, catalog, position, feed);
     }
 
     /** A message changes no table, and is logged as a transaction. A standby takes none, and waits for its primary. */

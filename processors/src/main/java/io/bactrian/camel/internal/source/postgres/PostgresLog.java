@@ -3,6 +3,7 @@ package io.bactrian.camel.internal.source.postgres;
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.source.DebeziumTask;
 import io.bactrian.camel.internal.source.Log;
+import io.bactrian.internal.pipeline.Feed;
 import io.bactrian.spi.OutageException;
 import io.debezium.config.Configuration;
 import io.debezium.connector.postgresql.connection.ReplicationStream;
@@ -20,13 +21,17 @@ final class PostgresLog implements Log {
 
     private static final Duration BUSY_VISITS = Duration.ofSeconds(2);
 
+    private final Feed feed;
+    private final Renames renames;
     private final Mailbox mailbox;
     private final int batchSize;
     private final DebeziumTask task;
     private volatile boolean streaming;
     private long lastVisit = System.nanoTime();
 
-    PostgresLog(PostgresConnector connector, PostgresCatalog catalog, String position) {
+    PostgresLog(PostgresConnector connector, PostgresCatalog catalog, String position, Feed feed) {
+        this.feed = feed;
+        this.renames = new Renames(catalog);
         Configuration config = connector.options().config();
         this.mailbox = new Mailbox(config.getInteger("max.queue.size"), config.getLong("max.queue.size.in.bytes"));
         this.batchSize = config.getInteger("max.batch.size");
@@ -62,7 +67,7 @@ final class PostgresLog implements Log {
                         .orElse("none"));
         properties.put("include.unknown.datatypes", "true");
         properties.put("event.converting.failure.handling.mode", "skip");
-        TextTask reader = new TextTask(connector.options(), catalog, tables -> {
+        TextTask reader = new TextTask(connector.options(), catalog, renames, tables -> {
             PostgresEvents events = new PostgresEvents(connector.options(), catalog, tables, mailbox);
             return stream -> drain(stream, events);
         });
@@ -101,6 +106,7 @@ final class PostgresLog implements Log {
     public boolean poll(Listener listener) {
         try {
             boolean busy = mailbox.deliver(listener, batchSize, PATIENCE);
+            renames.reloadReturned(feed);
             if (System.nanoTime() - lastVisit > (busy ? BUSY_VISITS : IDLE_VISITS).toNanos()) {
                 task.poll();
                 lastVisit = System.nanoTime();

@@ -25,11 +25,17 @@ import org.postgresql.core.Oid;
 final class TextTask extends PostgresConnectorTask {
     private final DebeziumOptions options;
     private final PostgresCatalog catalog;
+    private final Renames renames;
     private final Function<LoggedTables, TappedConnection.Tap> taps;
 
-    TextTask(DebeziumOptions options, PostgresCatalog catalog, Function<LoggedTables, TappedConnection.Tap> taps) {
+    TextTask(
+            DebeziumOptions options,
+            PostgresCatalog catalog,
+            Renames renames,
+            Function<LoggedTables, TappedConnection.Tap> taps) {
         this.options = options;
         this.catalog = catalog;
+        this.renames = renames;
         this.taps = taps;
     }
 
@@ -48,7 +54,8 @@ final class TextTask extends PostgresConnectorTask {
         // The decoder warns of each column that it selects and was told nothing about.
         PostgresConnectorConfig noColumns = new PostgresConnectorConfig(
                 settings.edit().with("column.exclude.list", ".*").build());
-        LoggedTables tables = new LoggedTables(new CdcSourceTaskContext<>(settings, config, Map.of()), options);
+        LoggedTables tables =
+                new LoggedTables(new CdcSourceTaskContext<>(settings, config, Map.of()), options, renames);
         ReplicationConnection replication = ReplicationConnection.builder(noColumns)
                 .withSlot(config.slotName())
                 .withPublication(settings.getString("publication.name"))
