@@ -49,6 +49,8 @@ public abstract class Bench {
     protected void open() {
         if (subject == null) {
             subject = subject();
+        }
+        if (target == null) { // either step may find that the server is absent, which skips the test
             target = target();
         }
         session = target.open();
