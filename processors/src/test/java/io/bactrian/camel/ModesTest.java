@@ -4,11 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.bactrian.InsertConflictStrategy;
+import io.bactrian.Operation;
+import io.bactrian.catalog.JdbcTarget;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Rules;
+import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.spi.EntityRecord.State;
+import io.bactrian.spi.RowBatch;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.Target;
 import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;
+import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -197,6 +205,50 @@ class ModesTest extends PipelineTestSupport {
         }
         assertThat(pipeline().entities()).allMatch(entity -> entity.state() == State.RUNNING);
         expect(product == Product.POSTGRESQL ? "select gid from pg_prepared_xacts" : "xa recover");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL", "MARIADB", "MYSQL"})
+    void aBranchThatAnEarlierHolderPreparesLateIsRolledBackAndALaterHoldersIsNot(Product product) throws Exception {
+        databases(product, "create table t(id int primary key, v int)");
+        start(FAIL + "&applyThreads=2&commitScope=GLOBAL");
+        String prefix = target.rows("select checkpoint from bactrian_pipelines")
+                .get(0)
+                .replaceFirst(".*\"(bactrian_[0-9a-f]{16}_).*", "$1");
+        Target warehouse = JdbcTarget.of("warehouse", target.dataSource(), null);
+        prepare(warehouse, prefix + "999_1_0", 2);
+        try (Session session = warehouse.open()) {
+            try {
+                restart(() -> {});
+                expectPhase(Phase.STREAMING);
+                prepare(warehouse, prefix + "1_7_0", 1);
+                source.execute("insert into t values (1, 1)");
+
+                expect("select * from t", "1|1");
+                assertThat(session.twoPhase().inDoubt(prefix)).containsExactly(prefix + "999_1_0");
+            } finally {
+                session.twoPhase()
+                        .inDoubt(prefix)
+                        .forEach(left -> session.twoPhase().finish(left, false));
+            }
+        }
+    }
+
+    private static void prepare(Target warehouse, String branch, long id) {
+        try (Session session = warehouse.open()) {
+            Table table = session.describe("t").orElseThrow();
+            session.twoPhase().begin(branch);
+            session.write(new RowBatch(
+                    table,
+                    Operation.INSERT,
+                    table.columns(),
+                    List.of(),
+                    List.of(),
+                    RowBatch.Match.KEY,
+                    false,
+                    List.<Object[]>of(new Object[] {id, -1L})));
+            session.twoPhase().prepare();
+        }
     }
 
     @Test

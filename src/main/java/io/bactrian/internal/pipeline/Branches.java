@@ -20,13 +20,40 @@ final class Branches {
         return prefix(tenure.checkpoint(DECIDED)) + tenure.lease.epoch() + "_" + number + "_";
     }
 
-    /** Finishes the branches that an earlier process prepared, whatever the options are now. */
-    static void settle(Session session, String decided) {
-        if (decided.isEmpty()) {
-            return;
+    /**
+     * Finishes the branches that earlier processes prepared, whatever the options are now, and goes on doing so while the
+     * lease is held. One that was frozen may wake and prepare later, and that branch's locks would block every write.
+     */
+    static void settle(Tenure tenure) {
+        String decided = tenure.checkpoint(DECIDED);
+        if (!decided.isEmpty()) {
+            long epoch = tenure.lease.epoch();
+            settle(tenure.session, decided, epoch);
+            tenure.lease.afterEachBeat(session -> {
+                try {
+                    settle(session, decided, epoch);
+                } catch (OutageException notYet) {
+                    session.rollback();
+                }
+            });
         }
+    }
+
+    /** Finishes every branch of a pipeline that is being removed. */
+    static void settleAll(Session session, String decided) {
+        if (!decided.isEmpty()) {
+            settle(session, decided, Long.MAX_VALUE);
+        }
+    }
+
+    /** It leaves later epochs alone, since this process may itself be the one that was frozen. */
+    private static void settle(Session session, String decided, long epoch) {
         TwoPhase twoPhase = session.twoPhase();
-        for (String branch : twoPhase.inDoubt(prefix(decided))) {
+        String prefix = prefix(decided);
+        for (String branch : twoPhase.inDoubt(prefix)) {
+            if (Long.parseLong(branch.substring(prefix.length(), branch.indexOf('_', prefix.length()))) >= epoch) {
+                continue;
+            }
             try {
                 twoPhase.finish(branch, branch.startsWith(decided));
             } catch (RefusalException e) {

@@ -60,7 +60,7 @@ final class Lanes implements AutoCloseable {
 
     /** Settles what an earlier process left, and opens a session for each thread. */
     void open() {
-        Branches.settle(tenure.session, tenure.checkpoint(Branches.DECIDED));
+        Branches.settle(tenure);
         tenure.store.journal(JOURNAL).forEach(entry -> done.addAll(Part.decode(entry)));
         tenure.session.rollback();
         if (options.applyThreads() * options.subtasks() > 1

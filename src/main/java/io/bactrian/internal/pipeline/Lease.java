@@ -29,6 +29,7 @@ final class Lease implements AutoCloseable {
     private final CountDownLatch closing = new CountDownLatch(1);
     private final Thread heart;
     private volatile @Nullable RuntimeException lost;
+    private volatile Consumer<Session> chore = unused -> {};
 
     private Lease(Session session, StateStore store, long epoch, boolean shared, String pipeline, Duration length) {
         this.session = session;
@@ -121,6 +122,11 @@ final class Lease implements AutoCloseable {
         }
     }
 
+    /** Has something done on the lease's own thread and session, which go on while a write waits for a lock. */
+    void afterEachBeat(Consumer<Session> work) {
+        chore = work;
+    }
+
     private void beat(Duration interval) {
         try (session) {
             while (!closing.await(interval.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -128,6 +134,7 @@ final class Lease implements AutoCloseable {
                     throw superseded();
                 }
                 session.commit();
+                chore.accept(session);
             }
             if (!shared) {
                 store.release(epoch);

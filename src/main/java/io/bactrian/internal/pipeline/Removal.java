@@ -39,7 +39,7 @@ public final class Removal {
             if (execute) {
                 if (record != null) {
                     refuseIfNeeded(session, store, record);
-                    Branches.settle(session, record.checkpoint().getOrDefault(Branches.DECIDED, ""));
+                    Branches.settleAll(session, record.checkpoint().getOrDefault(Branches.DECIDED, ""));
                 }
                 source.removeTraces();
                 if (store.installed()) {
