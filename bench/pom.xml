@@ -25,6 +25,13 @@
       <artifactId>bactrian-testkit</artifactId>
       <scope>compile</scope>
     </dependency>
+    <!-- The test kit starts MariaDB and MongoDB with it, and the parent's scope would leave it out of bench/run. -->
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.3.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
