@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
