@@ -22,6 +22,7 @@
     <module>src</module>
     <module>testkit</module>
     <module>catalog</module>
+    <module>sources</module>
     <module>processors</module>
     <module>app</module>
     <module>routes/karaf</module>
@@ -34,6 +35,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <camel.version>4.17.0</camel.version>
+    <debezium.version>3.4.0.Final</debezium.version>
     <h2.version>2.3.232</h2.version>
     <jackson.version>2.19.0</jackson.version>
     <kafka.version>4.1.1</kafka.version>
@@ -53,6 +55,11 @@
       <dependency>
         <groupId>io.bactrian</groupId>
         <artifactId>bactrian-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bactrian</groupId>
+        <artifactId>bactrian-sources</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

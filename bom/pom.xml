@@ -37,6 +37,11 @@
       </dependency>
       <dependency>
         <groupId>io.bactrian</groupId>
+        <artifactId>bactrian-sources</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bactrian</groupId>
         <artifactId>bactrian-app</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -32,6 +32,12 @@
       <artifactId>mongodb-driver-sync</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <version>${kafka.version}</version>
+      <optional>true</optional>
+    </dependency>
     <!-- The driver's annotations, without which the compiler warns. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

@@ -11,12 +11,12 @@
 
   <artifactId>camel-bactrian</artifactId>
   <name>Bactrian :: Camel component</name>
-  <description>The bactrian: component, its change sources and DuplicateKeyProcessor</description>
+  <description>The bactrian: component and DuplicateKeyProcessor</description>
 
   <dependencies>
     <dependency>
       <groupId>io.bactrian</groupId>
-      <artifactId>bactrian-catalog</artifactId>
+      <artifactId>bactrian-sources</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>

@@ -16,6 +16,7 @@
     <feature version="[${camel.version},5)">camel-core</feature>
     <feature version="[${camel.version},5)">camel-jdbc</feature>
     <feature version="${project.version}">bactrian-core</feature>
+    <bundle>mvn:io.bactrian/bactrian-sources/${project.version}</bundle>
     <bundle>mvn:io.bactrian/camel-bactrian/${project.version}</bundle>
   </feature>
 </features>

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bactrian.Change;
 import io.bactrian.Row;
 import io.bactrian.Transaction;
-import io.bactrian.internal.pipeline.Limits;
+import io.bactrian.internal.pipeline.entity.Limits;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;

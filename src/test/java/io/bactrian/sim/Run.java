@@ -5,9 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.bactrian.Change;
 import io.bactrian.internal.options.TargetOptions;
-import io.bactrian.internal.pipeline.ForbiddenException;
-import io.bactrian.internal.pipeline.Limits;
 import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
+import io.bactrian.internal.pipeline.entity.Limits;
 import io.bactrian.spi.EntityRecord;
 import java.time.Duration;
 import java.util.List;

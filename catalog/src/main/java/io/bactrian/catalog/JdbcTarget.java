@@ -1,8 +1,8 @@
 package io.bactrian.catalog;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.catalog.internal.CatalogTarget;
-import io.bactrian.catalog.internal.Connector;
+import io.bactrian.catalog.internal.session.CatalogTarget;
+import io.bactrian.catalog.internal.session.Connector;
 import io.bactrian.spi.Session;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;

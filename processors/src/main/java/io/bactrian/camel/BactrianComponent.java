@@ -1,11 +1,11 @@
 package io.bactrian.camel;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.KameletOptions;
-import io.bactrian.camel.internal.SimpleColumns;
-import io.bactrian.camel.internal.StockEndpoints;
-import io.bactrian.camel.internal.Targets;
-import io.bactrian.camel.internal.UriPasswords;
+import io.bactrian.camel.internal.endpoints.KameletOptions;
+import io.bactrian.camel.internal.endpoints.SimpleColumns;
+import io.bactrian.camel.internal.endpoints.StockEndpoints;
+import io.bactrian.camel.internal.endpoints.Targets;
+import io.bactrian.camel.internal.endpoints.UriPasswords;
 import io.bactrian.internal.options.TargetOptions;
 import java.util.Collection;
 import java.util.LinkedHashMap;

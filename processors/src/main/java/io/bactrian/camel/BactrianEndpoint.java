@@ -1,17 +1,17 @@
 package io.bactrian.camel;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.PipelineConsumer;
-import io.bactrian.camel.internal.PipelineProducer;
-import io.bactrian.camel.internal.StockEndpoints;
-import io.bactrian.camel.internal.Targets;
-import io.bactrian.camel.internal.direct.Step;
+import io.bactrian.camel.internal.endpoints.Sources;
+import io.bactrian.camel.internal.endpoints.StockEndpoints;
+import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.camel.internal.endpoints.Targets;
 import io.bactrian.camel.internal.kafka.KafkaSource;
-import io.bactrian.camel.internal.source.Capture;
-import io.bactrian.camel.internal.source.SourceConnector;
-import io.bactrian.camel.internal.source.Sources;
-import io.bactrian.camel.internal.targets.TargetRequest;
+import io.bactrian.camel.internal.route.PipelineConsumer;
+import io.bactrian.camel.internal.route.PipelineProducer;
+import io.bactrian.camel.internal.route.Step;
 import io.bactrian.internal.options.EntityOptions;
+import io.bactrian.sources.internal.capture.Capture;
+import io.bactrian.sources.internal.capture.SourceConnector;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

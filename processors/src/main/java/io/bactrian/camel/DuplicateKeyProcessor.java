@@ -2,7 +2,7 @@ package io.bactrian.camel;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
-import io.bactrian.camel.internal.PipelineProducer;
+import io.bactrian.camel.internal.route.PipelineProducer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;

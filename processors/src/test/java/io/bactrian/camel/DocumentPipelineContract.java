@@ -3,7 +3,7 @@ package io.bactrian.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.internal.apply.Rules;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.testkit.Server;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -8,7 +8,7 @@ import io.bactrian.Operation;
 import io.bactrian.catalog.JdbcTarget;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Rules;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;

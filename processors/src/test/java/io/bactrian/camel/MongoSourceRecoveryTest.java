@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.client.MongoDatabase;
 import io.bactrian.ChangeBatch;
-import io.bactrian.camel.internal.Pipelines;
-import io.bactrian.camel.internal.Wiring;
-import io.bactrian.camel.internal.source.CaptureReader;
+import io.bactrian.camel.internal.route.Pipelines;
+import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.audit.Rehearsal;
 import io.bactrian.internal.audit.Verification;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
+import io.bactrian.sources.internal.capture.CaptureReader;
 import io.bactrian.spi.Session;
 import io.bactrian.testkit.BsonSamples;
 import io.bactrian.testkit.Proxy;

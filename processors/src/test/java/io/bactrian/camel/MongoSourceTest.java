@@ -10,7 +10,7 @@ import com.mongodb.client.model.RenameCollectionOptions;
 import io.bactrian.Change;
 import io.bactrian.ChangeBatch;
 import io.bactrian.catalog.internal.bson.BsonText;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.testkit.BsonSamples;
 import io.bactrian.testkit.MongoServer;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.Change;
 import io.bactrian.ChangeBatch;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.testkit.Product;
 import java.sql.Connection;

@@ -2,7 +2,7 @@ package io.bactrian.camel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.testkit.Product;
 import java.util.List;

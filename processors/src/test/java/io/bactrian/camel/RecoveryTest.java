@@ -3,13 +3,13 @@ package io.bactrian.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.bactrian.camel.internal.Pipelines;
+import io.bactrian.camel.internal.route.Pipelines;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Rules;
-import io.bactrian.internal.pipeline.EntityStatus;
-import io.bactrian.internal.pipeline.ForbiddenException;
-import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.internal.pipeline.entity.EntityStatus;
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;

@@ -3,8 +3,8 @@ package io.bactrian.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.bactrian.camel.internal.Pipelines;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.camel.internal.route.Pipelines;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.testkit.Proxy;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.ChangeBatch;
 import io.bactrian.InsertConflictStrategy;
-import io.bactrian.camel.internal.Pipelines;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.camel.internal.route.Pipelines;
+import io.bactrian.internal.source.Phase;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;

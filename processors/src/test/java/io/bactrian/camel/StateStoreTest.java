@@ -2,7 +2,7 @@ package io.bactrian.camel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.spi.EntityRecord.State;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.apply.Rules;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;

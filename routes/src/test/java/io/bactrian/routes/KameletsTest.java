@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.bactrian.camel.internal.Pipelines;
+import io.bactrian.camel.internal.route.Pipelines;
 import io.bactrian.internal.options.TargetOptions;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -92,7 +92,7 @@ class KarafIT extends RuntimeContract {
                     .formatted(jar, Versions.CAMEL));
         }
         command("bundle:install -s mvn:io.bactrian/camel-bactrian/" + VERSION);
-        for (String bundle : new String[] {"core", "catalog", "camel"}) {
+        for (String bundle : new String[] {"core", "catalog", "sources", "camel"}) {
             assertThat(command("bundle:status io.bactrian." + bundle)).contains("Active");
         }
     }

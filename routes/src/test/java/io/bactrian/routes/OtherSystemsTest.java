@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.mongodb.client.MongoDatabase;
 import io.bactrian.camel.DuplicateKeyException;
 import io.bactrian.camel.DuplicateKeyProcessor;
-import io.bactrian.camel.internal.Pipelines;
+import io.bactrian.camel.internal.route.Pipelines;
 import io.bactrian.testkit.KafkaBroker;
 import io.bactrian.testkit.MongoServer;
 import io.bactrian.testkit.Product;

@@ -3,8 +3,8 @@ package io.bactrian.routes;
 import static io.bactrian.routes.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bactrian.camel.internal.Pipelines;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.camel.internal.route.Pipelines;
+import io.bactrian.internal.source.Phase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.bactrian.internal.audit;
 
 import io.bactrian.internal.Values;
-import io.bactrian.internal.pipeline.ForbiddenException;
 import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.ExceptionRecord.Resolution;
 import io.bactrian.spi.Session;

@@ -12,7 +12,7 @@ import io.bactrian.internal.audit.Difference.Reason;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.options.EntityOptions;
-import io.bactrian.internal.pipeline.Limits;
+import io.bactrian.internal.pipeline.entity.Limits;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.Session;
 import java.util.List;

@@ -7,7 +7,7 @@ import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Image;
 import io.bactrian.internal.options.TargetOptions;
-import io.bactrian.internal.pipeline.ForbiddenException;
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.spi.Session;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -3,7 +3,7 @@ package io.bactrian.internal.mapping;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
-import io.bactrian.internal.pipeline.Unreadable;
+import io.bactrian.internal.source.Unreadable;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
@@ -151,5 +151,11 @@ public final class Bindings {
 
     private String idOf(String name) {
         return tables.getOrDefault(name, Optional.empty()).map(Table::id).orElse("");
+    }
+
+    /** Whether a table of one of these shapes has a constraint that can wait until the commit. */
+    public boolean anyDeferrable(Collection<Shape> shapes) {
+        return shapes.stream()
+                .anyMatch(shape -> table(shape).filter(Table::deferrable).isPresent());
     }
 }

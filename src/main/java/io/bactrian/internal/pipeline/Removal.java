@@ -1,5 +1,9 @@
 package io.bactrian.internal.pipeline;
 
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
+import io.bactrian.internal.pipeline.entity.Limits;
+import io.bactrian.internal.pipeline.lease.Branches;
+import io.bactrian.internal.source.Source;
 import io.bactrian.spi.PipelineRecord;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;

@@ -2,6 +2,13 @@ package io.bactrian.internal.pipeline;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.Ids;
+import io.bactrian.internal.pipeline.entity.Context;
+import io.bactrian.internal.pipeline.lanes.Lanes;
+import io.bactrian.internal.pipeline.lease.Lease;
+import io.bactrian.internal.pipeline.lease.Tenure;
+import io.bactrian.internal.pipeline.write.Writer;
+import io.bactrian.internal.source.Phase;
+import io.bactrian.internal.source.Source;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;

@@ -2,6 +2,9 @@ package io.bactrian.internal.pipeline;
 
 import io.bactrian.Shape;
 import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.internal.pipeline.entity.Board;
+import io.bactrian.internal.pipeline.entity.EntityStatus;
+import io.bactrian.internal.pipeline.lease.Tenure;
 import io.bactrian.spi.StateStore;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,2 +1,2 @@
-/** The session and the state store that all dialects share. This is no API. */
+/** This package and those below it are no API: they change without notice. */
 package io.bactrian.catalog.internal;

@@ -2,7 +2,7 @@ package io.bactrian.camel.changelog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.apply.Count;
-import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification;
 import io.bactrian.testkit.Product;

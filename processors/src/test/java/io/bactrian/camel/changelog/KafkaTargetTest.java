@@ -3,7 +3,7 @@ package io.bactrian.camel.changelog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.testkit.KafkaBroker;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.bactrian.camel.changelog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;

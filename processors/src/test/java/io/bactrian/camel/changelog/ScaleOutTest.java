@@ -3,7 +3,7 @@ package io.bactrian.camel.changelog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.camel.PipelineTestSupport;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.testkit.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,9 +3,9 @@ package io.bactrian.camel.changelog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.camel.PipelineTestSupport;
-import io.bactrian.camel.internal.Pipelines;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.camel.internal.route.Pipelines;
 import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.testkit.KafkaBroker;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.camel.PipelineTestSupport;
 import io.bactrian.internal.apply.Rules;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.testkit.Server;
 import java.nio.file.Path;
 import java.util.List;

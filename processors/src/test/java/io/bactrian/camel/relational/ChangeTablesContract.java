@@ -2,10 +2,10 @@ package io.bactrian.camel.relational;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bactrian.camel.internal.Pipelines;
-import io.bactrian.camel.internal.Wiring;
-import io.bactrian.camel.internal.source.CaptureReader;
+import io.bactrian.camel.internal.route.Pipelines;
+import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.audit.Verification;
+import io.bactrian.sources.internal.capture.CaptureReader;
 import io.bactrian.spi.Session;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.bactrian.camel.relational;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.internal.source.Phase;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

@@ -5,7 +5,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.Catalog;
 import io.bactrian.catalog.CatalogEntry;
-import io.bactrian.internal.pipeline.ForbiddenException;
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.bactrian.app.internal.api;
 
 import io.bactrian.catalog.CatalogEntry;
-import io.bactrian.catalog.internal.CatalogTarget;
-import io.bactrian.internal.pipeline.Phase;
+import io.bactrian.catalog.internal.session.CatalogTarget;
 import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.Target;
 import java.util.Collections;
 import java.util.EnumSet;

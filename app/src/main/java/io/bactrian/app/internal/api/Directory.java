@@ -1,10 +1,10 @@
 package io.bactrian.app.internal.api;
 
-import io.bactrian.camel.internal.Pipelines;
+import io.bactrian.camel.internal.route.Pipelines;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.options.Spelling;
 import io.bactrian.internal.pipeline.Pipeline;
-import io.bactrian.internal.pipeline.PipelineStatus;
+import io.bactrian.internal.pipeline.entity.PipelineStatus;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.camel.CamelContext;

@@ -2,7 +2,7 @@ package io.bactrian.app.internal.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.bactrian.InsertConflictStrategy;
-import io.bactrian.internal.pipeline.EntityStatus;
+import io.bactrian.internal.pipeline.entity.EntityStatus;
 import io.bactrian.spi.EntityRecord;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -3,10 +3,10 @@ package io.bactrian.app.internal.api;
 import static java.util.Objects.requireNonNull;
 
 import io.bactrian.internal.apply.Count;
-import io.bactrian.internal.pipeline.EntityStatus;
-import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Pipeline;
-import io.bactrian.internal.pipeline.PipelineStatus;
+import io.bactrian.internal.pipeline.entity.EntityStatus;
+import io.bactrian.internal.pipeline.entity.PipelineStatus;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;

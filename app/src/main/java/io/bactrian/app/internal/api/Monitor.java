@@ -1,6 +1,6 @@
 package io.bactrian.app.internal.api;
 
-import io.bactrian.camel.internal.Pipelines;
+import io.bactrian.camel.internal.route.Pipelines;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;

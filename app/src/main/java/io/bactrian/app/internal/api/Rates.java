@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.api;
 
-import io.bactrian.internal.pipeline.EntityStatus;
 import io.bactrian.internal.pipeline.Pipeline;
+import io.bactrian.internal.pipeline.entity.EntityStatus;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;

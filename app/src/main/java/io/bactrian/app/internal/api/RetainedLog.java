@@ -2,9 +2,9 @@ package io.bactrian.app.internal.api;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bactrian.camel.internal.Pipelines;
-import io.bactrian.camel.internal.Wiring;
-import io.bactrian.camel.internal.source.SourceDatabase;
+import io.bactrian.camel.internal.route.Pipelines;
+import io.bactrian.camel.internal.route.Wiring;
+import io.bactrian.sources.internal.capture.SourceDatabase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

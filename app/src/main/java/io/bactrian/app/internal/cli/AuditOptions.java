@@ -1,11 +1,11 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.Wiring;
-import io.bactrian.camel.internal.source.CaptureReader;
+import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.audit.SourceReader;
 import io.bactrian.internal.mapping.UnfitException;
 import io.bactrian.internal.pipeline.StoredState;
+import io.bactrian.sources.internal.capture.CaptureReader;
 import io.bactrian.spi.Session;
 import java.nio.file.Path;
 import java.util.List;

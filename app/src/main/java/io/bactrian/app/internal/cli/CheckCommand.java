@@ -1,8 +1,8 @@
 package io.bactrian.app.internal.cli;
 
-import io.bactrian.camel.internal.Wiring;
-import io.bactrian.camel.internal.source.Finding;
+import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.Values;
+import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.spi.Notification.Level;
 import java.nio.file.Path;
 import java.util.Comparator;

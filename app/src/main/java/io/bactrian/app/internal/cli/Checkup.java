@@ -2,13 +2,13 @@ package io.bactrian.app.internal.cli;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
-import io.bactrian.camel.internal.Wiring;
-import io.bactrian.camel.internal.source.Capture;
-import io.bactrian.camel.internal.source.Finding;
-import io.bactrian.camel.internal.source.SourceDatabase;
-import io.bactrian.camel.internal.source.SourceTable;
+import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.audit.Inspection;
 import io.bactrian.internal.pipeline.StoredState;
+import io.bactrian.sources.internal.capture.Capture;
+import io.bactrian.sources.internal.capture.Finding;
+import io.bactrian.sources.internal.capture.SourceDatabase;
+import io.bactrian.sources.internal.capture.SourceTable;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;

@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.internal.pipeline.ForbiddenException;
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import java.util.Objects;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.Json;
 import io.bactrian.app.internal.api.ApiSettings;
-import io.bactrian.internal.pipeline.ForbiddenException;
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.spi.OutageException;
 import java.io.IOException;
 import java.net.ConnectException;

@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.InsertConflictStrategy;
-import io.bactrian.camel.internal.Wiring;
+import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.audit.Forecast;
 import io.bactrian.internal.audit.Rehearsal;

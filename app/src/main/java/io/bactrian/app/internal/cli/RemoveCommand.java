@@ -1,8 +1,8 @@
 package io.bactrian.app.internal.cli;
 
-import io.bactrian.camel.internal.Wiring;
-import io.bactrian.internal.pipeline.Limits;
+import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.pipeline.Removal;
+import io.bactrian.internal.pipeline.entity.Limits;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.Wiring;
+import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.audit.Repair;
 import io.bactrian.internal.audit.SourceReader;
 import io.bactrian.internal.audit.Verification;

@@ -3,7 +3,7 @@ package io.bactrian.app.internal.cli;
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.jars.Drivers;
 import io.bactrian.app.internal.jars.Extensions;
-import io.bactrian.camel.internal.UriPasswords;
+import io.bactrian.camel.internal.endpoints.UriPasswords;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package io.bactrian.app.internal.demo;
 
 import io.bactrian.app.internal.TextTable;
 import io.bactrian.internal.apply.Rules;
-import io.bactrian.internal.pipeline.Phase;
 import io.bactrian.internal.pipeline.Pipeline;
-import io.bactrian.internal.pipeline.PipelineStatus;
+import io.bactrian.internal.pipeline.entity.PipelineStatus;
+import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord;
 import io.bactrian.spi.OutageException;
 import java.io.IOException;

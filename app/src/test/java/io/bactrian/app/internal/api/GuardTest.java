@@ -8,7 +8,7 @@ import io.bactrian.app.Host;
 import io.bactrian.app.Jvm;
 import io.bactrian.app.Rest;
 import io.bactrian.catalog.CatalogEntry;
-import io.bactrian.internal.pipeline.PipelineStatus;
+import io.bactrian.internal.pipeline.entity.PipelineStatus;
 import io.bactrian.spi.Notification;
 import java.io.IOException;
 import java.net.Socket;

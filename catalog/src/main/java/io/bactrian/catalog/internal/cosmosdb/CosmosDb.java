@@ -8,7 +8,7 @@ import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.ErrorClassifier.Signal;
 import io.bactrian.catalog.TargetProvider;
-import io.bactrian.catalog.internal.ClientErrors;
+import io.bactrian.catalog.internal.connection.ClientErrors;
 import java.util.Optional;
 
 /** Azure Cosmos DB for NoSQL. A 409 may still be a unique key's, so only a point read proves a duplicate. */

@@ -6,7 +6,7 @@ import com.azure.cosmos.models.ThroughputProperties;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
 import io.bactrian.catalog.internal.documents.Shared;
-import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.OutageException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -19,7 +19,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
-import io.bactrian.catalog.internal.ClientErrors;
+import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.DocumentStore;
 import io.bactrian.catalog.internal.documents.DocumentStore.Edit;
 import io.bactrian.catalog.internal.documents.InFlight;

@@ -7,7 +7,7 @@ import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.ErrorClassifier.Signal;
 import io.bactrian.catalog.TargetProvider;
-import io.bactrian.catalog.internal.ClientErrors;
+import io.bactrian.catalog.internal.connection.ClientErrors;
 import java.util.Optional;
 
 /** Couchbase, whose client tells errors apart by their class. */

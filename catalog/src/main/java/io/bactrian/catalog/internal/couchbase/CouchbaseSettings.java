@@ -5,7 +5,7 @@ import com.couchbase.client.java.kv.PersistTo;
 import com.couchbase.client.java.kv.ReplicateTo;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
 import io.bactrian.catalog.internal.documents.Shared;
-import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.catalog.internal.split.StateStores;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

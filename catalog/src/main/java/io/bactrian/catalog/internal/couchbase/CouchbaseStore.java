@@ -22,7 +22,7 @@ import com.couchbase.client.java.kv.ScanType;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
-import io.bactrian.catalog.internal.ClientErrors;
+import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.DocumentStore;
 import io.bactrian.catalog.internal.documents.DocumentStore.Edit;
 import io.bactrian.catalog.internal.documents.InFlight;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bactrian.Column;
 import io.bactrian.catalog.internal.documents.DocumentStore.Edit;
-import io.bactrian.catalog.internal.state.Undoable;
+import io.bactrian.catalog.internal.split.Undoable;
 import io.bactrian.internal.apply.ReplayException;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;

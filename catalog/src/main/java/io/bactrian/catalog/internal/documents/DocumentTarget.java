@@ -1,9 +1,9 @@
 package io.bactrian.catalog.internal.documents;
 
 import io.bactrian.catalog.CatalogEntry;
-import io.bactrian.catalog.internal.CatalogTarget;
-import io.bactrian.catalog.internal.state.SplitTarget;
-import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.catalog.internal.session.CatalogTarget;
+import io.bactrian.catalog.internal.split.SplitTarget;
+import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.Session;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;

@@ -2,7 +2,7 @@ package io.bactrian.catalog.internal.documents;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bactrian.catalog.internal.Digests;
+import io.bactrian.catalog.internal.connection.Digests;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.RefusalException;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,6 @@
 package io.bactrian.catalog.internal.documents;
 
-import io.bactrian.catalog.internal.Digests;
+import io.bactrian.catalog.internal.connection.Digests;
 import io.bactrian.catalog.internal.documents.DocumentStore.Edit;
 import io.bactrian.internal.log.Input;
 import io.bactrian.internal.log.Output;

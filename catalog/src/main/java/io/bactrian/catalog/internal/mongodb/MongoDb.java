@@ -8,7 +8,7 @@ import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.ErrorClassifier.Signal;
 import io.bactrian.catalog.TargetProvider;
-import io.bactrian.catalog.internal.ClientErrors;
+import io.bactrian.catalog.internal.connection.ClientErrors;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -10,8 +10,8 @@ import static com.mongodb.client.model.Filters.or;
 import static com.mongodb.client.model.Updates.set;
 import static io.bactrian.catalog.internal.mongodb.StateCollection.TEXT;
 
-import io.bactrian.catalog.internal.Digests;
-import io.bactrian.catalog.internal.StoredText;
+import io.bactrian.catalog.internal.connection.Digests;
+import io.bactrian.catalog.internal.state.StoredText;
 import io.bactrian.internal.log.Input;
 import io.bactrian.internal.log.Output;
 import io.bactrian.internal.log.ValueCodec;

@@ -11,7 +11,7 @@ import static io.bactrian.catalog.internal.mongodb.StateCollection.TEXT;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
 import com.mongodb.client.model.Updates;
-import io.bactrian.catalog.internal.StoredText;
+import io.bactrian.catalog.internal.state.StoredText;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.PipelineRecord;
 import io.bactrian.spi.RefusalException;

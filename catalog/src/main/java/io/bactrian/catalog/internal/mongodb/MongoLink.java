@@ -14,7 +14,7 @@ import com.mongodb.client.model.Filters;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
-import io.bactrian.catalog.internal.ClientErrors;
+import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;

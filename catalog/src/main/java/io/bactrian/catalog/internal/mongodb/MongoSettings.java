@@ -4,7 +4,7 @@ import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoClient;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
 import io.bactrian.catalog.internal.documents.Shared;
-import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.catalog.internal.split.StateStores;
 
 /**
  * How a MongoDB target is written.

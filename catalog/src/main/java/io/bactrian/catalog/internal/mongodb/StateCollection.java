@@ -12,7 +12,7 @@ import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
-import io.bactrian.catalog.internal.StoredText;
+import io.bactrian.catalog.internal.state.StoredText;
 import io.bactrian.catalog.jdbc.Tuning;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import com.azure.cosmos.CosmosClientBuilder;
 import io.bactrian.catalog.contract.DocumentContract;
 import io.bactrian.catalog.contract.Subject.Gap;
 import io.bactrian.catalog.internal.documents.Shared;
-import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.Target;
 import io.bactrian.testkit.Daemons;
 import java.util.Set;

@@ -8,7 +8,7 @@ import com.couchbase.client.java.kv.ReplicateTo;
 import io.bactrian.catalog.contract.DocumentContract;
 import io.bactrian.catalog.contract.Subject.Gap;
 import io.bactrian.catalog.internal.documents.Shared;
-import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.Target;
 import io.bactrian.testkit.CouchbaseServer;
 import java.time.Duration;

@@ -7,7 +7,7 @@ import io.bactrian.catalog.contract.StateContract;
 import io.bactrian.catalog.contract.Subject;
 import io.bactrian.catalog.contract.Subject.Gap;
 import io.bactrian.catalog.internal.documents.Shared;
-import io.bactrian.catalog.internal.state.StateStores;
+import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.Target;
 import io.bactrian.testkit.MongoServer;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package io.bactrian.camel.internal.changelog;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.targets.TargetFactory;
-import io.bactrian.camel.internal.targets.TargetRequest;
+import io.bactrian.camel.internal.endpoints.TargetFactory;
+import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.catalog.Catalog;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.internal.options.TargetOptions;

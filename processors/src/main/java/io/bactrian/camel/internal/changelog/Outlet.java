@@ -1,8 +1,8 @@
 package io.bactrian.camel.internal.changelog;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.StockEndpoints;
-import io.bactrian.camel.internal.targets.TargetRequest;
+import io.bactrian.camel.internal.endpoints.StockEndpoints;
+import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.OutageException;
 import java.util.Map;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bactrian.Column;
 import io.bactrian.Shape;
-import io.bactrian.camel.internal.events.ExactTypes;
+import io.bactrian.catalog.internal.envelope.ExactTypes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.bactrian.camel.internal.kafka;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.StockEndpoints;
+import io.bactrian.camel.internal.endpoints.StockEndpoints;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.OutageException;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.bactrian.camel.internal.kafka;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.internal.pipeline.Feed;
+import io.bactrian.internal.source.Feed;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;

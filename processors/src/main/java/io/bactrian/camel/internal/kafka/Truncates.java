@@ -1,7 +1,7 @@
 package io.bactrian.camel.internal.kafka;
 
 import io.bactrian.Change;
-import io.bactrian.internal.pipeline.Feed;
+import io.bactrian.internal.source.Feed;
 import io.bactrian.spi.Notification;
 import java.time.Duration;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package io.bactrian.camel.internal.keyed;
 
 import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.targets.TargetRequest;
-import io.bactrian.catalog.internal.ClientErrors;
+import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.InFlight;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Delivery;

@@ -2,8 +2,8 @@ package io.bactrian.camel.internal.keyed;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.changelog.ChangeLogTargets;
-import io.bactrian.camel.internal.targets.TargetFactory;
-import io.bactrian.camel.internal.targets.TargetRequest;
+import io.bactrian.camel.internal.endpoints.TargetFactory;
+import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Target;

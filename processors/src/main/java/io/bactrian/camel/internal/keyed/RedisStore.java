@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.targets.TargetRequest;
-import io.bactrian.catalog.internal.ClientErrors;
+import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.JsonValues;
 import io.bactrian.catalog.internal.documents.KeyText;
 import io.bactrian.spi.ChangeSink;

@@ -1,0 +1,2 @@
+/** One JDBC connection: its transaction, its errors and its tables. */
+package io.bactrian.catalog.internal.connection;

@@ -1,0 +1,2 @@
+/** Reads Debezium's change events as changes. */
+package io.bactrian.catalog.internal.envelope;

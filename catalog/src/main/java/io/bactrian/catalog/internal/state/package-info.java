@@ -1,0 +1,2 @@
+/** A pipeline's state in the {@code bactrian_*} tables. */
+package io.bactrian.catalog.internal.state;

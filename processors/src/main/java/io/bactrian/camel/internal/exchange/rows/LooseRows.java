@@ -1,0 +1,35 @@
+package io.bactrian.camel.internal.exchange.rows;
+
+import io.bactrian.Change;
+import io.bactrian.Column;
+import io.bactrian.ConfigurationException;
+import io.bactrian.Row;
+import io.bactrian.Shape;
+import io.bactrian.Transaction;
+import io.bactrian.catalog.internal.envelope.Untyped;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes inserts of maps for a target without a schema. Each value's class is its type. */
+record LooseRows(Tables tables) implements Intake {
+    @Override
+    public List<Change> inserts(@Nullable Object item, Transaction transaction) {
+        Map<?, ?> fields = MapRows.fields(item, tables);
+        String table = MapRows.entity(tables).table();
+        List<String> key = tables.options().of(table).keyColumns();
+        if (key.isEmpty()) {
+            throw new ConfigurationException("Cannot write to \"" + tables.target()
+                    + "\": it does not say which fields are the key. Set the option keyColumns.");
+        }
+        List<Column> columns = new ArrayList<>();
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Map.Entry<?, ?> field : fields.entrySet()) {
+            Object value = MapRows.plain(field);
+            columns.add(new Column(String.valueOf(field.getKey()), Untyped.typeOf(field.getValue(), value)));
+            values.add(value);
+        }
+        return List.of(Change.insert(Row.of(new Shape("", table, columns, key), values.toArray()), transaction));
+    }
+}

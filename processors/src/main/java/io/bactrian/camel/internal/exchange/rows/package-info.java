@@ -1,0 +1,2 @@
+/** Makes rows of message bodies. */
+package io.bactrian.camel.internal.exchange.rows;

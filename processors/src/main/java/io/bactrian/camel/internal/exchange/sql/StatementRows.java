@@ -1,0 +1,309 @@
+package io.bactrian.camel.internal.exchange.sql;
+
+import io.bactrian.Change;
+import io.bactrian.Column;
+import io.bactrian.ColumnType;
+import io.bactrian.ConfigurationException;
+import io.bactrian.Operation;
+import io.bactrian.Row;
+import io.bactrian.Shape;
+import io.bactrian.Transaction;
+import io.bactrian.camel.internal.exchange.rows.Intake;
+import io.bactrian.camel.internal.exchange.rows.MapRows;
+import io.bactrian.camel.internal.exchange.rows.Tables;
+import io.bactrian.camel.internal.exchange.sql.Insert.Source;
+import io.bactrian.camel.internal.exchange.sql.UserSql.Call;
+import io.bactrian.catalog.internal.envelope.Untyped;
+import io.bactrian.internal.Values;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes rows of the calls that one exchange would make of the user's statement. A row has the columns whose values the
+ * statement shows, by which the strategies decide. Beside them it carries the call itself, in columns that no table has,
+ * so that a backlog can replay it without the exchange.
+ */
+public final class StatementRows implements Intake {
+    private static final String SQL = "?";
+    private static final String FIELD = "?:";
+
+    private final Function<@Nullable Object, Call> binder;
+    private final Exchange exchange;
+    private final Inserts inserts;
+    private final Tables tables;
+    private final boolean upserts;
+    private final Map<List<?>, Shape> shapes = new HashMap<>();
+
+    /** {@code upserts}: whether there is an {@code upsertUri}. */
+    StatementRows(UserSql endpoint, Exchange exchange, Inserts inserts, Tables tables, boolean upserts) {
+        this.binder = endpoint.binder(exchange);
+        this.exchange = exchange;
+        this.inserts = inserts;
+        this.tables = tables;
+        this.upserts = upserts;
+    }
+
+    /** The call that a row carries. A value that the source did not send is {@link Row#ABSENT}. */
+    static Call call(Row row) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (int at = row.shape().indexOf(SQL + 0); at >= 0; at = row.shape().indexOf(SQL + values.size())) {
+            values.add(row.value(at));
+        }
+        return new Call(String.valueOf(row.get(SQL)), values);
+    }
+
+    static boolean carriesCall(@Nullable Row row) {
+        return row != null && row.containsKey(SQL);
+    }
+
+    /** A shape without the columns that carry a call. */
+    public static Shape shown(Shape shape) {
+        int call = shape.indexOf(SQL);
+        return call < 0
+                ? shape
+                : new Shape(shape.schema(), shape.table(), shape.columns().subList(0, call), shape.key());
+    }
+
+    /** The source's own row of a change, whether or not it was made from a call. */
+    static Map<String, Object> fields(Change change) {
+        if (!carriesCall(change.after())) {
+            return change.row();
+        }
+        Map<String, Object> fields = new LinkedHashMap<>();
+        change.row().forEach((name, value) -> {
+            if (name.startsWith(FIELD)) {
+                fields.put(name.substring(FIELD.length()), value);
+            }
+        });
+        return fields;
+    }
+
+    /** The column that each value of a statement goes into; null where the table has none. */
+    static List<@Nullable TableColumn> columns(Insert insert, Table table) {
+        List<@Nullable TableColumn> columns = new ArrayList<>();
+        for (int i = 0; i < insert.values().size(); i++) {
+            int position = insert.columns().isEmpty()
+                    ? i
+                    : i < insert.columns().size()
+                            ? table.indexOf(insert.columns().get(i))
+                            : -1;
+            columns.add(
+                    position >= 0 && position < table.columns().size()
+                            ? table.columns().get(position)
+                            : null);
+        }
+        return columns;
+    }
+
+    /** One for each row of the statement that the item makes. */
+    @Override
+    public List<Change> inserts(@Nullable Object item, Transaction transaction) {
+        Call call = binder.apply(item);
+        List<Insert> rows = inserts.read(call.sql());
+        Shape entity = rows.isEmpty() || !tables.options().defaults().table().contains("${")
+                ? MapRows.entity(tables)
+                : new Shape("", rows.get(0).table(), List.of(), List.of());
+        if (rows.isEmpty()) {
+            return List.of(Change.insert(row(entity, call, null, item, true), transaction));
+        }
+        return rows.stream()
+                .map(insert -> Change.insert(
+                        row(
+                                entity,
+                                new Call(
+                                        insert.sql(),
+                                        call.values().subList(insert.offset(), insert.offset() + insert.parameters())),
+                                insert,
+                                item,
+                                true),
+                        transaction))
+                .toList();
+    }
+
+    /** Each image of the row becomes what the statement would write. */
+    @Override
+    public Change adapt(Change change) {
+        Row before = change.before() == null ? null : adapt(change.before(), false);
+        Row after = change.after() == null ? null : adapt(change.after(), change.operation() == Operation.INSERT);
+        Shape shape = after != null
+                ? after.shape()
+                : before != null
+                        ? before.shape()
+                        : new Shape(change.shape().schema(), change.shape().table(), keyColumns(change), List.of());
+        return new Change(shape, change.operation(), before, after, change.transaction());
+    }
+
+    /** A truncate has no row, and only needs a shape that its table fits. */
+    private List<Column> keyColumns(Change truncate) {
+        return tables.key(truncate.shape()).stream()
+                .map(name -> new Column(name, Values.typeOf(null)))
+                .toList();
+    }
+
+    private Row adapt(Row source, boolean inserting) {
+        Map<String, @Nullable Object> item = new LinkedHashMap<>();
+        for (Column column : source.shape().columns()) {
+            item.put(column.name(), source.containsKey(column.name()) ? source.get(column.name()) : Unsent.VALUE);
+        }
+        Call call = binder.apply(item);
+        List<Insert> rows = inserts.read(call.sql());
+        if (rows.size() > 1) {
+            throw new ConfigurationException("The statement inserts several rows for one change. Make it insert one.");
+        }
+        return row(source.shape(), call, rows.isEmpty() ? null : rows.get(0), source, inserting);
+    }
+
+    private Row row(Shape entity, Call call, @Nullable Insert insert, @Nullable Object item, boolean inserting) {
+        boolean stored = item instanceof Row;
+        Table table = tables.require(entity);
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        if (insert != null) {
+            shown(insert, call, table, stored, values);
+        } else {
+            named(entity, item, table, stored, values);
+        }
+        List<String> filled = List.copyOf(values.keySet());
+        List<String> key = tables.key(entity, filled::contains);
+        boolean computes = insert != null
+                && insert.values().stream()
+                        .anyMatch(value -> value.source() == Source.COMPUTED
+                                && !call.values()
+                                        .subList(value.from(), value.to())
+                                        .contains(Unsent.VALUE));
+        if (!key.isEmpty() && (computes || (upserts && inserting))) {
+            fillOneMore(table, key, values);
+        }
+        List<@Nullable Object> parameters = insert == null ? call.values() : withNumbers(insert, call, table);
+        values.put(SQL, call.sql());
+        for (int i = 0; i < call.values().size(); i++) {
+            Object value = parameters.get(i);
+            values.put(SQL + i, value instanceof Unsent ? Row.ABSENT : stored ? Values.normalize(value) : value);
+        }
+        if (upserts && item instanceof Row source) {
+            source.forEach((name, value) -> values.put(FIELD + name, value));
+        }
+        List<String> names = List.copyOf(values.keySet());
+        Shape shape = shapes.computeIfAbsent(
+                List.of(entity.entity(), names),
+                unused -> new Shape(
+                        entity.schema(),
+                        entity.table(),
+                        names.stream().map(name -> column(table, name)).toList(),
+                        key));
+        return Row.of(shape, values.values().toArray());
+    }
+
+    /** Text that goes straight into a column of numbers is bound as the number that its key is looked up by. */
+    private static List<@Nullable Object> withNumbers(Insert insert, Call call, Table table) {
+        List<@Nullable Object> parameters = new ArrayList<>(call.values());
+        List<@Nullable TableColumn> columns = columns(insert, table);
+        for (int i = 0; i < columns.size(); i++) {
+            Insert.Value value = insert.values().get(i);
+            TableColumn column = columns.get(i);
+            if (column != null
+                    && value.text().equals("?")
+                    && Tables.typed(parameters.get(value.from()), column) instanceof Number number) {
+                parameters.set(value.from(), number);
+            }
+        }
+        return parameters;
+    }
+
+    private static Column column(Table table, String name) {
+        int position = table.indexOf(name);
+        return new Column(
+                name,
+                position < 0
+                        ? Values.typeOf(null)
+                        : table.columns().get(position).type());
+    }
+
+    private void shown(Insert insert, Call call, Table table, boolean stored, Map<String, @Nullable Object> values) {
+        tables.describer()
+                .apply(insert.table(), Tables.named(insert.table()))
+                .filter(own ->
+                        !own.id().equals(table.id()) && !own.uniqueIndexes().isEmpty())
+                .ifPresent(own -> {
+                    throw new ConfigurationException("The statement inserts into " + own.id()
+                            + ", but the option table names " + table.id() + ". Correct it, or leave it out.");
+                });
+        List<@Nullable TableColumn> columns = columns(insert, table);
+        for (int i = 0; i < columns.size(); i++) {
+            Insert.Value value = insert.values().get(i);
+            TableColumn column = columns.get(i);
+            if (column != null && value.source() == Source.PARAMETER) {
+                values.put(column.name(), seen(call.values().get(value.from()), column, stored));
+            } else if (column != null && value.source() == Source.LITERAL) {
+                values.put(column.name(), seen(value.literal(), column, stored));
+            }
+        }
+    }
+
+    /** A statement of another form shows nothing, so the body's fields are taken to be named as the columns are. */
+    private void named(
+            Shape entity, @Nullable Object item, Table table, boolean stored, Map<String, @Nullable Object> values) {
+        Map<?, ?> fields = item instanceof Map<?, ?> map ? map : Collections.emptyMap();
+        fields.forEach((name, value) -> {
+            int position = table.indexOf(String.valueOf(name));
+            if (position >= 0) {
+                TableColumn column = table.columns().get(position);
+                values.put(column.name(), seen(value, column, stored));
+            }
+        });
+        for (String name : tables.key(entity)) {
+            int position = table.indexOf(name);
+            Object header = exchange.getIn().getHeader(name);
+            if (position >= 0 && header != null) {
+                TableColumn column = table.columns().get(position);
+                values.putIfAbsent(column.name(), seen(header, column, stored));
+            }
+        }
+    }
+
+    /** An overwrite that sets no column would not be written, although the statement has more to set than it shows. */
+    private static void fillOneMore(Table table, List<String> key, Map<String, @Nullable Object> values) {
+        List<Integer> keyed = key.stream().map(table::indexOf).toList();
+        if (values.keySet().stream().allMatch(name -> keyed.contains(table.indexOf(name)))) {
+            IntStream.range(0, table.columns().size())
+                    .filter(position -> !keyed.contains(position))
+                    .mapToObj(table.columns()::get)
+                    .filter(column -> column.access() == TableColumn.Access.WRITABLE)
+                    .min(Comparator.comparing(column -> table.uniqueIndexes().stream()
+                            .anyMatch(index -> index.columns().contains(column.name()))))
+                    .ifPresent(column -> values.put(column.name(), null));
+        }
+    }
+
+    /** What a parameter will be in its column. A driver takes a time without a zone to be in the JVM's. */
+    private static @Nullable Object seen(@Nullable Object value, TableColumn column, boolean atUtc) {
+        try {
+            Object plain = value == null ? null : Untyped.plain(value);
+            if (!atUtc && column.type().kind() == ColumnType.Kind.INSTANT) {
+                Object time = plain instanceof String text ? Values.parse(text, ColumnType.Kind.TIMESTAMP) : plain;
+                plain = value instanceof java.sql.Timestamp exact
+                        ? Values.normalize(exact.toInstant())
+                        : time instanceof LocalDateTime wall
+                                ? Values.normalize(wall.atZone(ZoneId.systemDefault()))
+                                : plain;
+            } else if (value != null && value.getClass() == java.util.Date.class) {
+                plain = LocalDateTime.ofInstant(((java.util.Date) value).toInstant(), ZoneId.systemDefault());
+            }
+            return Tables.typed(plain, column);
+        } catch (IllegalArgumentException onlyTheDriverKnowsIt) {
+            return Row.ABSENT;
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Runs a pipeline behind a stock {@code debezium-*} consumer. */
+package io.bactrian.camel.internal.stock;

@@ -1,0 +1,22 @@
+package io.bactrian.sources.internal.capture;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.sources.internal.debezium.DebeziumOptions;
+import io.bactrian.spi.OutageException;
+import java.util.List;
+
+/** The source of one pipeline, not yet connected. */
+public interface SourceConnector {
+    DebeziumOptions options();
+
+    /** What the snapshot locks and promises under these options. It needs no connection. */
+    List<Finding> terms();
+
+    /**
+     * Connects.
+     *
+     * @throws OutageException if the server is out of reach
+     * @throws ConfigurationException if it refuses the login
+     */
+    SourceDatabase connect();
+}

@@ -1,0 +1,2 @@
+/** Debezium's options and its task. */
+package io.bactrian.sources.internal.debezium;

@@ -1,0 +1,228 @@
+package io.bactrian.sources.internal.mysql;
+
+import io.bactrian.Shape;
+import io.bactrian.internal.source.Feed;
+import io.bactrian.sources.internal.capture.Finding;
+import io.bactrian.sources.internal.capture.Log;
+import io.bactrian.sources.internal.capture.Snapshot;
+import io.bactrian.sources.internal.capture.SourceDatabase;
+import io.bactrian.sources.internal.capture.SourceTable;
+import io.bactrian.sources.internal.capture.Trail;
+import io.bactrian.spi.Notification.Level;
+import io.bactrian.spi.OutageException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A MySQL or MariaDB source. Nothing is created there: the binlog carries every table, and is kept for a set time. */
+final class MySqlDatabase implements SourceDatabase {
+    /** The catalog is slow to read. It is read again after a statement in the binlog, and at this age. */
+    private static final Duration CATALOG_AGE = Duration.ofMinutes(1);
+
+    private final MySqlConnector connector;
+    private final MySqlSql sql;
+    private final MySqlCatalog catalog;
+    private final Map<BinlogPosition, Optional<BinlogPosition>> takeovers = new HashMap<>();
+    private @Nullable List<SourceTable> tables;
+    private long readAt;
+
+    MySqlDatabase(MySqlConnector connector) {
+        this.connector = connector;
+        this.sql = connector.open();
+        this.catalog = new MySqlCatalog(sql, connector.options());
+        sql.timeOutAfter(Duration.ofSeconds(60));
+    }
+
+    @Override
+    public List<Finding> findings() {
+        return MySqlSettings.of(connector, sql);
+    }
+
+    @Override
+    public List<SourceTable> tables() {
+        if (tables == null || System.nanoTime() - readAt > CATALOG_AGE.toNanos()) {
+            tables = readTables();
+            readAt = System.nanoTime();
+        }
+        return tables;
+    }
+
+    private List<SourceTable> readTables() {
+        Collection<MySqlCatalog.Entry> entries = catalog.tables().values();
+        boolean logsCascades = sql.show("show global variables like 'innodb_native_foreign_keys'")
+                .containsValue("OFF");
+        Map<String, List<MySqlCatalog.Cascade>> unlogged = logsCascades
+                ? Map.of()
+                : catalog.cascades(
+                        entries.stream().map(MySqlCatalog.Entry::table).toList());
+        Predicate<String> logged = MySqlSettings.loggedDatabases(sql);
+        return entries.stream()
+                .map(entry -> assess(
+                        entry,
+                        logged.test(entry.table().schema()),
+                        unlogged.getOrDefault(entry.table().entity(), List.of())))
+                .toList();
+    }
+
+    private SourceTable assess(MySqlCatalog.Entry entry, boolean logged, List<MySqlCatalog.Cascade> unlogged) {
+        MySqlTable table = entry.table();
+        Optional<String> refusal;
+        if (!entry.readable()) {
+            refusal = Optional.of("the user may not read it. Run GRANT SELECT ON " + table.quoted() + " TO "
+                    + MySqlSql.quote(connector.user()));
+        } else if (!logged) {
+            refusal = Optional.of(
+                    "binlog_do_db or binlog_ignore_db keeps its database out of the binlog. Change that, and restart the server");
+        } else if (entry.versioned()) {
+            refusal = Optional.of(
+                    "it is system-versioned, so the binlog mixes its history with its rows. Drop its versioning");
+        } else {
+            refusal = table.obstacle(connector.options());
+        }
+        List<String> notes = new ArrayList<>();
+        unlogged.stream()
+                .map(MySqlCatalog.Cascade::parent)
+                .distinct()
+                .forEach(parent -> notes.add("A foreign key cascades from " + parent
+                        + " to " + table.entity()
+                        + ", and this server's binlog omits the rows that a cascade changes. Give the target's table"
+                        + " the same foreign key, with the same ON DELETE and ON UPDATE."));
+        if (!entry.transactional()) {
+            notes.add("The table " + table.entity()
+                    + " has no transactions, as with MyISAM, so its snapshot locks it against writes"
+                    + " in every snapshotLockingMode. Convert it to InnoDB, or read from a replica.");
+        }
+        table.selected(connector.options()).stream()
+                .filter(HiddenLabels::mayHide)
+                .forEach(column -> notes.add("A label of " + table.entity() + "." + column.name()
+                        + " shows a question mark, which may stand for"
+                        + " an emoji. The stream takes such a label from a row that holds it, and carries the question mark if none does any"
+                        + " longer. If it is an emoji, use a varchar."));
+        return new SourceTable(
+                table.shape(connector.options()),
+                logged,
+                refusal.map(reason -> "Cannot capture " + table.entity() + ": " + reason
+                                + "; or leave the table out with tableExcludeList.")
+                        .orElse(null),
+                !entry.readable(),
+                notes);
+    }
+
+    @Override
+    public List<String> traces() {
+        return List.of();
+    }
+
+    @Override
+    public void removeTraces() {}
+
+    @Override
+    public void checkUnused() {}
+
+    @Override
+    public void publish(List<SourceTable> captured) {}
+
+    @Override
+    public Snapshot begin() {
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.FIRST, entity -> true);
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.BESIDE, entity -> true);
+    }
+
+    @Override
+    public Snapshot snapshotOf(Collection<String> entities) {
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.LATER, Set.copyOf(entities)::contains);
+    }
+
+    /** Where a position is in this server's binlog. */
+    private Optional<BinlogPosition> here(String text) {
+        BinlogPosition position = BinlogPosition.parse(text);
+        return position.server().equals(BinlogPosition.serverOf(sql))
+                ? Optional.of(position)
+                : takeovers.computeIfAbsent(position, old -> Takeover.find(connector, sql, old));
+    }
+
+    @Override
+    public Optional<String> gapAt(String text) {
+        BinlogPosition position = here(text).orElse(null);
+        if (position == null) {
+            BinlogPosition old = BinlogPosition.parse(text);
+            return Optional.of(
+                    connector.place() + " is another server than the one whose binlog the target's position "
+                            + old.place()
+                            + " is in, and "
+                            + (old.gtids().equals(Gtids.UNKNOWN)
+                                    ? "without GTIDs that position cannot be found there."
+                                    : "its binlog has no place after exactly the transactions " + old.gtids()
+                                            + ". If it is a replica that is catching up, start the pipeline again once it has."));
+        }
+        Optional<Long> size = sql.query("show binary logs", row -> Map.entry(row.getString(1), row.getLong(2))).stream()
+                .filter(file -> file.getKey().equals(position.file()))
+                .map(Map.Entry::getValue)
+                .findFirst();
+        if (size.isEmpty()) {
+            return Optional.of(
+                    "The binlog " + position.file() + " of " + connector.place()
+                            + " has been purged, and the target's position is in it. To keep it longer, raise binlog_expire_logs_seconds.");
+        }
+        return size.get() >= position.offset()
+                ? Optional.empty()
+                : Optional.of("The binlog of " + connector.place() + " ends before the target's position "
+                        + position.place() + ". It was reset.");
+    }
+
+    @Override
+    public Log log(String position, Feed feed) {
+        BinlogPosition from = here(position)
+                .orElseThrow(
+                        () -> new OutageException("Another server has taken over " + connector.place() + ".", null));
+        if (!from.toString().equals(position)) {
+            feed.say(
+                    Level.WARNING,
+                    null,
+                    "The source has failed over",
+                    connector.place() + " is another server now. The pipeline goes on at " + from.place()
+                            + " of its binlog, after the same transactions.");
+            feed.commit(from.toString(), Map.of());
+        }
+        return new MySqlLog(connector, sql, feed, from, () -> tables = null);
+    }
+
+    /** The binlog's reader reports every place between two transactions by itself. */
+    @Override
+    public void nudge() {}
+
+    @Override
+    public boolean retainsAfter(String position) {
+        return false;
+    }
+
+    @Override
+    public long estimateRows(Shape table) {
+        return Long.parseLong(sql.value(
+                "select coalesce(max(table_rows), 0) from information_schema.tables where table_schema = ? and table_name = ?",
+                table.schema(),
+                table.table()));
+    }
+
+    @Override
+    public Optional<Trail> trail() {
+        return Optional.of(new MySqlTrail(
+                connector, sql, position -> gapAt(position).isPresent() ? Optional.empty() : here(position)));
+    }
+
+    @Override
+    public void close() {
+        sql.close();
+    }
+}

@@ -1,0 +1,126 @@
+package io.bactrian.sources.internal.mysql;
+
+import io.bactrian.sources.internal.capture.Finding;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** What a MySQL or MariaDB server and its user must be set to. */
+final class MySqlSettings {
+    private static final long SHORT_RETENTION = Duration.ofDays(1).toSeconds();
+
+    private final MySqlConnector connector;
+    private final MySqlSql sql;
+    private final Map<String, String> variables;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private MySqlSettings(MySqlConnector connector, MySqlSql sql) {
+        this.connector = connector;
+        this.sql = sql;
+        this.variables = sql.show("show global variables");
+    }
+
+    static List<Finding> of(MySqlConnector connector, MySqlSql sql) {
+        MySqlSettings settings = new MySqlSettings(connector, sql);
+        settings.checkServer();
+        settings.checkUser();
+        return settings.findings;
+    }
+
+    /** Tells whether the binlog carries a database's rows. */
+    static Predicate<String> loggedDatabases(MySqlSql sql) {
+        return sql
+                .<Predicate<String>>query(sql.showBinlogStatus(), row -> {
+                    String only = row.getString(3);
+                    List<String> listed = List.of((only.isEmpty() ? row.getString(4) : only).split(",", -1));
+                    return database -> listed.contains(database) != only.isEmpty();
+                })
+                .stream()
+                .findFirst()
+                .orElse(database -> true);
+    }
+
+    private void checkServer() {
+        if (!is("log_bin", "ON")) {
+            findings.add(Finding.error(connector.place()
+                    + " writes no binlog. Set log_bin and server_id in its configuration, and restart it."));
+        }
+        require("binlog_format", "ROW", "its binlog holds statements and not rows");
+        require("binlog_row_image", "FULL", "its binlog leaves columns out");
+        require("binlog_row_value_options", "", "its binlog holds only parts of JSON values");
+        if (!is("gtid_mode", "ON")) {
+            findings.add(Finding.info(connector.place()
+                    + " has no GTIDs, so the pipeline cannot follow a failover. For that, set gtid_mode to ON."));
+        }
+        long retention = Long.parseLong(variables.getOrDefault("binlog_expire_logs_seconds", "0"));
+        if (retention > 0 && retention < SHORT_RETENTION) {
+            findings.add(Finding.warning(connector.place() + " keeps its binlog for " + retention
+                    + " seconds, and a longer stop or" + " snapshot loses changes. Raise binlog_expire_logs_seconds."));
+        }
+        if (is("read_only", "ON")
+                && !is(
+                        variables.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates",
+                        "ON")) {
+            findings.add(Finding.error(
+                    connector.place() + " is read-only and does not log what it replicates. Set log_replica_updates"
+                            + " (log_slave_updates on MariaDB), and restart it."));
+        }
+        if (connector.locking.name().contains("PERCONA") && !variables.containsKey("have_backup_locks")) {
+            findings.add(Finding.error(connector.place()
+                    + " has no backup locks, which only Percona Server has. Set snapshotLockingMode to minimal."));
+        }
+    }
+
+    private boolean is(String variable, String value) {
+        return variables.getOrDefault(variable, value).equalsIgnoreCase(value);
+    }
+
+    private void require(String variable, String value, String otherwise) {
+        if (!is(variable, value)) {
+            findings.add(Finding.error(connector.place() + " has " + variable + "=" + variables.get(variable) + ", so "
+                    + otherwise + ". Run SET GLOBAL " + variable + " = '" + value
+                    + "', put that in its configuration, and let the application reconnect."));
+        }
+    }
+
+    private void checkUser() {
+        String grants = String.join("\n", sql.query("show grants", row -> row.getString(1)));
+        String account =
+                "'" + sql.value("select current_user()").replace("'", "''").replaceFirst("@([^@]*)$", "'@'$1") + "'";
+        Map.of(
+                        "REPLICATION SLAVE",
+                        "REPLICATION (SLAVE|REPLICA)",
+                        "REPLICATION CLIENT",
+                        "REPLICATION CLIENT|BINLOG MONITOR|SUPER")
+                .entrySet()
+                .stream()
+                .filter(privilege -> !granted(grants, privilege.getValue(), "\\*\\.\\*"))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .forEach(privilege ->
+                        findings.add(Finding.error("The user " + connector.user() + " may not read the binlog of "
+                                + connector.place() + ". Run GRANT " + privilege + " ON *.* TO " + account + ".")));
+        if (grants.contains("SELECT (")) {
+            findings.add(
+                    Finding.warning(
+                            "The user " + connector.user()
+                                    + " may read only some columns of a table, and the binlog's rows"
+                                    + " cannot be read without the whole definition. Grant SELECT on captured tables as a whole, and use columnExcludeList."));
+        }
+        if (connector.locking != MySqlConnector.Locking.NONE
+                && !granted(grants, "RELOAD|FLUSH_TABLES|LOCK TABLES", "")) {
+            findings.add(Finding.error(
+                    "The user " + connector.user() + " may not take the snapshot's lock on " + connector.place()
+                            + ". Run GRANT RELOAD ON *.* TO " + account + ", or set snapshotLockingMode to none."));
+        }
+    }
+
+    private static boolean granted(String grants, String privileges, String scope) {
+        return Pattern.compile("GRANT .*\\b(ALL PRIVILEGES|" + privileges + ")\\b.* ON " + scope)
+                .matcher(grants)
+                .find();
+    }
+}

@@ -1,0 +1,2 @@
+/** The change sources. This package and those below it are no API: they change without notice. */
+package io.bactrian.sources.internal;

@@ -1,0 +1,84 @@
+package io.bactrian.sources.internal.postgres;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.sources.internal.capture.Finding;
+import io.bactrian.sources.internal.debezium.DebeziumOptions;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a PostgreSQL server and its user must be set to, and what the snapshot does there. */
+final class PostgresSettings {
+    private PostgresSettings() {}
+
+    static List<Finding> terms(DebeziumOptions options) {
+        List<Finding> terms = new ArrayList<>();
+        terms.add(
+                Finding.info(
+                        "The snapshot is the one that PostgreSQL exports with a replication slot. It waits for the"
+                                + " transactions that are open when it begins, blocks no write, and is consistent: no row comes twice."));
+        terms.add(Finding.info(
+                locksAll(options)
+                        ? "snapshotLockingMode=shared: every captured table is locked ACCESS SHARE until the snapshot ends,"
+                                + " which makes ALTER TABLE and TRUNCATE wait."
+                        : "snapshotLockingMode=none: a table is locked ACCESS SHARE from when it is read until the snapshot ends,"
+                                + " which makes ALTER TABLE and TRUNCATE wait. A schema change before that is unsafe for this snapshot:"
+                                + " if it rewrites the table, the copy goes on from a newer one."));
+        options.given("snapshot.isolation.mode")
+                .ifPresent(
+                        mode -> terms.add(
+                                Finding.info(
+                                        "snapshotIsolationMode=" + mode
+                                                + " has no effect: the exported snapshot is read at repeatable read, which takes no row locks.")));
+        return terms;
+    }
+
+    static boolean locksAll(DebeziumOptions options) {
+        return options.config().getString("snapshot.locking.mode", "none").equalsIgnoreCase("shared");
+    }
+
+    static List<Finding> findings(PostgresConnector connector, Sql sql) {
+        String place = connector.place();
+        if (Integer.parseInt(sql.value("show server_version_num")) < 130_000) {
+            return List.of(Finding.error(
+                    place + " is of version " + sql.value("show server_version") + ". Bactrian needs 13 or later."));
+        }
+        List<Finding> findings = new ArrayList<>();
+        String level = sql.value("show wal_level");
+        if (!level.equals("logical")) {
+            findings.add(Finding.error(place + " has wal_level=" + level
+                    + ", so its log holds no rows. Run ALTER SYSTEM SET wal_level = logical, and restart the server."));
+        }
+        if (sql.value("show max_wal_senders").equals("0")) {
+            findings.add(
+                    Finding.error(place + " has max_wal_senders=0, so nobody can read its log. Run ALTER SYSTEM SET"
+                            + " max_wal_senders = 10, and restart the server."));
+        } else {
+            try {
+                connector.open(true).close();
+            } catch (ConfigurationException e) {
+                findings.add(Finding.error(String.valueOf(e.getMessage())));
+            }
+        }
+        int slots = Integer.parseInt(sql.value(
+                "select current_setting('max_replication_slots')::int - count(*) from pg_replication_slots where slot_name <> ?",
+                connector.slot));
+        if (slots < 1) {
+            findings.add(Finding.error(
+                    place + " has no free replication slot. Drop one that is unused, or raise max_replication_slots."));
+        } else if (slots < 2) {
+            findings.add(
+                    Finding.warning(place + " has no replication slot to spare. A reload, a new table and verify each"
+                            + " need one for a moment. Raise max_replication_slots."));
+        }
+        if (sql.value("show max_slot_wal_keep_size").equals("-1")) {
+            findings.add(Finding.info(place + " keeps its log without limit for as long as the pipeline is not running."
+                    + " To bound that, set max_slot_wal_keep_size."));
+        }
+        if (sql.value("show server_encoding").equals("SQL_ASCII")) {
+            findings.add(Finding.warning(
+                    place + " has the encoding SQL_ASCII, so it may hold text that is no UTF-8, which it"
+                            + " then refuses to send. Mend such values, or convert the database."));
+        }
+        return findings;
+    }
+}

@@ -1,0 +1,325 @@
+package io.bactrian.sources.internal.relational;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bactrian.Change;
+import io.bactrian.Shape;
+import io.bactrian.Transaction;
+import io.bactrian.internal.source.Feed;
+import io.bactrian.internal.source.Phase;
+import io.bactrian.sources.internal.capture.Finding;
+import io.bactrian.sources.internal.capture.Log;
+import io.bactrian.sources.internal.capture.Snapshot;
+import io.bactrian.sources.internal.capture.SourceDatabase;
+import io.bactrian.sources.internal.capture.SourceTable;
+import io.bactrian.sources.internal.capture.Trail;
+import io.bactrian.sources.internal.debezium.JournalHistory;
+import io.bactrian.spi.Notification.Level;
+import io.bactrian.spi.OutageException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source that Debezium's connector reads. Debezium's snapshot cannot be resumed, and may overlap the log. So it is
+ * {@linkplain Stage staged} and brought to one position first, and is then copied as any other source's is.
+ */
+final class RelationalDatabase implements SourceDatabase {
+    private static final long STAGE_MEMORY = 32 << 20;
+    private static final Duration CATALOG_AGE = Duration.ofSeconds(15);
+    private static final Duration PAUSE = Duration.ofMillis(200);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration READERS_PATIENCE = Duration.ofMinutes(10);
+
+    /** What removes or brings rows, with no event for any of them. */
+    private static final Pattern UNLOGGED =
+            Pattern.compile("(?is).*\\b(drop|truncate|exchange)\\s+(sub)?partitions?\\b.*|\\s*drop\\s+table\\b.*");
+
+    private final RelationalSource source;
+    private final Server server;
+    private @Nullable Feed feed;
+    private @Nullable Definitions definitions;
+    private long describedAt;
+    private @Nullable String trailed;
+
+    RelationalDatabase(RelationalSource source, Server server) {
+        this.source = source;
+        this.server = server;
+    }
+
+    @Override
+    public void serve(Feed pipeline) {
+        feed = pipeline;
+    }
+
+    @Override
+    public List<Finding> findings() {
+        return server.findings();
+    }
+
+    private Definitions definitions() {
+        return definitions != null && System.nanoTime() - describedAt < CATALOG_AGE.toNanos()
+                ? definitions
+                : describe();
+    }
+
+    private Definitions describe() {
+        Definitions fresh = new Definitions(source.options());
+        server.describe(fresh);
+        definitions = fresh;
+        describedAt = System.nanoTime();
+        return fresh;
+    }
+
+    @Override
+    public List<SourceTable> tables() {
+        return definitions().all().stream()
+                .map(table -> table.assess(server.hasChangeTables(), !server.wasInterrupted(table.entity())))
+                .toList();
+    }
+
+    @Override
+    public boolean fills(Shape table, String column) {
+        return definitions()
+                .find(table.entity())
+                .filter(found -> found.fills(column))
+                .isPresent();
+    }
+
+    @Override
+    public List<String> traces() {
+        return server.traces();
+    }
+
+    @Override
+    public void removeTraces() {
+        server.removeTraces();
+    }
+
+    @Override
+    public void checkUnused() {}
+
+    /** Which tables are logged is for the source's administrator to say. */
+    @Override
+    public void publish(List<SourceTable> tables) {}
+
+    @Override
+    public Snapshot begin() {
+        return take(true);
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return take(false);
+    }
+
+    private Snapshot take(boolean first) {
+        List<String> due = feed == null ? null : feed.toCopy();
+        List<Shape> wanted = describe().all().stream()
+                .filter(table -> table.isUsable() && (due == null || due.contains(table.entity())))
+                .map(Definition::shape)
+                .toList();
+        if (feed != null) {
+            feed.enter(Phase.SNAPSHOT);
+        }
+        await(() -> Optional.of("").filter(any -> server.hasLog()));
+        Stage stage = new Stage(wanted, STAGE_MEMORY);
+        try {
+            List<byte[]> history = Collections.synchronizedList(new ArrayList<>());
+            if (!server.hasChangeTables()) {
+                return new StagedSnapshot(server, stage, fill(stage, wanted, history::add), history, first);
+            }
+            String position =
+                    wanted.isEmpty() ? await(server.present()) : readOn(fill(stage, wanted, entry -> {}), stage::add);
+            return new StagedSnapshot(server, stage, position, history, first);
+        } catch (RuntimeException | Error e) {
+            stage.close();
+            throw e;
+        }
+    }
+
+    /** Runs Debezium's snapshot, and returns the position from which the log has all that it may not have seen. */
+    private String fill(Stage stage, List<Shape> wanted, Consumer<byte[]> journal) {
+        Map<String, String> properties = properties();
+        properties.put("snapshot.mode", wanted.isEmpty() ? "no_data" : "initial_only");
+        properties.remove("snapshot.include.collection.list");
+        if (!wanted.isEmpty()) {
+            // Debezium matches a name that begins with the database's, and splits the list at commas.
+            properties.put(
+                    "snapshot.include.collection.list",
+                    wanted.stream()
+                            .map(shape ->
+                                    "(.*\\.)?" + Pattern.quote(shape.entity()).replace(",", "\\E\\x2c\\Q"))
+                            .collect(Collectors.joining(",")));
+        }
+        RowDecoder decoder = decoder();
+        Transaction transaction = new Transaction("snapshot", "", 0, true);
+        String position = null;
+        try (RelationalSource.Records records = source.start(properties, null, List.of(), journal)) {
+            while (true) {
+                attend();
+                for (SourceRecord record : records.poll()) {
+                    Message message = Message.of(record);
+                    if (message.kind() == Message.Kind.CHANGE) {
+                        decoder.decode(message, transaction).ifPresent(stage::add);
+                    } else if (message.kind() != Message.Kind.OTHER) {
+                        position = server.position(position, message.offset());
+                    }
+                    // The only heartbeat of a snapshot follows its last row.
+                    if (message.kind() == Message.Kind.HEARTBEAT) {
+                        return requireNonNull(position);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Reads the log from a position until it covers all that has been committed by now, and returns where that is. */
+    private String readOn(String position, Consumer<Change> changes) {
+        String goal = await(server.present());
+        if (server.compare(position, goal) >= 0) {
+            return position;
+        }
+        var reader = new Log.Listener() {
+            @Nullable
+            String reached;
+
+            @Override
+            public void change(Change change) {
+                if (reached == null) {
+                    changes.accept(change);
+                }
+            }
+
+            @Override
+            public void end(String end) {
+                reached = reached == null && server.compare(end, goal) >= 0 ? end : reached;
+            }
+        };
+        try (Log log = open(position, List.of(), entry -> {}, statement -> {})) {
+            while (reader.reached == null) {
+                attend();
+                log.poll(reader);
+            }
+            return reader.reached;
+        }
+    }
+
+    private String await(Supplier<Optional<String>> answer) {
+        long since = System.nanoTime();
+        boolean said = false;
+        for (Optional<String> found = answer.get(); ; found = answer.get()) {
+            if (found.isPresent()) {
+                return found.get();
+            }
+            String reason = "The capture program of " + source.place()
+                    + " has not caught up with its log. See to it that it runs.";
+            if (feed == null && System.nanoTime() - since > READERS_PATIENCE.toNanos()) {
+                throw new OutageException(reason, null);
+            } else if (feed != null && !said && System.nanoTime() - since > PATIENCE.toNanos()) {
+                said = true;
+                feed.say(Level.WARNING, null, "The snapshot waits for the source", reason);
+            }
+            attend();
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+
+    /** Lets the pipeline do its other work during a long read, and stop. */
+    private void attend() {
+        if (Thread.currentThread().isInterrupted() || (feed != null && !feed.isOpen())) {
+            throw new OutageException("The snapshot was interrupted.", null);
+        } else if (feed != null) {
+            feed.idle();
+        }
+    }
+
+    /** Two tasks of one name would wait for each other's metrics. */
+    private Map<String, String> properties() {
+        Map<String, String> properties = source.properties();
+        if (feed == null) {
+            properties.merge("topic.prefix", "_reader", String::concat);
+        }
+        return properties;
+    }
+
+    private RowDecoder decoder() {
+        return new RowDecoder(source.origin(), definitions(), this::describe);
+    }
+
+    @Override
+    public Optional<String> gapAt(String position) {
+        return server.gapAt(position);
+    }
+
+    @Override
+    public Log log(String position, Feed pipeline) {
+        Consumer<Message> statements = statement -> warn(statement, pipeline);
+        return server.hasChangeTables()
+                ? open(position, List.of(), entry -> {}, statements)
+                : open(position, JournalHistory.entries(pipeline), JournalHistory.journal(pipeline), statements);
+    }
+
+    private static void warn(Message statement, Feed pipeline) {
+        String ddl = statement.value().getString("ddl");
+        if (ddl != null && UNLOGGED.matcher(ddl).matches() && pipeline.copy(statement.entity()) != null) {
+            pipeline.say(
+                    Level.WARNING,
+                    statement.entity(),
+                    "Rows not logged for " + statement.entity(),
+                    "The source dropped, truncated or exchanged the table or one of its partitions, and its log does not list"
+                            + " those rows. The target still has the old ones. Run bactrian verify --repair --delete.");
+        }
+    }
+
+    /** Without a history, the task reads the tables' columns as they are now, and locks nothing for that. */
+    private Log open(String position, List<byte[]> history, Consumer<byte[]> journal, Consumer<Message> statements) {
+        Map<String, String> properties = properties();
+        properties.remove("snapshot.include.collection.list");
+        if (history.isEmpty()) {
+            properties.putAll(Map.of(
+                    "snapshot.mode", "recovery",
+                    "snapshot.isolation.mode", "read_committed",
+                    "snapshot.locking.mode", "none",
+                    "snapshot.delay.ms", "0",
+                    "schema.history.internal.store.only.captured.tables.ddl", "true"));
+        }
+        RowDecoder decoder = decoder();
+        Boundaries boundaries = server.boundaries(position);
+        return new RelationalLog(
+                source.start(properties, server.offset(position), history, journal),
+                position,
+                boundaries,
+                decoder,
+                statements);
+    }
+
+    /** These logs show progress by themselves. */
+    @Override
+    public void nudge() {}
+
+    @Override
+    public boolean retainsAfter(String position) {
+        return false;
+    }
+
+    @Override
+    public Optional<Trail> trail() {
+        return Optional.of((position, changes) -> trailed = readOn(trailed != null ? trailed : position, changes));
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

@@ -1,0 +1,142 @@
+package io.bactrian.sources.internal.relational;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bactrian.Change;
+import io.bactrian.Column;
+import io.bactrian.ColumnType;
+import io.bactrian.ColumnType.Kind;
+import io.bactrian.Row;
+import io.bactrian.Shape;
+import io.bactrian.Transaction;
+import io.bactrian.catalog.internal.envelope.ConnectValues;
+import io.bactrian.catalog.internal.envelope.Encoding;
+import io.bactrian.internal.Values;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes changes of a relational connector's events, the snapshot's and the log's alike. An event has the columns of its own
+ * time. They get the catalog's types, which are more exact, unless they are of another kind by now.
+ */
+final class RowDecoder {
+    private static final Set<Kind> INTEGERS = EnumSet.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT);
+    private static final Set<Kind> TEXTS = EnumSet.of(Kind.CHAR, Kind.TEXT, Kind.UUID, Kind.JSON, Kind.OTHER);
+
+    /** How the events of one table are read, for as long as they have one schema. */
+    private record Layout(Schema schema, @Nullable Shape shape, List<ConnectValues> readers) {}
+
+    private final Encoding encoding;
+    private final Supplier<Definitions> fresh;
+    private final Map<String, Layout> layouts = new HashMap<>();
+    private Definitions tables;
+
+    /** {@code fresh} looks into the catalog again. */
+    RowDecoder(String origin, Definitions tables, Supplier<Definitions> fresh) {
+        this.encoding = Encoding.of(origin);
+        this.tables = tables;
+        this.fresh = fresh;
+    }
+
+    /** Nothing if its table is not selected. */
+    Optional<Change> decode(Message message, Transaction transaction) {
+        Layout layout = layout(message);
+        Shape shape = layout.shape;
+        if (shape == null) {
+            return Optional.empty();
+        }
+        Row before = row(layout, shape, message.value().getStruct("before"));
+        Row after = row(layout, shape, message.value().getStruct("after"));
+        String operation = message.value().getString("op");
+        return Optional.of(
+                switch (operation) {
+                    case "r", "c" -> Change.insert(requireNonNull(after), transaction);
+                    case "u" -> Change.update(before, requireNonNull(after), transaction);
+                    case "d" -> Change.delete(requireNonNull(before), transaction);
+                    case "t" -> Change.truncate(shape, transaction);
+                    default ->
+                        throw new IllegalStateException(
+                                "An event of " + shape.entity() + " has the unknown operation " + operation);
+                });
+    }
+
+    private static @Nullable Row row(Layout layout, Shape shape, @Nullable Struct image) {
+        if (image == null) {
+            return null;
+        }
+        Object[] values = new Object[layout.readers.size()];
+        for (int i = 0; i < values.length; i++) {
+            Column column = shape.columns().get(i);
+            Object value = layout.readers.get(i).value(image, column.name());
+            values[i] = column.type().kind() == Kind.UUID && value instanceof String text
+                    ? Values.parse(text, Kind.UUID)
+                    : value;
+        }
+        return Row.of(shape, values);
+    }
+
+    private Layout layout(Message message) {
+        Schema schema = message.value().schema().field("after").schema();
+        Layout known = layouts.get(message.entity());
+        if (known != null && known.schema.equals(schema)) {
+            return known;
+        }
+        if (known != null || !describes(message, schema)) {
+            tables = fresh.get();
+        }
+        Layout layout = lay(message, schema);
+        layouts.put(message.entity(), layout);
+        return layout;
+    }
+
+    private boolean describes(Message message, Schema schema) {
+        return tables.find(message.entity())
+                .filter(table -> schema.fields().stream()
+                        .allMatch(field -> table.omits(field.name())
+                                || table.type(field.name()).isPresent()))
+                .isPresent();
+    }
+
+    private Layout lay(Message message, Schema schema) {
+        String owner = String.valueOf(message.source("schema"));
+        String name = String.valueOf(message.source("table"));
+        if (!tables.selects(owner, name)) {
+            return new Layout(schema, null, List.of());
+        }
+        Optional<Definition> table = tables.find(message.entity());
+        List<Column> columns = new ArrayList<>();
+        List<ConnectValues> readers = new ArrayList<>();
+        for (Field field : schema.fields()) {
+            if (tables.selects(owner, name, field.name())
+                    && table.filter(found -> found.omits(field.name())).isEmpty()) {
+                ConnectValues reader = ConnectValues.of(field.schema(), encoding);
+                ColumnType type = table.flatMap(found -> found.type(field.name()))
+                        .filter(declared -> alike(declared.kind(), reader.type().kind()))
+                        .orElse(reader.type());
+                columns.add(new Column(field.name(), type));
+                readers.add(reader);
+            }
+        }
+        Schema ownKey = message.record().keySchema();
+        List<String> key = table.map(found -> found.shape().key())
+                .filter(names -> names.stream().allMatch(column -> schema.field(column) != null))
+                .orElseGet(() -> ownKey == null
+                        ? List.of()
+                        : ownKey.fields().stream().map(Field::name).toList());
+        return new Layout(schema, new Shape(owner, name, columns, key), readers);
+    }
+
+    private static boolean alike(Kind one, Kind other) {
+        return one == other || INTEGERS.containsAll(List.of(one, other)) || TEXTS.containsAll(List.of(one, other));
+    }
+}

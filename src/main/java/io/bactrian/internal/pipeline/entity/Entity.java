@@ -1,0 +1,189 @@
+package io.bactrian.internal.pipeline.entity;
+
+import io.bactrian.InsertConflictStrategy;
+import io.bactrian.Shape;
+import io.bactrian.internal.apply.Count;
+import io.bactrian.internal.apply.Rules;
+import io.bactrian.internal.log.Piece;
+import io.bactrian.internal.log.PieceCodec;
+import io.bactrian.internal.options.EntityOptions;
+import io.bactrian.internal.source.Copy;
+import io.bactrian.spi.EntityRecord;
+import io.bactrian.spi.EntityRecord.State;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All that is stored about one entity. Only a {@link Draft}'s own copy is ever changed. */
+public final class Entity {
+    private static final Set<String> UNSET = Set.of("", "0", "false");
+
+    /** The source's table, as it was declared last. */
+    public Shape shape;
+
+    /** The shape of the change that was written last, after the route's steps. */
+    @Nullable
+    public Shape written;
+
+    public State state = State.RUNNING;
+
+    @Nullable
+    public String error;
+
+    @Nullable
+    public String heldFor;
+
+    public long backlog;
+    public long backlogBytes;
+
+    /** No transaction before this one is in its backlog. For a stopped entity, it is the blocking one. */
+    public long backlogFrom;
+
+    /** How the transaction {@link #onceFor} is to be applied. */
+    public Rules.@Nullable Once once;
+
+    public long onceFor;
+
+    /** Transactions up to this one belong to a reload, or are superseded by it. */
+    public long reloadUntil;
+
+    /** The strategy that was set live, and overrides the route's. */
+    @Nullable
+    public InsertConflictStrategy strategy;
+
+    /** Why its rows are to be copied again, once it runs and has caught up. */
+    @Nullable
+    public String stale;
+
+    public boolean hadTable;
+    public Copy copy = Copy.NONE;
+    public long[] counts = new long[Count.values().length];
+
+    public Entity(Shape shape) {
+        this.shape = shape;
+    }
+
+    public String name() {
+        return shape.entity();
+    }
+
+    /** Whether its live changes are written rather than added to the backlog. */
+    public boolean flows() {
+        return state == State.RUNNING && backlog == 0;
+    }
+
+    public void enter(State next, @Nullable String why) {
+        state = next;
+        error = why;
+        heldFor = null;
+    }
+
+    public InsertConflictStrategy strategy(EntityOptions options) {
+        return strategy != null ? strategy : options.insertConflictStrategy();
+    }
+
+    Rules rules(EntityOptions options, Piece piece) {
+        if (piece.sequence() <= reloadUntil) {
+            return Rules.reload(
+                    !piece.transaction().snapshot() || (once == Rules.Once.DISCARD && piece.sequence() == onceFor));
+        }
+        Rules rules = Rules.of(options, strategy(options));
+        return once != null && piece.sequence() == onceFor ? rules.with(once) : rules;
+    }
+
+    Entity duplicate() {
+        Entity twin = new Entity(shape);
+        twin.written = written;
+        twin.state = state;
+        twin.error = error;
+        twin.heldFor = heldFor;
+        twin.backlog = backlog;
+        twin.backlogBytes = backlogBytes;
+        twin.backlogFrom = backlogFrom;
+        twin.once = once;
+        twin.onceFor = onceFor;
+        twin.reloadUntil = reloadUntil;
+        twin.strategy = strategy;
+        twin.stale = stale;
+        twin.hadTable = hadTable;
+        twin.copy = copy;
+        twin.counts = counts.clone();
+        return twin;
+    }
+
+    public EntityRecord toRecord() {
+        Map<String, String> details = new LinkedHashMap<>();
+        BiConsumer<String, @Nullable Object> put = (name, value) -> {
+            if (value != null && !UNSET.contains(value.toString())) {
+                details.put(name, value.toString());
+            }
+        };
+        put.accept("shape", encode(shape));
+        put.accept("written", written == null ? null : written.equals(shape) ? "=" : encode(written));
+        put.accept("heldFor", heldFor);
+        put.accept("backlogBytes", backlogBytes);
+        put.accept("backlogFrom", backlogFrom);
+        put.accept("once", once);
+        put.accept("onceFor", onceFor);
+        put.accept("reloadUntil", reloadUntil);
+        put.accept("strategy", strategy);
+        put.accept("stale", stale);
+        put.accept("hadTable", hadTable);
+        put.accept("copying", !copy.done());
+        put.accept("reloading", copy.reload());
+        put.accept("copied", copy.rows());
+        for (Count count : Count.values()) {
+            put.accept(count.name(), counts[count.ordinal()]);
+        }
+        if (!copy.cursor().isEmpty()) {
+            details.put("cursor", copy.cursor());
+        }
+        return new EntityRecord(name(), state, error, backlog, details);
+    }
+
+    public static Entity of(EntityRecord record) {
+        Function<String, Optional<String>> text =
+                name -> Optional.ofNullable(record.details().get(name));
+        Function<String, Long> number = name -> Long.valueOf(text.apply(name).orElse("0"));
+        Entity entity = new Entity(decode(text.apply("shape").orElseThrow()));
+        entity.written = text.apply("written")
+                .map(value -> value.equals("=") ? entity.shape : decode(value))
+                .orElse(null);
+        entity.state = record.state();
+        entity.error = record.error();
+        entity.heldFor = text.apply("heldFor").orElse(null);
+        entity.backlog = record.backlog();
+        entity.backlogBytes = number.apply("backlogBytes");
+        entity.backlogFrom = number.apply("backlogFrom");
+        entity.once = text.apply("once").map(Rules.Once::valueOf).orElse(null);
+        entity.onceFor = number.apply("onceFor");
+        entity.reloadUntil = number.apply("reloadUntil");
+        entity.strategy =
+                text.apply("strategy").map(InsertConflictStrategy::valueOf).orElse(null);
+        entity.stale = text.apply("stale").orElse(null);
+        entity.hadTable = text.apply("hadTable").isPresent();
+        entity.copy = new Copy(
+                text.apply("copying").isEmpty(),
+                text.apply("cursor").orElse(""),
+                text.apply("reloading").isPresent(),
+                number.apply("copied"));
+        entity.counts = Arrays.stream(Count.values())
+                .mapToLong(count -> number.apply(count.name()))
+                .toArray();
+        return entity;
+    }
+
+    private static String encode(Shape shape) {
+        return Base64.getEncoder().encodeToString(PieceCodec.encodeShape(shape));
+    }
+
+    private static Shape decode(String text) {
+        return PieceCodec.decodeShape(Base64.getDecoder().decode(text));
+    }
+}

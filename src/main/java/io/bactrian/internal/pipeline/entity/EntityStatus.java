@@ -1,0 +1,29 @@
+package io.bactrian.internal.pipeline.entity;
+
+import io.bactrian.InsertConflictStrategy;
+import io.bactrian.internal.apply.Count;
+import io.bactrian.internal.source.Copy;
+import io.bactrian.spi.EntityRecord;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entity, as operators see it.
+ *
+ * @param heldFor the entity whose backlog a held one waits for
+ * @param strategyIsLive whether the strategy was set live, and overrides the route's
+ * @param warning why the strategy cannot take effect on its table
+ */
+public record EntityStatus(
+        String name,
+        String table,
+        EntityRecord.State state,
+        @Nullable String error,
+        @Nullable String heldFor,
+        long backlog,
+        long backlogBytes,
+        InsertConflictStrategy insertConflictStrategy,
+        boolean strategyIsLive,
+        @Nullable String warning,
+        Copy copy,
+        Map<Count, Long> counts) {}

@@ -1,0 +1,90 @@
+package io.bactrian.internal.source;
+
+import io.bactrian.Change;
+import io.bactrian.Shape;
+import io.bactrian.spi.Notification;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.Table;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A pipeline as its source sees it. One thread calls it, and any method may throw {@link OutageException}. */
+public interface Feed {
+    /** False once the source should return. */
+    boolean isOpen();
+
+    /** The position that was committed last; empty if there is none. */
+    String position();
+
+    /**
+     * Makes a table an entity, if it is none yet.
+     *
+     * @param copy whether the rows that it holds have to be copied
+     */
+    void declare(Collection<Shape> shapes, boolean copy);
+
+    /** How far the snapshot of an entity has come; null if it is no entity. */
+    @Nullable
+    Copy copy(String entity);
+
+    /** The entities whose snapshot is not complete, parents before their children. */
+    List<String> toCopy();
+
+    /** Asks for a new snapshot of an entity, because changes of it may not have reached the log. */
+    void reload(String entity, String reason);
+
+    /** What is needed when a table's definition changes. */
+    Revisions revisions();
+
+    /** Stops an entity whose changes the source cannot deliver. */
+    void refuse(String entity, String reason);
+
+    /** Hands over changes, in source order. They take effect with the next {@link #commit}. */
+    void add(List<Change> changes);
+
+    /** Forgets what was added since the last commit. */
+    void discard();
+
+    /**
+     * Writes what was added, which ends with a whole transaction, together with the position after it.
+     *
+     * @param copies the entities whose snapshot these changes move on
+     */
+    void commit(String position, Map<String, Copy> copies);
+
+    /** The positions of a {@linkplain Source#partitioned partitioned} source by name, as this process last saw them. */
+    Map<String, String> positions();
+
+    /**
+     * Writes what was added together with some partitions' new positions, unless another process has moved one of
+     * them. Either way, what was added is gone and {@link #positions} is up to date.
+     *
+     * @param from the positions that the changes follow; empty for a partition that has none yet
+     * @return whether it was written
+     */
+    boolean advance(Map<String, String> from, Map<String, String> to);
+
+    /** The entities' shapes. */
+    Collection<Shape> entities();
+
+    /** The table that an entity is written to, if it exists. */
+    Optional<Table> table(Shape entity);
+
+    /** Lets the pipeline do its other work. Call it whenever there is nothing to deliver. */
+    void idle();
+
+    /** Reports {@link Phase#SNAPSHOT} or {@link Phase#STREAMING}. */
+    void enter(Phase phase);
+
+    /** Raises a notification. */
+    void say(Notification.Level level, @Nullable String entity, String title, String message);
+
+    /** The entries of a journal that the source keeps with the state, such as its schema history. */
+    List<byte[]> journal(String name);
+
+    /** Adds to a journal, durably. Unlike the other methods, any thread may call it. */
+    void appendJournal(String name, byte[] entry);
+}
