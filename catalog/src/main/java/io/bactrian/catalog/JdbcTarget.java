@@ -2,17 +2,17 @@ package io.bactrian.catalog;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.internal.session.CatalogTarget;
-import io.bactrian.catalog.internal.session.Connector;
+import io.bactrian.catalog.internal.session.SessionFactory;
 import io.bactrian.spi.Session;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL database as a target. The product is recognised from the first connection. */
 public final class JdbcTarget implements CatalogTarget {
-    private final Connector connector;
+    private final SessionFactory connector;
 
     JdbcTarget(String name, DataSource dataSource, Catalog catalog, @Nullable String targetId) {
-        connector = Connector.of(name, dataSource, catalog, targetId);
+        connector = SessionFactory.of(name, dataSource, catalog, targetId);
     }
 
     /**

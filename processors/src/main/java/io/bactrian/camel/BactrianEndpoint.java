@@ -8,7 +8,7 @@ import io.bactrian.camel.internal.endpoints.Targets;
 import io.bactrian.camel.internal.kafka.KafkaSource;
 import io.bactrian.camel.internal.route.PipelineConsumer;
 import io.bactrian.camel.internal.route.PipelineProducer;
-import io.bactrian.camel.internal.route.Step;
+import io.bactrian.camel.internal.route.TargetStep;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.sources.internal.capture.Capture;
 import io.bactrian.sources.internal.capture.SourceConnector;
@@ -151,7 +151,8 @@ public final class BactrianEndpoint extends DefaultEndpoint {
         TargetRequest request =
                 Targets.request(getCamelContext(), delegateUri, delegateOptions, product, configuration.settings());
         return new PipelineProducer(
-                this, new Step(new Step.Settings(request, options, dataSource, pipeline, upsertUri, notifyUri)));
+                this,
+                new TargetStep(new TargetStep.Settings(request, options, dataSource, pipeline, upsertUri, notifyUri)));
     }
 
     /** A pipeline needs its target before it takes the first change. */

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.client.MongoDatabase;
 import io.bactrian.ChangeBatch;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.camel.internal.route.Pipelines;
-import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.audit.Rehearsal;
 import io.bactrian.internal.audit.Verification;
 import io.bactrian.internal.source.Phase;
@@ -153,7 +153,7 @@ class MongoSourceRecoveryTest extends MongoSourceTestSupport {
         collection("t").insertMany(numbered(1, 4));
         collection("t").insertOne(every);
         start(FAIL);
-        Wiring wiring = Pipelines.of(context).wirings().get(0);
+        PipelineEnds wiring = Pipelines.of(context).wirings().get(0);
         assertThat(differences(wiring)).isEmpty();
         target.execute("delete from t where _id = '1'", "update t set document = '{}' where _id = '2'");
         try (CaptureReader reader = new CaptureReader(wiring.source());
@@ -178,7 +178,7 @@ class MongoSourceRecoveryTest extends MongoSourceTestSupport {
         expectNoConflict();
     }
 
-    private List<String> differences(Wiring wiring) {
+    private List<String> differences(PipelineEnds wiring) {
         List<String> found = new ArrayList<>();
         try (CaptureReader reader = new CaptureReader(wiring.source());
                 Session session = wiring.target().open();

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.camel.internal.route.Pipelines;
-import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.audit.Difference;
 import io.bactrian.internal.audit.Verification;
@@ -206,7 +206,7 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
 
     /** What verify finds. */
     protected List<Difference> differences() {
-        Wiring wiring = Pipelines.of(context).wirings().get(0);
+        PipelineEnds wiring = Pipelines.of(context).wirings().get(0);
         List<Difference> found = new ArrayList<>();
         try (CaptureReader reader = new CaptureReader(wiring.source());
                 Session session = wiring.target().open();

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * it takes that back, looks all the keys up, and lets the strategies decide: conflicts cost a few statements however
  * many there are. What is still refused is halved until one step is left, since only then is an error about that step.
  */
-public final class Applier implements Recipient {
+public final class Applier implements ChangeReceiver {
     private static final long CHUNK_BYTES = 12 << 20;
 
     /** The resource that stands for whatever triggers touch. */
@@ -63,10 +63,10 @@ public final class Applier implements Recipient {
     private final Hints hints;
     private final int chunkSize;
     private final Steps steps;
-    private final Tally tally = new Tally();
+    private final OutcomeCounts tally = new OutcomeCounts();
     private final List<Step> chunk = new ArrayList<>();
     private final Set<String> contested = new HashSet<>();
-    private final Map<Op.Form, String> statements = new HashMap<>();
+    private final Map<RowWrite.Form, String> statements = new HashMap<>();
     private final IdentityHashMap<UniqueIndex, String> duplicateErrors = new IdentityHashMap<>();
     private long weight;
     private long chunks;
@@ -131,7 +131,7 @@ public final class Applier implements Recipient {
     }
 
     @Override
-    public Tally tally() {
+    public OutcomeCounts tally() {
         return tally;
     }
 
@@ -167,7 +167,7 @@ public final class Applier implements Recipient {
         if (failure == null) {
             return;
         }
-        Verdict verdict = new Diagnosis(session).of(step, failure);
+        StepOutcome verdict = new Diagnosis(session).of(step, failure);
         if (verdict.stops() && !step.rules().discard()) {
             ExceptionRecord record = record(verdict, Instant.now());
             throw new StopException(
@@ -226,13 +226,13 @@ public final class Applier implements Recipient {
                 .filter(step -> tables.contains(step.table().id()))
                 .forEach(step -> toSurvey.computeIfAbsent(step.binding(), unused -> new ArrayList<>())
                         .add(step));
-        Survey survey = new Survey(session);
+        LookedUpRows lookedUp = new LookedUpRows(session);
         try {
-            toSurvey.forEach((binding, own) -> survey.add(binding, own, range.size() == 1, records));
+            toSurvey.forEach((binding, own) -> lookedUp.add(binding, own, range.size() == 1, records));
         } catch (RefusalException refusal) {
             throw new Failure.Signal(new Failure.Refused(null, refusal));
         }
-        Planner planner = new Planner(survey, mode != Mode.ROW_MISSING);
+        Planner planner = new Planner(lookedUp, mode != Mode.ROW_MISSING);
         range.forEach(planner::plan);
         return planner;
     }
@@ -253,9 +253,9 @@ public final class Applier implements Recipient {
                 || hints.contested.contains(step.entity());
     }
 
-    private void write(List<Op> ops, boolean checked, boolean mayLoad) {
-        Scheduler<Op.Form, Op> scheduler = new Scheduler<>();
-        for (Op op : NetChanges.of(ops)) {
+    private void write(List<RowWrite> ops, boolean checked, boolean mayLoad) {
+        Scheduler<RowWrite.Form, RowWrite> scheduler = new Scheduler<>();
+        for (RowWrite op : NetChanges.of(ops)) {
             scheduler.add(op.form(), keepsOrder(op.form()), op, footprint -> {
                 op.binding().constraints().touch(footprint, op.before(), op.after());
                 if (op.binding().table().triggers()) {
@@ -263,10 +263,10 @@ public final class Applier implements Recipient {
                 }
             });
         }
-        for (Scheduler.Group<Op.Form, Op> group : scheduler.groups()) {
-            Op first = group.items().get(0);
+        for (Scheduler.Group<RowWrite.Form, RowWrite> group : scheduler.groups()) {
+            RowWrite first = group.items().get(0);
             boolean inserts = group.kind().operation() == Operation.INSERT;
-            RowBatch batch = Op.batch(group.items(), !inserts && (group.ordered() || keepsOrder(group.kind())));
+            RowBatch batch = RowWrite.batch(group.items(), !inserts && (group.ordered() || keepsOrder(group.kind())));
             boolean loads = mayLoad
                     && !batch.ordered()
                     && first.binding().options().applyMode() == ApplyMode.BULK
@@ -283,15 +283,15 @@ public final class Applier implements Recipient {
         }
     }
 
-    private static boolean keepsOrder(Op.Form form) {
+    private static boolean keepsOrder(RowWrite.Form form) {
         return form.operation() == Operation.INSERT || form.match() != RowBatch.Match.KEY;
     }
 
-    private void keep(List<Verdict> verdicts) {
+    private void keep(List<StepOutcome> verdicts) {
         if (!verdicts.isEmpty()) {
             Instant now = Instant.now();
             List<ExceptionRecord> kept = new ArrayList<>(verdicts.size());
-            for (Verdict verdict : verdicts) {
+            for (StepOutcome verdict : verdicts) {
                 kept.add(record(verdict, now));
             }
             records.add(kept);
@@ -300,10 +300,10 @@ public final class Applier implements Recipient {
         }
     }
 
-    private ExceptionRecord record(Verdict verdict, Instant now) {
+    private ExceptionRecord record(StepOutcome verdict, Instant now) {
         Step step = verdict.step();
         Table table = step.table();
-        Op op = verdict.op();
+        RowWrite op = verdict.op();
         Transaction transaction = step.change().transaction();
         Image incoming = step.change().after() == null ? null : step.after();
         return new ExceptionRecord(
@@ -318,7 +318,7 @@ public final class Applier implements Recipient {
                 op == null
                         ? ""
                         : statements.computeIfAbsent(
-                                op.form(), unused -> session.statement(Op.batch(List.of(op), true))),
+                                op.form(), unused -> session.statement(RowWrite.batch(List.of(op), true))),
                 verdict.error() != null
                         ? verdict.error()
                         : duplicateErrors.computeIfAbsent(

@@ -21,27 +21,28 @@ final class Diagnosis {
         this.session = session;
     }
 
-    Verdict of(Step step, Failure failure) {
+    StepOutcome of(Step step, Failure failure) {
         if (failure instanceof Failure.Halted halted) {
             return halted.verdict();
         } else if (failure instanceof Failure.Missed missed) {
-            return Verdict.error(
+            return StepOutcome.error(
                     step,
                     missed.op(),
-                    "the row exists, but the target changed none (" + Verdict.NO_ROW
+                    "the row exists, but the target changed none (" + StepOutcome.NO_ROW
                             + "). A policy may hide it, or an identity column holds another value");
         } else if (failure instanceof Failure.Refused refused) {
-            Op op = refused.op();
+            RowWrite op = refused.op();
             return (op != null && op.after() != null && refused.refusal().isDuplicate()
                             ? collision(step, op, refused.refusal())
-                            : Optional.<Verdict>empty())
-                    .orElseGet(() -> Verdict.error(step, op, refused.refusal().getMessage()));
+                            : Optional.<StepOutcome>empty())
+                    .orElseGet(
+                            () -> StepOutcome.error(step, op, refused.refusal().getMessage()));
         }
         throw new IllegalStateException("One step that was looked up is always certain: " + step.change());
     }
 
     /** A trigger's duplicate in another table has the same code, and on some targets the same words. */
-    private Optional<Verdict> collision(Step step, Op op, RefusalException refusal) {
+    private Optional<StepOutcome> collision(Step step, RowWrite op, RefusalException refusal) {
         Binding binding = step.binding();
         Image before = op.before();
         Image row = before == null ? requireNonNull(op.after()) : before.merge(requireNonNull(op.after()));
@@ -50,14 +51,14 @@ final class Diagnosis {
             Key value = columns.key(row);
             if (!unique.index().plain() || !row.knows(columns.positions())) {
                 if (refusal.index().filter(unique.index().name()::equals).isPresent()) {
-                    return Optional.of(Verdict.collision(step, op, null, unique.index(), refusal.getMessage()));
+                    return Optional.of(StepOutcome.collision(step, op, null, unique.index(), refusal.getMessage()));
                 }
             } else if (value != null) {
-                Survey survey = new Survey(session);
-                survey.look(binding, columns, Map.of(value, row), true);
-                Image holder = survey.row(value);
+                LookedUpRows lookedUp = new LookedUpRows(session);
+                lookedUp.look(binding, columns, Map.of(value, row), true);
+                Image holder = lookedUp.row(value);
                 if (holder != null && !isOwn(step, binding.key().key(holder))) {
-                    return Optional.of(Verdict.collision(step, op, holder, unique.index(), refusal.getMessage()));
+                    return Optional.of(StepOutcome.collision(step, op, holder, unique.index(), refusal.getMessage()));
                 }
             }
         }

@@ -9,13 +9,13 @@ sealed interface Failure {
     record Unsure() implements Failure {}
 
     /** The strategy says to stop. */
-    record Halted(Verdict verdict) implements Failure {}
+    record Halted(StepOutcome verdict) implements Failure {}
 
     /** An update or delete found no row where the plan expected one. */
-    record Missed(Op op) implements Failure {}
+    record Missed(RowWrite op) implements Failure {}
 
     /** {@code op} is null if it was the look-up that the target refused. */
-    record Refused(@Nullable Op op, RefusalException refusal) implements Failure {}
+    record Refused(@Nullable RowWrite op, RefusalException refusal) implements Failure {}
 
     /** Carries a failure out of the planner. */
     final class Signal extends RuntimeException {

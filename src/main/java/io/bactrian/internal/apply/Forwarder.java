@@ -27,14 +27,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Hands changes to a target that is only written to. No duplicate can arise there, but a refusal stops its entity. */
-public final class Forwarder implements Recipient {
+public final class Forwarder implements ChangeReceiver {
     private final String pipeline;
     private final String stream;
     private final String target;
     private final ChangeSink sink;
     private final Bindings bindings;
     private final Records records;
-    private final Tally tally = new Tally();
+    private final OutcomeCounts tally = new OutcomeCounts();
     private final Map<Shape, Address> addresses = new HashMap<>();
     private final Map<String, int[]> indexes = new HashMap<>();
     private long transaction = -1;
@@ -95,7 +95,7 @@ public final class Forwarder implements Recipient {
     }
 
     @Override
-    public Tally tally() {
+    public OutcomeCounts tally() {
         return tally;
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * or a foreign key could tell that writes were merged, each stays in its place.
  */
 final class NetChanges {
-    private final List<Op> result = new ArrayList<>();
+    private final List<RowWrite> result = new ArrayList<>();
     private final Map<Key, Net> pending = new LinkedHashMap<>();
 
     /** The writes to one key so far. */
@@ -34,7 +34,7 @@ final class NetChanges {
         boolean whole;
         boolean deleted;
 
-        Net(Op first) {
+        Net(RowWrite first) {
             this.binding = first.binding();
             this.original = first.before();
         }
@@ -42,7 +42,7 @@ final class NetChanges {
 
     private NetChanges() {}
 
-    static List<Op> of(List<Op> ops) {
+    static List<RowWrite> of(List<RowWrite> ops) {
         if (ops.stream().noneMatch(op -> applies(op.binding()))) {
             return ops;
         }
@@ -56,7 +56,7 @@ final class NetChanges {
         return binding.options().applyMode() == ApplyMode.BATCH_OPTIMIZED;
     }
 
-    private void add(Op op) {
+    private void add(RowWrite op) {
         Binding binding = op.binding();
         Key key = binding.key().key(op.before() != null ? op.before() : op.after());
         boolean moves = op.before() != null
@@ -108,13 +108,13 @@ final class NetChanges {
                         && options.insertConflictStrategy() == InsertConflictStrategy.UPSERT
                         && options.updateMissingStrategy() == UpdateMissing.INSERT);
         if (net.original != null && anew) {
-            result.add(Op.delete(net.binding, net.original));
+            result.add(RowWrite.delete(net.binding, net.original));
         }
         if (net.row != null) {
             result.add(
                     net.original == null || anew
-                            ? Op.insert(net.binding, net.row)
-                            : Op.update(net.binding, net.original, net.row, net.whole, false));
+                            ? RowWrite.insert(net.binding, net.row)
+                            : RowWrite.update(net.binding, net.original, net.row, net.whole, false));
         }
     }
 }

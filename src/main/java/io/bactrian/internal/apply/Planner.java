@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
  * without touching the target. Where it must stop, or cannot be sure, it throws a {@link Failure.Signal}.
  */
 final class Planner {
-    private final Outlook outlook;
+    private final PlannedRows planned;
     private final boolean assumeRows;
-    private final List<Op> ops = new ArrayList<>();
-    private final List<Verdict> verdicts = new ArrayList<>();
+    private final List<RowWrite> ops = new ArrayList<>();
+    private final List<StepOutcome> verdicts = new ArrayList<>();
     private final List<Step> counted = new ArrayList<>();
     private final List<Count> counts = new ArrayList<>();
     private final Set<String> contested = new HashSet<>();
@@ -40,14 +40,14 @@ final class Planner {
     private boolean releasesUnforeseen;
 
     /** {@code assumeRows}: whether a row that cannot be looked up, for lack of a key, is taken to exist. */
-    Planner(Survey survey, boolean assumeRows) {
-        this.outlook = new Outlook(survey);
+    Planner(LookedUpRows lookedUp, boolean assumeRows) {
+        this.planned = new PlannedRows(lookedUp);
         this.assumeRows = assumeRows;
     }
 
     void plan(Step step) {
         if (step.fault() != null) {
-            decide(Verdict.error(step, null, step.fault()));
+            decide(StepOutcome.error(step, null, step.fault()));
         }
         switch (step.change().operation()) {
             case INSERT -> insert(step);
@@ -58,16 +58,16 @@ final class Planner {
     }
 
     private void insert(Step step) {
-        Op insert = Op.insert(step.binding(), requireNonNull(step.after()));
+        RowWrite insert = RowWrite.insert(step.binding(), requireNonNull(step.after()));
         Image occupant = occupant(step);
         if (occupant != null) {
             conflict(step, insert, occupant, null);
             return;
         }
         for (Constraints.Unique unique : step.binding().constraints().uniques()) {
-            Image holder = outlook.holder(step.binding(), unique.columns().key(step.after()));
+            Image holder = planned.holder(step.binding(), unique.columns().key(step.after()));
             if (holder != null) {
-                decide(Verdict.collision(step, insert, holder, unique.index(), null));
+                decide(StepOutcome.collision(step, insert, holder, unique.index(), null));
                 return;
             }
         }
@@ -78,24 +78,24 @@ final class Planner {
     private @Nullable Image occupant(Step step) {
         return step.binding().constraints().keyIndex() == null
                 ? null
-                : outlook.row(step.binding(), step.newKey(), null);
+                : planned.row(step.binding(), step.newKey(), null);
     }
 
     private void update(Step step) {
         Binding binding = step.binding();
         Image after = requireNonNull(step.after());
         Image row = current(step);
-        Op update =
-                Op.update(binding, row != null ? row : requireNonNull(step.before()), after, step.complete(), false);
+        RowWrite update = RowWrite.update(
+                binding, row != null ? row : requireNonNull(step.before()), after, step.complete(), false);
         if (isProtected(step, update, row)) {
             return;
         }
         Image occupant = Objects.equals(step.oldKey(), step.newKey()) ? null : occupant(step);
         if (step.cascaded() && !Objects.equals(step.oldKey(), step.newKey())) {
-            outlook.requireCertain(binding, step.newKey());
+            planned.requireCertain(binding, step.newKey());
         }
         if (row == null && occupant != null && step.cascaded()) {
-            write(step, Op.update(binding, occupant, after, step.complete(), false), Count.UPDATED);
+            write(step, RowWrite.update(binding, occupant, after, step.complete(), false), Count.UPDATED);
         } else if (row == null) {
             updateMissing(step, update);
         } else if (occupant != null) {
@@ -105,17 +105,17 @@ final class Planner {
         }
     }
 
-    private void updateMissing(Step step, Op update) {
+    private void updateMissing(Step step, RowWrite update) {
         contested.add(step.entity());
         UpdateMissing strategy = step.rules().updateMissing();
         if (strategy == UpdateMissing.INSERT && step.complete() && !step.hidesKeyChange()) {
             insert(step);
             return;
         }
-        outlook.requireCertain(step.binding(), step.oldKey());
+        planned.requireCertain(step.binding(), step.oldKey());
         if (strategy == UpdateMissing.INSERT && step.complete()) {
             decide(
-                    Verdict.error(
+                    StepOutcome.error(
                             step,
                             update,
                             "no row has it, and the source did not send the old values of keyColumns, so the row may be there under another key."
@@ -126,13 +126,13 @@ final class Planner {
                     .filter(column -> !after.knows(column))
                     .mapToObj(column -> step.table().columns().get(column).name())
                     .collect(Collectors.joining(", "));
-            decide(Verdict.error(
+            decide(StepOutcome.error(
                     step,
                     update,
                     "the row is missing, and the update cannot become an insert, since the source did not send "
                             + lacking + ". Restore the row, or reload the entity"));
         }
-        decide(new Verdict(
+        decide(new StepOutcome(
                 step,
                 Kind.UPDATE_MISSING,
                 strategy == UpdateMissing.SKIP ? Resolution.SKIPPED : Resolution.STOPPED,
@@ -140,11 +140,11 @@ final class Planner {
                 update,
                 null,
                 null,
-                Verdict.NO_ROW));
+                StepOutcome.NO_ROW));
     }
 
     /** The step's new key is taken. {@code moving} is the row that changes its key, if there is one. */
-    private void conflict(Step step, Op attempted, Image occupant, @Nullable Image moving) {
+    private void conflict(Step step, RowWrite attempted, Image occupant, @Nullable Image moving) {
         Binding binding = step.binding();
         EntityOptions options = binding.options();
         InsertConflictStrategy strategy = step.rules().insertConflict();
@@ -154,17 +154,17 @@ final class Planner {
                 || options.softDeletes()
                 || step.rules().sparesSkipped()
                 || moving != null) {
-            outlook.requireCertain(binding, step.newKey());
+            planned.requireCertain(binding, step.newKey());
         }
         if (binding.softDeletes().marks(occupant)) {
             overwrite(step, occupant, moving, true);
             count(step, moving == null ? Count.INSERTED : Count.UPDATED);
-        } else if (step.rules().sparesSkipped() && outlook.wasSkipped(step.newKey())) {
+        } else if (step.rules().sparesSkipped() && planned.wasSkipped(step.newKey())) {
             count(step, Count.SKIPPED);
         } else if (strategy != InsertConflictStrategy.UPSERT) {
-            decide(new Verdict(
+            decide(new StepOutcome(
                     step,
-                    Verdict.duplicateKind(step),
+                    StepOutcome.duplicateKind(step),
                     strategy == InsertConflictStrategy.SKIP ? Resolution.SKIPPED : Resolution.STOPPED,
                     Count.SKIPPED,
                     attempted,
@@ -175,9 +175,9 @@ final class Planner {
             return;
         } else if (options.recordOverwrites() && !step.rules().sparesSkipped()) {
             overwrite(step, occupant, moving, false);
-            decide(new Verdict(
+            decide(new StepOutcome(
                     step,
-                    Verdict.duplicateKind(step),
+                    StepOutcome.duplicateKind(step),
                     Resolution.OVERWRITTEN,
                     Count.OVERWRITTEN,
                     attempted,
@@ -195,7 +195,7 @@ final class Planner {
         Image after = requireNonNull(step.after());
         if (moving != null) {
             if (!binding.constraints().cascades(moving, null).isEmpty()) {
-                decide(Verdict.error(
+                decide(StepOutcome.error(
                         step,
                         null,
                         "the key is taken, and removing the row with the old key "
@@ -203,20 +203,20 @@ final class Planner {
                                 + " would cascade to its children. Remove the row that has the new key"));
             }
             if (!step.complete()) {
-                outlook.requireCertain(binding, step.oldKey());
+                planned.requireCertain(binding, step.oldKey());
                 if (!moving.knows(binding.carried().positions())) {
                     throw new Failure.Signal(new Failure.Unsure());
                 }
                 after = moving.only(binding.table(), binding.carried().positions())
                         .merge(after);
             }
-            emit(Op.delete(binding, moving));
+            emit(RowWrite.delete(binding, moving));
         }
         for (Constraints.Unique unique : binding.constraints().uniques()) {
             releasesUnforeseen |= !unique.index().plain()
                     || !occupant.keeps(after, unique.columns().positions());
         }
-        emit(Op.update(
+        emit(RowWrite.update(
                 binding,
                 occupant.merge(after.only(binding.table(), binding.key().positions())),
                 after,
@@ -227,9 +227,9 @@ final class Planner {
     private void delete(Step step) {
         Image row = current(step);
         Image known = row != null ? row : requireNonNull(step.before());
-        Op delete = step.after() == null
-                ? Op.delete(step.binding(), known)
-                : Op.update(step.binding(), known, step.after(), false, false);
+        RowWrite delete = step.after() == null
+                ? RowWrite.delete(step.binding(), known)
+                : RowWrite.update(step.binding(), known, step.after(), false, false);
         if (isProtected(step, delete, row)) {
             return;
         }
@@ -239,12 +239,12 @@ final class Planner {
             write(step, delete, Count.DELETED);
         } else {
             contested.add(step.entity());
-            outlook.requireCertain(step.binding(), step.oldKey());
+            planned.requireCertain(step.binding(), step.oldKey());
             DeleteMissing strategy = step.rules().deleteMissing();
             if (strategy == DeleteMissing.IGNORE) {
                 count(step, Count.MISSING);
             } else {
-                decide(new Verdict(
+                decide(new StepOutcome(
                         step,
                         Kind.DELETE_MISSING,
                         strategy == DeleteMissing.SKIP ? Resolution.SKIPPED : Resolution.STOPPED,
@@ -252,18 +252,18 @@ final class Planner {
                         delete,
                         null,
                         null,
-                        Verdict.NO_ROW));
+                        StepOutcome.NO_ROW));
             }
         }
     }
 
     private void truncate(Step step) {
-        Op truncate = Op.truncate(step.binding(), requireNonNull(step.before()), step.after());
+        RowWrite truncate = RowWrite.truncate(step.binding(), requireNonNull(step.before()), step.after());
         OnTruncate choice = step.binding().options().onTruncate();
         if (choice == OnTruncate.APPLY) {
             write(step, truncate, Count.TRUNCATED);
         } else {
-            decide(new Verdict(
+            decide(new StepOutcome(
                     step,
                     Kind.ERROR,
                     choice == OnTruncate.SKIP ? Resolution.SKIPPED : Resolution.STOPPED,
@@ -284,23 +284,23 @@ final class Planner {
         }
         // The target's row need not hold what the source's did, so only the key is taken on trust.
         Image key = before.only(binding.table(), binding.key().positions());
-        Image row = outlook.row(binding, step.oldKey(), key);
+        Image row = planned.row(binding, step.oldKey(), key);
         return row == null || row == key ? row : row.merge(key);
     }
 
-    private boolean isProtected(Step step, Op attempted, @Nullable Image row) {
+    private boolean isProtected(Step step, RowWrite attempted, @Nullable Image row) {
         return row != null && isProtected(step, attempted, row, step.oldKey());
     }
 
     /** Records the change instead, if it would reach a row that SKIP kept and that {@code protectSkipped} guards. */
-    private boolean isProtected(Step step, Op attempted, Image row, @Nullable Key key) {
+    private boolean isProtected(Step step, RowWrite attempted, Image row, @Nullable Key key) {
         if (step.change().operation() == Operation.INSERT
                 || !step.binding().options().protectSkipped()
-                || !outlook.wasSkipped(key)) {
+                || !planned.wasSkipped(key)) {
             return false;
         }
-        outlook.requireCertain(step.binding(), key);
-        decide(new Verdict(
+        planned.requireCertain(step.binding(), key);
+        decide(new StepOutcome(
                 step,
                 Kind.UPDATE_EXISTS,
                 Resolution.SKIPPED,
@@ -312,19 +312,19 @@ final class Planner {
         return true;
     }
 
-    private void write(Step step, Op op, Count count) {
+    private void write(Step step, RowWrite op, Count count) {
         if (op.idle()) {
             // No statement would notice that the row is missing.
-            outlook.requireCertain(step.binding(), step.oldKey());
+            planned.requireCertain(step.binding(), step.oldKey());
         }
         emit(op);
         count(step, count);
     }
 
-    private void emit(Op op) {
+    private void emit(RowWrite op) {
         if (!op.idle()) {
             ops.add(op);
-            outlook.write(op);
+            planned.write(op);
         }
     }
 
@@ -333,13 +333,13 @@ final class Planner {
         counts.add(count);
     }
 
-    private void decide(Verdict verdict) {
+    private void decide(StepOutcome verdict) {
         if (verdict.stops()) {
             throw new Failure.Signal(new Failure.Halted(verdict));
         }
         if (verdict.resolution() == Resolution.SKIPPED
                 && (verdict.kind() == Kind.INSERT_EXISTS || verdict.kind() == Kind.UPDATE_EXISTS)) {
-            outlook.skip(
+            planned.skip(
                     verdict.step().change().operation() == Operation.DELETE
                             ? verdict.step().oldKey()
                             : verdict.step().newKey());
@@ -348,11 +348,11 @@ final class Planner {
         verdicts.add(verdict);
     }
 
-    List<Op> ops() {
+    List<RowWrite> ops() {
         return ops;
     }
 
-    List<Verdict> verdicts() {
+    List<StepOutcome> verdicts() {
         return verdicts;
     }
 
@@ -367,7 +367,7 @@ final class Planner {
     }
 
     /** Counts the steps that have no verdict. */
-    void countInto(Tally tally) {
+    void countInto(OutcomeCounts tally) {
         for (int i = 0; i < counted.size(); i++) {
             tally.count(counted.get(i).entity(), counts.get(i));
         }

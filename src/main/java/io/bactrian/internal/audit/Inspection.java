@@ -6,7 +6,7 @@ import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
-import io.bactrian.internal.mapping.Tailor;
+import io.bactrian.internal.mapping.SchemaEvolver;
 import io.bactrian.internal.mapping.UnfitException;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
@@ -40,7 +40,7 @@ public final class Inspection {
     private final TargetOptions options;
     private final StoredState state;
     private final Listener listener;
-    private final Sketch sketch;
+    private final ProjectedSchemaSession projected;
     private final Bindings bindings;
     private final Foresight foresight;
 
@@ -50,8 +50,8 @@ public final class Inspection {
         this.options = options;
         this.state = state;
         this.listener = listener;
-        this.sketch = new Sketch(session);
-        this.bindings = new Bindings(sketch, options);
+        this.projected = new ProjectedSchemaSession(session);
+        this.bindings = new Bindings(projected, options);
         this.foresight = session.foresight();
     }
 
@@ -102,24 +102,24 @@ public final class Inspection {
     private void inspect(Shape shape, BiConsumer<Level, String> findings) {
         EntityOptions own = bindings.options(shape);
         InsertConflictStrategy strategy = strategy(shape, findings);
-        Tailor tailor = new Tailor(sketch, bindings, (level, entity, title, message) -> {});
-        tailor.provide(shape, !state.written().containsKey(shape.entity()));
+        SchemaEvolver evolver = new SchemaEvolver(projected, bindings, (level, entity, title, message) -> {});
+        evolver.provide(shape, !state.written().containsKey(shape.entity()));
         String name = own.tableFor(shape);
-        if (sketch.created(name)) {
+        if (projected.created(name)) {
             need(Need.CREATE, name, "The table " + name + " would be created.", findings);
         } else {
             foresight.denial(Need.WRITE, name).ifPresent(denial -> findings.accept(Level.ERROR, denial));
         }
-        tailor.fit(shape, null);
+        evolver.fit(shape, null);
         Binding binding = bindings.get(shape);
-        Tailor.unenforced(binding, strategy).ifPresent(warning -> findings.accept(Level.WARNING, warning));
+        SchemaEvolver.unenforced(binding, strategy).ifPresent(warning -> findings.accept(Level.WARNING, warning));
         if (binding.key().isEmpty() && strategy != InsertConflictStrategy.UPSERT) {
             findings.accept(
                     Level.WARNING,
                     strategy + " cannot take effect, since the source's table has no key. Set entity." + shape.entity()
                             + ".keyColumns to columns that the target keeps unique.");
         }
-        if (!sketch.created(name)) {
+        if (!projected.created(name)) {
             columns(binding, name, findings);
         }
     }
@@ -139,7 +139,7 @@ public final class Inspection {
 
     private void columns(Binding binding, String name, BiConsumer<Level, String> findings) {
         Table table = binding.table();
-        List<TableColumn> added = sketch.added(table);
+        List<TableColumn> added = projected.added(table);
         if (!added.isEmpty()) {
             need(
                     Need.ALTER,

@@ -10,7 +10,7 @@ import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Image;
-import io.bactrian.internal.mapping.Tailor;
+import io.bactrian.internal.mapping.SchemaEvolver;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.pipeline.StoredState;
@@ -42,7 +42,7 @@ public final class Rehearsal {
     private final SourceReader source;
     private final StoredState state;
     private final Bindings bindings;
-    private final Collected records = new Collected();
+    private final CollectedRecords records = new CollectedRecords();
     private final Applier applier;
     private final Map<String, Findings> entities = new TreeMap<>();
 
@@ -63,10 +63,10 @@ public final class Rehearsal {
     }
 
     /** By entity. */
-    public List<Forecast> run(Progress progress) {
+    public List<Forecast> run(ComparisonProgress progress) {
         source.tables().forEach(this::findings);
         source.refused().forEach((shape, reason) -> findings(shape).note = reason);
-        Reading.run(source, bindings, progress, this::add);
+        SourcePass.run(source, bindings, progress, this::add);
         return entities.values().stream().map(this::forecast).toList();
     }
 
@@ -117,7 +117,7 @@ public final class Rehearsal {
                     ? "The table would be created."
                     : "The table is missing and createTables is false, so the entity would stop.";
         } else if (note == null && binding != null) {
-            note = Tailor.unenforced(binding, strategy).orElse(null);
+            note = SchemaEvolver.unenforced(binding, strategy).orElse(null);
         }
         return new Forecast(
                 shape.entity(),

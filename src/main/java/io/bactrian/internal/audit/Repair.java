@@ -34,12 +34,12 @@ public final class Repair {
     private final String target;
     private final Session session;
     private final Bindings bindings;
-    private final Reasons reasons;
+    private final DifferenceReasons reasons;
     private final Set<String> notes;
     private long repaired;
     private long left;
 
-    Repair(String target, Session session, Bindings bindings, Reasons reasons, Set<String> notes) {
+    Repair(String target, Session session, Bindings bindings, DifferenceReasons reasons, Set<String> notes) {
         this.target = target;
         this.session = session;
         this.bindings = bindings;
@@ -98,7 +98,7 @@ public final class Repair {
     private List<ExceptionRecord> attempt(List<Change> mends) {
         Hints hints = new Hints();
         while (true) {
-            Collected records = new Collected();
+            CollectedRecords records = new CollectedRecords();
             try {
                 Applier applier = new Applier(target, session, bindings, records, hints, Limits.DEFAULT.chunk());
                 mends.forEach(mend -> applier.add(mend, 0, RULES));

@@ -185,7 +185,7 @@ final class Settlement {
     }
 
     private void apply(Bindings bindings, Hints hints, Change change) {
-        Applier applier = new Applier(pipeline.target().name(), session, bindings, new Collected(), hints, 1);
+        Applier applier = new Applier(pipeline.target().name(), session, bindings, new CollectedRecords(), hints, 1);
         applier.add(change, 0, RULES);
         applier.flush();
     }

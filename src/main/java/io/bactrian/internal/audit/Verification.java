@@ -23,7 +23,7 @@ public final class Verification implements AutoCloseable {
     private final Bindings bindings;
     private final Scopes scopes;
     private final Set<String> notes = new LinkedHashSet<>();
-    private final Reasons reasons;
+    private final DifferenceReasons reasons;
     private final Comparison comparison;
 
     /** The session and the source stay the caller's. */
@@ -33,16 +33,16 @@ public final class Verification implements AutoCloseable {
         this.source = source;
         this.bindings = new Bindings(session, options);
         this.scopes = new Scopes(session);
-        this.reasons = new Reasons(pipeline, session, options, bindings, scopes, source);
+        this.reasons = new DifferenceReasons(pipeline, session, options, bindings, scopes, source);
         this.comparison = new Comparison(session, bindings, scopes, notes);
     }
 
     /** Compares, and returns how many rows the source has. It writes nothing. */
-    public long run(Progress progress) {
+    public long run(ComparisonProgress progress) {
         source.refused().forEach((shape, reason) -> notes.add(shape.entity() + " is not compared. " + reason));
         reasons.blindness()
                 .ifPresent(cause -> notes.add(cause + ", so no difference is put down to a change in flight."));
-        long rows = Reading.run(source, bindings, progress, comparison::add);
+        long rows = SourcePass.run(source, bindings, progress, comparison::add);
         comparison.finish(source);
         if (comparison.mends().iterator().hasNext()) {
             reasons.followLog();

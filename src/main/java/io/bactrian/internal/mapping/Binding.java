@@ -34,7 +34,7 @@ public final class Binding {
     private final BitSet generated = new BitSet();
     private final BitSet computed;
     private final int[] insertOnly;
-    private final Map<Shape, Layout> layouts = new ConcurrentHashMap<>();
+    private final Map<Shape, ColumnPositions> layouts = new ConcurrentHashMap<>();
 
     Binding(Shape shape, EntityOptions options, Table table, Relations relations) {
         this.shape = shape;
@@ -201,7 +201,7 @@ public final class Binding {
     public Image image(@Nullable Row row) {
         Image image = Image.unknown(table);
         if (row != null) {
-            layouts.computeIfAbsent(row.shape(), from -> new Layout(from, table))
+            layouts.computeIfAbsent(row.shape(), from -> new ColumnPositions(from, table))
                     .copy(row, image);
         }
         for (int column : constants.positions()) {

@@ -56,7 +56,8 @@ public final class Bindings {
         String name = options(shape).tableFor(shape);
         if (expected.add(shape)
                 && Unreadable.tellsColumns(shape)
-                && session.expect(name, Tailor.columns(shape, options(shape)), Binding.keyNames(shape, options(shape)))
+                && session.expect(
+                        name, SchemaEvolver.columns(shape, options(shape)), Binding.keyNames(shape, options(shape)))
                 && tables.containsKey(name)) {
             refresh(shape);
         }

@@ -6,17 +6,17 @@ import io.bactrian.Shape;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
-import io.bactrian.internal.pipeline.entity.Board;
-import io.bactrian.internal.pipeline.entity.Commands;
-import io.bactrian.internal.pipeline.entity.Context;
-import io.bactrian.internal.pipeline.entity.Draft;
+import io.bactrian.internal.pipeline.entity.CommittedState;
 import io.bactrian.internal.pipeline.entity.Entity;
+import io.bactrian.internal.pipeline.entity.EntityCommands;
 import io.bactrian.internal.pipeline.entity.EntityStatus;
 import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.internal.pipeline.entity.Limits;
 import io.bactrian.internal.pipeline.entity.Notifier;
+import io.bactrian.internal.pipeline.entity.PendingState;
+import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.pipeline.entity.PipelineStatus;
-import io.bactrian.internal.pipeline.write.Writer;
+import io.bactrian.internal.pipeline.write.PipelineFeed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.Source;
 import io.bactrian.spi.Notification;
@@ -40,19 +40,19 @@ import org.jspecify.annotations.Nullable;
  * {@link ForbiddenException} unless this process holds the lease and has the target in reach.
  */
 public final class Pipeline {
-    private final Context context;
+    private final PipelineContext context;
     private final Source source;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Runner runner;
     private final Thread thread;
 
     public Pipeline(String name, Source source, Target target, TargetOptions options, Limits limits) {
-        this.context = new Context(
+        this.context = new PipelineContext(
                 name,
                 target,
                 options,
                 limits,
-                new Board(name, options),
+                new CommittedState(name, options),
                 new Notifier(name),
                 () -> stopping.getCount() > 0);
         this.source = source;
@@ -101,7 +101,7 @@ public final class Pipeline {
     }
 
     public PipelineStatus status() {
-        return context.board().status();
+        return context.committed().status();
     }
 
     /** Whether this process holds the lease and has the target in reach. */
@@ -111,13 +111,13 @@ public final class Pipeline {
 
     /** By name. */
     public List<EntityStatus> entities() {
-        return context.board().entities.values().stream()
-                .map(context.board()::status)
+        return context.committed().entities.values().stream()
+                .map(context.committed()::status)
                 .toList();
     }
 
     public EntityStatus entity(String name) {
-        return context.board().status(context.board().entity(name));
+        return context.committed().status(context.committed().entity(name));
     }
 
     /** The newest thousand, newest first. */
@@ -132,16 +132,16 @@ public final class Pipeline {
 
     /** Lets a stopped or paused entity run again. {@code once} is for the transaction that it stopped on. */
     public void resume(String entity, Rules.@Nullable Once once) {
-        command(entity, (draft, edited) -> Commands.resume(draft, edited, once));
+        command(entity, (pending, edited) -> EntityCommands.resume(pending, edited, once));
     }
 
     public void pause(String entity) {
-        command(entity, Commands::pause);
+        command(entity, EntityCommands::pause);
     }
 
     /** Sets the strategy for the next write and after restarts; null goes back to the route's. */
     public void strategy(String entity, @Nullable InsertConflictStrategy strategy) {
-        command(entity, (draft, edited) -> Commands.strategy(draft, edited, strategy));
+        command(entity, (pending, edited) -> EntityCommands.strategy(pending, edited, strategy));
     }
 
     /** Takes a new snapshot of an entity, and lets it run again. */
@@ -149,16 +149,17 @@ public final class Pipeline {
         if (source.partitioned()) {
             throw new ForbiddenException(
                     "The pipeline " + name() + " reads topics, and has no table to take a snapshot of. Reload "
-                            + context.board().entity(entity).name() + " in the pipeline that writes them.");
+                            + context.committed().entity(entity).name() + " in the pipeline that writes them.");
         } else if (!source.copies()) {
             throw new ForbiddenException("The source of " + name() + " takes no snapshot on request, so "
-                    + context.board().entity(entity).name() + " cannot be reloaded. That needs a bactrian: source.");
-        } else if (!context.board().entity(entity).copy.done()) {
+                    + context.committed().entity(entity).name()
+                    + " cannot be reloaded. That needs a bactrian: source.");
+        } else if (!context.committed().entity(entity).copy.done()) {
             throw new ForbiddenException("The snapshot of " + entity + " is not complete yet.");
         }
-        command(entity, (draft, edited) -> {
-            Commands.reload(draft, edited, Notification.Level.INFO, "An operator asked for a new snapshot.");
-            Commands.resume(draft, edited, null);
+        command(entity, (pending, edited) -> {
+            EntityCommands.reload(pending, edited, Notification.Level.INFO, "An operator asked for a new snapshot.");
+            EntityCommands.resume(pending, edited, null);
         });
     }
 
@@ -169,14 +170,14 @@ public final class Pipeline {
     public void intervene(String entity, String title, Function<Shape, String> work) {
         AtomicReference<RuntimeException> failure = new AtomicReference<>();
         AtomicReference<String> said = new AtomicReference<>();
-        command(entity, (draft, edited) -> {
+        command(entity, (pending, edited) -> {
             try {
                 // A command is drafted again when another process was faster, but its work is done once.
                 String message = said.get();
                 message =
                         message != null ? message : work.apply(edited.written != null ? edited.written : edited.shape);
                 said.set(message);
-                draft.say(Notification.Level.INFO, entity, title, message);
+                pending.say(Notification.Level.INFO, entity, title, message);
             } catch (RuntimeException e) {
                 failure.set(e);
             }
@@ -186,9 +187,9 @@ public final class Pipeline {
         }
     }
 
-    private void command(String entity, BiConsumer<Draft, Entity> work) {
-        Entity known = context.board().entity(entity);
-        Writer writer = runner.writer();
+    private void command(String entity, BiConsumer<PendingState, Entity> work) {
+        Entity known = context.committed().entity(entity);
+        PipelineFeed writer = runner.writer();
         PipelineStatus status = status();
         if (writer == null) {
             throw new ForbiddenException(

@@ -4,11 +4,11 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
 import io.bactrian.internal.mapping.Bindings;
-import io.bactrian.internal.mapping.Tailor;
+import io.bactrian.internal.mapping.SchemaEvolver;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.options.TargetOptions.CommitScope;
-import io.bactrian.internal.pipeline.entity.Context;
+import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.source.Source;
 import io.bactrian.internal.source.Unreadable;
 import io.bactrian.spi.ChangeSink;
@@ -24,10 +24,10 @@ import java.util.stream.Stream;
  * mistake too, unless the other one shows that the pipeline has run: then it is an outage, and is waited out.
  */
 final class Preflight {
-    private final Context context;
+    private final PipelineContext context;
     private final Source source;
 
-    Preflight(Context context, Source source) {
+    Preflight(PipelineContext context, Source source) {
         this.context = context;
         this.source = source;
     }
@@ -50,13 +50,13 @@ final class Preflight {
         try (Session session = context.target().open()) {
             StateStore store = session.state(context.name());
             if (store.installed()) {
-                context.board().load(store.entities());
+                context.committed().load(store.entities());
             }
-            if (sourceOutage != null && context.board().entities.isEmpty()) {
+            if (sourceOutage != null && context.committed().entities.isEmpty()) {
                 throw unreachable(sourceOutage);
             }
             if (shapes != null) {
-                context.options().validate(shapes, context.board().entities.keySet());
+                context.options().validate(shapes, context.committed().entities.keySet());
                 refuseObjections(
                         session,
                         shapes.stream().filter(Unreadable::tellsColumns).toList());
@@ -93,7 +93,7 @@ final class Preflight {
         for (Shape shape : shapes) {
             EntityOptions options = bindings.options(shape);
             if (options.applyMode() == EntityOptions.ApplyMode.BATCH_OPTIMIZED || options.softDeletes()) {
-                bindings.find(shape).flatMap(Tailor::objection).ifPresent(reason -> {
+                bindings.find(shape).flatMap(SchemaEvolver::objection).ifPresent(reason -> {
                     throw new ConfigurationException("Cannot write " + shape.entity() + " on \""
                             + context.target().name() + "\": " + reason + ".");
                 });

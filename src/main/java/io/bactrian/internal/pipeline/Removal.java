@@ -2,7 +2,7 @@ package io.bactrian.internal.pipeline;
 
 import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.internal.pipeline.entity.Limits;
-import io.bactrian.internal.pipeline.lease.Branches;
+import io.bactrian.internal.pipeline.lease.TwoPhaseBranches;
 import io.bactrian.internal.source.Source;
 import io.bactrian.spi.PipelineRecord;
 import io.bactrian.spi.Session;
@@ -43,7 +43,7 @@ public final class Removal {
             if (execute) {
                 if (record != null) {
                     refuseIfNeeded(session, store, record);
-                    Branches.settleAll(session, record.checkpoint().getOrDefault(Branches.DECIDED, ""));
+                    TwoPhaseBranches.settleAll(session, record.checkpoint().getOrDefault(TwoPhaseBranches.DECIDED, ""));
                 }
                 source.removeTraces();
                 if (store.installed()) {

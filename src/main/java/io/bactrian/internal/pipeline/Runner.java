@@ -2,11 +2,11 @@ package io.bactrian.internal.pipeline;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.Ids;
-import io.bactrian.internal.pipeline.entity.Context;
+import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.pipeline.lanes.Lanes;
 import io.bactrian.internal.pipeline.lease.Lease;
-import io.bactrian.internal.pipeline.lease.Tenure;
-import io.bactrian.internal.pipeline.write.Writer;
+import io.bactrian.internal.pipeline.lease.LeasedState;
+import io.bactrian.internal.pipeline.write.PipelineFeed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.Source;
 import io.bactrian.spi.Notification.Level;
@@ -32,17 +32,17 @@ final class Runner implements Runnable {
     /** An outage is over when the source has run this long, even with nothing to commit. */
     private static final Duration STEADY = Duration.ofSeconds(15);
 
-    private final Context context;
+    private final PipelineContext context;
     private final Source source;
     private final CountDownLatch stopping;
     private final String owner = ProcessHandle.current().pid() + "-" + UUID.randomUUID();
-    private volatile @Nullable Writer writer;
+    private volatile @Nullable PipelineFeed writer;
     private @Nullable Instant outageSince;
     private @Nullable Instant recoveredAt;
     private String failedAt = "";
     private int failures;
 
-    Runner(Context context, Source source, CountDownLatch stopping) {
+    Runner(PipelineContext context, Source source, CountDownLatch stopping) {
         this.context = context;
         this.source = source;
         this.stopping = stopping;
@@ -50,7 +50,7 @@ final class Runner implements Runnable {
 
     /** Null unless this process can write just now. */
     @Nullable
-    Writer writer() {
+    PipelineFeed writer() {
         return writer;
     }
 
@@ -76,7 +76,7 @@ final class Runner implements Runnable {
             if (!(e instanceof ConfigurationException)) {
                 LOG.error("[{}] The pipeline cannot go on", context.name(), e);
             }
-            context.board().enter(Phase.FAILED, describe(e));
+            context.committed().enter(Phase.FAILED, describe(e));
             context.notifier().raise(Level.ERROR, null, "Pipeline " + context.name() + " failed", describe(e));
         }
     }
@@ -86,12 +86,12 @@ final class Runner implements Runnable {
     }
 
     private void standBy(StateStore store) {
-        if (context.board().status().phase() != Phase.STANDBY) {
+        if (context.committed().status().phase() != Phase.STANDBY) {
             LOG.info("[{}] Another process holds the lease. This one stands by.", context.name());
         }
-        context.board().load(store.entities());
+        context.committed().load(store.entities());
         store.notifications(100).forEach(context.notifier()::remember);
-        context.board().enter(Phase.STANDBY, null);
+        context.committed().enter(Phase.STANDBY, null);
         outageSince = null;
     }
 
@@ -101,23 +101,23 @@ final class Runner implements Runnable {
 
     private void hold(Lease lease) {
         try (lease;
-                Tenure tenure = new Tenure(context, lease);
-                Lanes lanes = new Lanes(tenure)) {
+                LeasedState leased = new LeasedState(context, lease);
+                Lanes lanes = new Lanes(leased)) {
             if (lease.shared()) {
                 Ids.spread();
             }
             lanes.open();
-            if (context.board().status().phase() == Phase.STANDBY) {
-                context.board().enter(Phase.STARTING, null);
+            if (context.committed().status().phase() == Phase.STANDBY) {
+                context.committed().enter(Phase.STARTING, null);
             }
-            context.board().entities.values().stream()
+            context.committed().entities.values().stream()
                     .filter(entity -> entity.strategy != null && outageSince == null)
                     .forEach(entity -> LOG.warn(
                             "[{}] The strategy of {} was set to {} while the pipeline ran, which overrides the route.",
                             context.name(),
                             entity.name(),
                             entity.strategy));
-            try (Writer opened = new Writer(tenure, lanes, this::entered)) {
+            try (PipelineFeed opened = new PipelineFeed(leased, lanes, this::entered)) {
                 opened.recover();
                 writer = opened;
                 while (running()) {
@@ -129,7 +129,7 @@ final class Runner implements Runnable {
         }
     }
 
-    private void feed(Writer feed) {
+    private void feed(PipelineFeed feed) {
         try {
             source.run(feed);
         } catch (RuntimeException e) {
@@ -151,13 +151,13 @@ final class Runner implements Runnable {
     }
 
     private void entered(Phase phase) {
-        if (context.board().status().phase() == Phase.WAITING) {
+        if (context.committed().status().phase() == Phase.WAITING) {
             LOG.info("[{}] The pipeline goes on.", context.name());
-        } else if (context.board().status().phase() != phase) {
+        } else if (context.committed().status().phase() != phase) {
             LOG.info("[{}] Phase {}.", context.name(), phase);
         }
         recoveredAt = recoveredAt == null ? Instant.now() : recoveredAt;
-        context.board().enter(phase, null);
+        context.committed().enter(phase, null);
     }
 
     /** Shows an outage, and says how long to wait. Throws what is not to be waited out. */
@@ -177,7 +177,7 @@ final class Runner implements Runnable {
             if (!(failure instanceof OutageException)) {
                 LOG.warn("[{}] The cause was unexpected", context.name(), failure);
             }
-        } else if (!describe(failure).equals(context.board().status().error())) {
+        } else if (!describe(failure).equals(context.committed().status().error())) {
             LOG.warn("[{}] Still waiting: {}", context.name(), describe(failure));
         }
         recoveredAt = null;
@@ -188,7 +188,7 @@ final class Runner implements Runnable {
                             + describe(failure),
                     failure);
         }
-        context.board().enter(Phase.WAITING, describe(failure));
+        context.committed().enter(Phase.WAITING, describe(failure));
         return context.limits().pause().multipliedBy(Math.min(20, 1L << Math.min(5, failures++)));
     }
 

@@ -2,9 +2,9 @@ package io.bactrian.internal.pipeline;
 
 import io.bactrian.Shape;
 import io.bactrian.internal.options.TargetOptions;
-import io.bactrian.internal.pipeline.entity.Board;
+import io.bactrian.internal.pipeline.entity.CommittedState;
 import io.bactrian.internal.pipeline.entity.EntityStatus;
-import io.bactrian.internal.pipeline.lease.Tenure;
+import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.spi.StateStore;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,13 +22,13 @@ public record StoredState(String position, Map<String, EntityStatus> entities, M
             return new StoredState("", Map.of(), Map.of());
         }
         String position = store.pipeline()
-                .map(record -> record.checkpoint().get(Tenure.POSITION))
+                .map(record -> record.checkpoint().get(LeasedState.POSITION))
                 .orElse("");
-        Board board = new Board(name, options);
-        board.load(store.entities());
+        CommittedState committed = new CommittedState(name, options);
+        committed.load(store.entities());
         StoredState state = new StoredState(position, new TreeMap<>(), new TreeMap<>());
-        board.entities.forEach((entity, stored) -> {
-            state.entities.put(entity, board.status(stored));
+        committed.entities.forEach((entity, stored) -> {
+            state.entities.put(entity, committed.status(stored));
             if (stored.written != null) {
                 state.written.put(entity, stored.written);
             }

@@ -28,7 +28,7 @@ public interface Feed {
 
     /** How far the snapshot of an entity has come; null if it is no entity. */
     @Nullable
-    Copy copy(String entity);
+    SnapshotProgress copy(String entity);
 
     /** The entities whose snapshot is not complete, parents before their children. */
     List<String> toCopy();
@@ -53,7 +53,7 @@ public interface Feed {
      *
      * @param copies the entities whose snapshot these changes move on
      */
-    void commit(String position, Map<String, Copy> copies);
+    void commit(String position, Map<String, SnapshotProgress> copies);
 
     /** The positions of a {@linkplain Source#partitioned partitioned} source by name, as this process last saw them. */
     Map<String, String> positions();

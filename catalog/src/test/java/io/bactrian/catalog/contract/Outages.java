@@ -76,8 +76,8 @@ public abstract class Outages extends Bench {
     void aUserWhoMayNotCreateTheStateIsToldSo() {
         String user = unique("guest_" + database.name() + "_");
         sql(powerlessUser(user, "guest").toArray(String[]::new));
-        try (Session guest = target(database.jdbcUrl(), user, "guest").open()) {
-            assertThatThrownBy(guest.state("shop")::install)
+        try (Session borrowed = target(database.jdbcUrl(), user, "guest").open()) {
+            assertThatThrownBy(borrowed.state("shop")::install)
                     .isInstanceOf(ConfigurationException.class)
                     .hasMessageContaining("stateStore");
         }

@@ -8,7 +8,7 @@ import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
 import io.bactrian.catalog.JdbcTarget;
 import io.bactrian.internal.mapping.Bindings;
-import io.bactrian.internal.mapping.Tailor;
+import io.bactrian.internal.mapping.SchemaEvolver;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Session;
 import io.bactrian.testkit.Database;
@@ -27,7 +27,7 @@ class UnenforcedTest {
         try (Session session =
                 JdbcTarget.of("warehouse", database.dataSource(), id).open()) {
             Bindings bindings = new Bindings(session, TargetOptions.parse(Map.of(), expression -> null));
-            return Tailor.unenforced(bindings.get(ORDERS), InsertConflictStrategy.SKIP);
+            return SchemaEvolver.unenforced(bindings.get(ORDERS), InsertConflictStrategy.SKIP);
         }
     }
 

@@ -2,8 +2,8 @@ package io.bactrian.camel.relational;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.camel.internal.route.Pipelines;
-import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.audit.Verification;
 import io.bactrian.sources.internal.capture.CaptureReader;
 import io.bactrian.spi.Session;
@@ -48,7 +48,7 @@ abstract class ChangeTablesContract<T extends CapturingImitation> extends Relati
         insert(t, 3);
         expect("select count(*) from t", "3");
         target.execute("update t set v = 'drift' where id = 1");
-        Wiring wiring = Pipelines.of(context).wirings().get(0);
+        PipelineEnds wiring = Pipelines.of(context).wirings().get(0);
         List<String> found = new ArrayList<>();
         try (CaptureReader reader = new CaptureReader(wiring.source());
                 Session session = wiring.target().open();

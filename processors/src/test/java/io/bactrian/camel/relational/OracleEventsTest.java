@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.Change;
 import io.bactrian.camel.PipelineTestSupport;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.camel.internal.route.Pipelines;
-import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.internal.pipeline.entity.Limits;
 import io.bactrian.internal.source.Phase;
@@ -54,7 +54,7 @@ class OracleEventsTest extends PipelineTestSupport {
 
     private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
     private OracleImitation oracle;
-    private Wiring wiring;
+    private PipelineEnds wiring;
     private Pipeline pipeline;
 
     @BeforeEach

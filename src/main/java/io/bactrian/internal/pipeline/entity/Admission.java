@@ -27,16 +27,16 @@ import java.util.stream.Stream;
  */
 public final class Admission {
     private final Bindings bindings;
-    private final Draft draft;
+    private final PendingState pending;
     private final Map<String, Long> divertedFrom = new HashMap<>();
     private final Map<String, Long> backloggedFrom = new LinkedHashMap<>();
     private final Map<String, StopException> stops;
     private final List<StopException> effective = new ArrayList<>();
 
     /** {@code stops} are those that earlier attempts at this write ran into, by entity. */
-    public Admission(Bindings bindings, Draft draft, Map<String, StopException> stops) {
+    public Admission(Bindings bindings, PendingState pending, Map<String, StopException> stops) {
         this.bindings = bindings;
-        this.draft = draft;
+        this.pending = pending;
         this.stops = stops;
     }
 
@@ -51,7 +51,7 @@ public final class Admission {
     /** Goes through the write, and notes in the draft who stops and who is held. */
     public void decide(Iterable<Piece> pieces) {
         Stream.concat(divertedFrom.keySet().stream(), stops.keySet().stream())
-                .forEach(name -> bindings.table(draft.entity(name).shape));
+                .forEach(name -> bindings.table(pending.entity(name).shape));
         if (!bindings.relations().isEmpty() && !(divertedFrom.isEmpty() && stops.isEmpty())) {
             Map<String, Set<String>> needs = new LinkedHashMap<>();
             long sequence = 0;
@@ -93,7 +93,7 @@ public final class Admission {
                         : backlogged(entity.getValue(), sequence);
                 if (other.isPresent()) {
                     divertedFrom.put(entity.getKey(), sequence);
-                    draft.hold(entity.getKey(), other.get());
+                    pending.hold(entity.getKey(), other.get());
                     again = true;
                 }
             }
@@ -107,7 +107,7 @@ public final class Admission {
                 : backloggedFrom.entrySet().stream()
                         .filter(entry -> entry.getValue() <= sequence)
                         .map(Map.Entry::getKey)
-                        .filter(name -> bindings.table(draft.entity(name).shape)
+                        .filter(name -> bindings.table(pending.entity(name).shape)
                                 .filter(table -> tables.contains(table.id()))
                                 .isPresent())
                         .findFirst();
@@ -115,7 +115,7 @@ public final class Admission {
 
     private void stop(StopException stop) {
         if (divertedFrom.putIfAbsent(stop.shape().entity(), stop.sequence()) == null) {
-            draft.stop(stop.shape().entity(), stop.getMessage());
+            pending.stop(stop.shape().entity(), stop.getMessage());
             effective.add(stop);
         }
     }

@@ -7,7 +7,7 @@ import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.PieceCodec;
 import io.bactrian.internal.options.EntityOptions;
-import io.bactrian.internal.source.Copy;
+import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.spi.EntityRecord;
 import io.bactrian.spi.EntityRecord.State;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** All that is stored about one entity. Only a {@link Draft}'s own copy is ever changed. */
+/** All that is stored about one entity. Only a {@link PendingState}'s own copy is ever changed. */
 public final class Entity {
     private static final Set<String> UNSET = Set.of("", "0", "false");
 
@@ -62,7 +62,7 @@ public final class Entity {
     public String stale;
 
     public boolean hadTable;
-    public Copy copy = Copy.NONE;
+    public SnapshotProgress copy = SnapshotProgress.NONE;
     public long[] counts = new long[Count.values().length];
 
     public Entity(Shape shape) {
@@ -168,7 +168,7 @@ public final class Entity {
                 text.apply("strategy").map(InsertConflictStrategy::valueOf).orElse(null);
         entity.stale = text.apply("stale").orElse(null);
         entity.hadTable = text.apply("hadTable").isPresent();
-        entity.copy = new Copy(
+        entity.copy = new SnapshotProgress(
                 text.apply("copying").isEmpty(),
                 text.apply("cursor").orElse(""),
                 text.apply("reloading").isPresent(),

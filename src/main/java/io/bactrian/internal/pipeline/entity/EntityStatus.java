@@ -2,7 +2,7 @@ package io.bactrian.internal.pipeline.entity;
 
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.apply.Count;
-import io.bactrian.internal.source.Copy;
+import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.spi.EntityRecord;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,5 +25,5 @@ public record EntityStatus(
         InsertConflictStrategy insertConflictStrategy,
         boolean strategyIsLive,
         @Nullable String warning,
-        Copy copy,
+        SnapshotProgress copy,
         Map<Count, Long> counts) {}

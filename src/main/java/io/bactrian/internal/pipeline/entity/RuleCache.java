@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules of each entity in one piece. Consecutive changes mostly share their entity, so it keeps the last. */
 public final class RuleCache {
-    private final Draft draft;
+    private final PendingState pending;
     private final TargetOptions options;
     private final Piece piece;
     private String entity = "";
     private @Nullable Rules rules;
 
-    public RuleCache(Draft draft, TargetOptions options, Piece piece) {
-        this.draft = draft;
+    public RuleCache(PendingState pending, TargetOptions options, Piece piece) {
+        this.pending = pending;
         this.options = options;
         this.piece = piece;
     }
@@ -22,7 +22,7 @@ public final class RuleCache {
     public Rules of(String name) {
         if (rules == null || !name.equals(entity)) {
             entity = name;
-            rules = draft.entity(name).rules(options.of(name), piece);
+            rules = pending.entity(name).rules(options.of(name), piece);
         }
         return rules;
     }

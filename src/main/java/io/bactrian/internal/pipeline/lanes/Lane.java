@@ -4,17 +4,17 @@ import io.bactrian.Change;
 import io.bactrian.internal.Ids;
 import io.bactrian.internal.apply.Applier;
 import io.bactrian.internal.apply.Hints;
+import io.bactrian.internal.apply.OutcomeCounts;
 import io.bactrian.internal.apply.Records;
 import io.bactrian.internal.apply.ReplayException;
 import io.bactrian.internal.apply.StopException;
-import io.bactrian.internal.apply.Tally;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.options.TargetOptions.CommitScope;
-import io.bactrian.internal.pipeline.entity.Context;
-import io.bactrian.internal.pipeline.entity.Draft;
+import io.bactrian.internal.pipeline.entity.PendingState;
+import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.pipeline.entity.RuleCache;
 import io.bactrian.internal.pipeline.lease.Lease;
-import io.bactrian.internal.pipeline.lease.Tenure;
+import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
@@ -34,18 +34,18 @@ final class Lane implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
 
     /** What a lane has committed or prepared. */
-    record Outcome(Set<Part> parts, Tally tally, List<Notification> notifications) {}
+    record Outcome(Set<TransactionPart> parts, OutcomeCounts tally, List<Notification> notifications) {}
 
-    private final Tenure tenure;
+    private final LeasedState leased;
     private final Session session;
     private final StateStore store;
     private final Hints hints = new Hints();
 
-    Lane(Tenure tenure, int number) {
-        this.tenure = tenure;
-        this.session = tenure.context.target().open();
-        this.store = session.state(tenure.context.name());
-        store.enlist(tenure.lease.epoch(), number);
+    Lane(LeasedState leased, int number) {
+        this.leased = leased;
+        this.session = leased.context.target().open();
+        this.store = session.state(leased.context.name());
+        store.enlist(leased.lease.epoch(), number);
     }
 
     /**
@@ -54,8 +54,8 @@ final class Lane implements AutoCloseable {
      * @param branch the name under which a GLOBAL lane prepares
      * @return an outcome for each commit that succeeded
      */
-    List<Outcome> run(List<List<Piece>> subtasks, Draft state, boolean defers, String branch) {
-        CommitScope scope = tenure.context.options().commitScope();
+    List<Outcome> run(List<List<Piece>> subtasks, PendingState state, boolean defers, String branch) {
+        CommitScope scope = leased.context.options().commitScope();
         List<List<Piece>> commits = scope == CommitScope.SUBTASK
                 ? subtasks
                 : List.of(subtasks.stream().flatMap(List::stream).toList());
@@ -70,12 +70,12 @@ final class Lane implements AutoCloseable {
                 session.rollback();
             }
         }
-        tenure.context.warnOfLoader(hints);
+        leased.context.warnOfLoader(hints);
         return outcomes;
     }
 
-    private Outcome write(List<Piece> pieces, Draft state, boolean defers, @Nullable String branch) {
-        Context context = tenure.context;
+    private Outcome write(List<Piece> pieces, PendingState state, boolean defers, @Nullable String branch) {
+        PipelineContext context = leased.context;
         if (branch != null) {
             session.twoPhase().begin(branch);
         }
@@ -86,37 +86,37 @@ final class Lane implements AutoCloseable {
         Applier applier = new Applier(
                 context.target().name(),
                 session,
-                tenure.bindings,
+                leased.bindings,
                 Records.in(store),
                 hints,
                 context.limits().chunk());
-        Set<Part> parts = new HashSet<>();
+        Set<TransactionPart> parts = new HashSet<>();
         for (Piece piece : pieces) {
             RuleCache rules = new RuleCache(state, context.options(), piece);
             for (Change change : piece.changes()) {
                 applier.add(change, piece.sequence(), rules.of(change.entity()));
-                parts.add(Part.of(change));
+                parts.add(TransactionPart.of(change));
             }
         }
         applier.flush();
         if (applier.releasedUnforeseen()) {
             throw new OutageException("An overwritten row gave up a unique value, which another lane may need.", null);
         }
-        Draft draft = tenure.draft();
-        draft.warn(applier.tally());
+        PendingState pending = leased.pending();
+        pending.warn(applier.tally());
         if (branch != null) {
             session.twoPhase().prepare();
-            return new Outcome(parts, applier.tally(), draft.notifications);
+            return new Outcome(parts, applier.tally(), pending.notifications);
         }
-        if (!draft.notifications.isEmpty()) {
-            store.publish(draft.notifications);
+        if (!pending.notifications.isEmpty()) {
+            store.publish(pending.notifications);
         }
-        store.appendJournal(Lanes.JOURNAL, Ids.next(), Part.encode(parts));
-        if (!store.renew(tenure.lease.epoch())) {
+        store.appendJournal(Lanes.JOURNAL, Ids.next(), TransactionPart.encode(parts));
+        if (!store.renew(leased.lease.epoch())) {
             throw Lease.superseded();
         }
         session.commit();
-        draft.notifications.forEach(context.notifier()::deliver);
+        pending.notifications.forEach(context.notifier()::deliver);
         return new Outcome(parts, applier.tally(), List.of());
     }
 

@@ -8,9 +8,9 @@ import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.options.TargetOptions.CommitScope;
 import io.bactrian.internal.pipeline.entity.Admission;
-import io.bactrian.internal.pipeline.entity.Draft;
-import io.bactrian.internal.pipeline.lease.Branches;
-import io.bactrian.internal.pipeline.lease.Tenure;
+import io.bactrian.internal.pipeline.entity.PendingState;
+import io.bactrian.internal.pipeline.lease.LeasedState;
+import io.bactrian.internal.pipeline.lease.TwoPhaseBranches;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
@@ -42,21 +42,21 @@ public final class Lanes implements AutoCloseable {
     /** How long prepared lanes keep their locks while another, which may be waiting for them, is still at work. */
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-    private final Tenure tenure;
+    private final LeasedState leased;
     private final TargetOptions options;
     private final List<Lane> lanes = new ArrayList<>();
     private final ExecutorService threads;
 
     /** The parts past the position that are committed already. */
-    private final Set<Part> done = new HashSet<>();
+    private final Set<TransactionPart> done = new HashSet<>();
 
     private long cycles;
 
-    public Lanes(Tenure tenure) {
-        this.tenure = tenure;
-        this.options = tenure.context.options();
+    public Lanes(LeasedState leased) {
+        this.leased = leased;
+        this.options = leased.context.options();
         this.threads = Executors.newCachedThreadPool(work -> {
-            Thread thread = new Thread(work, "bactrian-" + tenure.context.name() + "-apply");
+            Thread thread = new Thread(work, "bactrian-" + leased.context.name() + "-apply");
             thread.setDaemon(true);
             return thread;
         });
@@ -64,21 +64,21 @@ public final class Lanes implements AutoCloseable {
 
     /** Settles what an earlier process left, and opens a session for each thread. */
     public void open() {
-        Branches.settle(tenure);
-        tenure.store.journal(JOURNAL).forEach(entry -> done.addAll(Part.decode(entry)));
-        tenure.session.rollback();
+        TwoPhaseBranches.settle(leased);
+        leased.store.journal(JOURNAL).forEach(entry -> done.addAll(TransactionPart.decode(entry)));
+        leased.session.rollback();
         if (options.applyThreads() * options.subtasks() > 1
-                && tenure.session.sink().isEmpty()) {
+                && leased.session.sink().isEmpty()) {
             if (options.commitScope() == CommitScope.GLOBAL) {
-                Branches.announce(tenure);
+                TwoPhaseBranches.announce(leased);
             }
             try {
                 while (lanes.size() < options.applyThreads()) {
-                    lanes.add(new Lane(tenure, lanes.size() + 1));
+                    lanes.add(new Lane(leased, lanes.size() + 1));
                 }
             } catch (OutageException e) {
-                tenure.lease.check();
-                tenure.context
+                leased.lease.check();
+                leased.context
                         .notifier()
                         .raise(
                                 Notification.Level.WARNING,
@@ -98,10 +98,10 @@ public final class Lanes implements AutoCloseable {
 
     public final class Cycle {
         private final boolean live;
-        private final String name = Branches.cycle(tenure, ++cycles);
+        private final String name = TwoPhaseBranches.cycle(leased, ++cycles);
         private final List<Lane.Outcome> outcomes = new ArrayList<>();
         private final Map<Lane, String> prepared = new LinkedHashMap<>();
-        private final Set<Part> ahead = new HashSet<>();
+        private final Set<TransactionPart> ahead = new HashSet<>();
         private boolean ran;
 
         private Cycle(boolean live) {
@@ -113,28 +113,28 @@ public final class Lanes implements AutoCloseable {
             return !live || done.isEmpty()
                     ? changes
                     : () -> StreamSupport.stream(changes.spliterator(), false)
-                            .map(piece -> piece.filter(change -> !done.contains(Part.of(change))))
+                            .map(piece -> piece.filter(change -> !done.contains(TransactionPart.of(change))))
                             .iterator();
         }
 
         /** Writes what can be written in parallel, on the write's first attempt. */
-        public void run(Spool changes, Draft draft, Admission admission) {
+        public void run(Spool changes, PendingState pending, Admission admission) {
             if (ran || !live || lanes.isEmpty() || changes.spilled()) {
                 return;
             }
             ran = true;
-            List<List<Piece>> shares = Shares.of(remaining(changes), admission, tenure.bindings, options);
+            List<List<Piece>> shares = LaneShares.of(remaining(changes), admission, leased.bindings, options);
             if (shares.size() > 1) {
-                tenure.session.rollback();
+                leased.session.rollback();
                 outcomes.addAll(write(
                         shares,
-                        draft,
-                        tenure.bindings.anyDeferrable(changes.shapes().keySet())));
+                        pending,
+                        leased.bindings.anyDeferrable(changes.shapes().keySet())));
                 outcomes.forEach(outcome -> done.addAll(outcome.parts()));
             }
         }
 
-        private List<Lane.Outcome> write(List<List<Piece>> shares, Draft draft, boolean defers) {
+        private List<Lane.Outcome> write(List<List<Piece>> shares, PendingState pending, boolean defers) {
             int count = Math.min(lanes.size(), shares.size());
             ExecutorCompletionService<Map.Entry<Integer, List<Lane.Outcome>>> work =
                     new ExecutorCompletionService<>(threads);
@@ -147,7 +147,7 @@ public final class Lanes implements AutoCloseable {
                                                     .filter(share -> share % count == lane)
                                                     .mapToObj(shares::get)
                                                     .toList(),
-                                            draft,
+                                            pending,
                                             defers,
                                             name + lane))))
                     .toList();
@@ -202,21 +202,21 @@ public final class Lanes implements AutoCloseable {
         }
 
         /** Adds the lanes' results to the write's own commit. */
-        public void finish(Draft draft, Spool changes) {
+        public void finish(PendingState pending, Spool changes) {
             for (Lane.Outcome outcome : outcomes) {
-                draft.count(outcome.tally());
-                draft.notifications.addAll(outcome.notifications());
+                pending.count(outcome.tally());
+                pending.notifications.addAll(outcome.notifications());
             }
             if (prepared()) {
-                draft.checkpoint.put(Branches.DECIDED, name);
+                pending.checkpoint.put(TwoPhaseBranches.DECIDED, name);
             }
             if (live && !done.isEmpty()) {
                 // After a crash, the source may cut its batches elsewhere: some listed parts are yet to come.
                 ahead.addAll(done);
-                changes.forEach(piece -> piece.changes().forEach(change -> ahead.remove(Part.of(change))));
-                tenure.store.clearJournal(JOURNAL);
+                changes.forEach(piece -> piece.changes().forEach(change -> ahead.remove(TransactionPart.of(change))));
+                leased.store.clearJournal(JOURNAL);
                 if (!ahead.isEmpty()) {
-                    tenure.store.appendJournal(JOURNAL, Ids.next(), Part.encode(ahead));
+                    leased.store.appendJournal(JOURNAL, Ids.next(), TransactionPart.encode(ahead));
                 }
             }
         }

@@ -5,7 +5,7 @@ import io.bactrian.internal.log.Output;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.PieceCodec;
 import io.bactrian.internal.log.Spool;
-import io.bactrian.internal.pipeline.entity.Draft;
+import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.spi.ChangeSink;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -26,29 +26,29 @@ public final class Outbox {
     private static final DateTimeFormatter BIRTH =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'").withZone(ZoneOffset.UTC);
 
-    private final Tenure tenure;
+    private final LeasedState leased;
 
-    public Outbox(Tenure tenure) {
-        this.tenure = tenure;
+    public Outbox(LeasedState leased) {
+        this.leased = leased;
     }
 
     public boolean isWanted() {
-        return tenure.session.sink().filter(ChangeSink::replaysExactly).isPresent();
+        return leased.session.sink().filter(ChangeSink::replaysExactly).isPresent();
     }
 
     /** How many pages wait to be sent. */
     public int pages() {
-        return Integer.parseInt("0" + tenure.checkpoint(PAGES));
+        return Integer.parseInt("0" + leased.checkpoint(PAGES));
     }
 
-    public void put(Draft draft, Spool changes) {
+    public void put(PendingState pending, Spool changes) {
         PieceCodec codec = new PieceCodec();
         Output page = new Output();
         int pages = 0;
         long bytes = 0;
         for (Piece piece : changes) {
             if (bytes > PAGE_BYTES) {
-                tenure.store.appendJournal(PAGES + pages++, 0, page.toBytes());
+                leased.store.appendJournal(PAGES + pages++, 0, page.toBytes());
                 page = new Output();
                 bytes = 0;
             }
@@ -56,9 +56,9 @@ public final class Outbox {
             page.bytes(encoded);
             bytes += encoded.length;
         }
-        tenure.store.appendJournal(PAGES + pages++, 0, page.toBytes());
-        draft.checkpoint.put(PAGES, Integer.toString(pages));
-        draft.checkpoint.computeIfAbsent(
+        leased.store.appendJournal(PAGES + pages++, 0, page.toBytes());
+        pending.checkpoint.put(PAGES, Integer.toString(pages));
+        pending.checkpoint.computeIfAbsent(
                 STREAM,
                 unused -> BIRTH.format(Instant.now())
                         + UUID.randomUUID().toString().substring(0, 4));
@@ -67,19 +67,19 @@ public final class Outbox {
     public void read(Spool into) {
         PieceCodec codec = new PieceCodec();
         for (int page = 0; page < pages(); page++) {
-            for (byte[] entry : tenure.store.journal(PAGES + page)) {
+            for (byte[] entry : leased.store.journal(PAGES + page)) {
                 for (Input in = new Input(entry); in.hasMore(); ) {
                     into.add(codec.decode(in.bytes()));
                 }
             }
         }
-        tenure.session.rollback();
+        leased.session.rollback();
     }
 
-    public void clear(Draft draft) {
+    public void clear(PendingState pending) {
         for (int page = 0; page < pages(); page++) {
-            tenure.store.clearJournal(PAGES + page);
+            leased.store.clearJournal(PAGES + page);
         }
-        draft.checkpoint.remove(PAGES);
+        pending.checkpoint.remove(PAGES);
     }
 }

@@ -1,7 +1,7 @@
 package io.bactrian.internal.pipeline.write;
 
-import io.bactrian.internal.pipeline.entity.Board;
-import io.bactrian.internal.pipeline.entity.Context;
+import io.bactrian.internal.pipeline.entity.CommittedState;
+import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.Notification.Level;
 import java.util.concurrent.locks.LockSupport;
@@ -9,10 +9,10 @@ import java.util.function.BooleanSupplier;
 
 /** Enforces {@code backlogLimit}. While the backlog is full nothing is taken from the source, which keeps its log. */
 final class BacklogLimit {
-    private final Context context;
+    private final PipelineContext context;
     private boolean halfFull;
 
-    BacklogLimit(Context context) {
+    BacklogLimit(PipelineContext context) {
         this.context = context;
     }
 
@@ -33,11 +33,11 @@ final class BacklogLimit {
         if (size < limit) {
             return;
         }
-        Board board = context.board();
-        Phase phase = board.status().phase();
+        CommittedState committed = context.committed();
+        Phase phase = committed.status().phase();
         String reason = "The backlog has reached backlogLimit (" + limit
                 + " bytes). Resume the entities that are stopped or paused, or raise the limit.";
-        board.enter(Phase.WAITING, reason);
+        committed.enter(Phase.WAITING, reason);
         context.notifier().raise(Level.ERROR, null, "Backlog full", reason);
         while (size() >= limit) {
             context.checkRunning();
@@ -45,11 +45,11 @@ final class BacklogLimit {
                 LockSupport.parkNanos(context.limits().pause().toNanos());
             }
         }
-        board.enter(phase, null);
+        committed.enter(phase, null);
     }
 
     private long size() {
-        return context.board().entities.values().stream()
+        return context.committed().entities.values().stream()
                 .mapToLong(entity -> entity.backlogBytes)
                 .sum();
     }

@@ -4,24 +4,24 @@ import io.bactrian.internal.log.Backlog;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.pipeline.entity.Admission;
-import io.bactrian.internal.pipeline.entity.Draft;
 import io.bactrian.internal.pipeline.entity.Entity;
-import io.bactrian.internal.pipeline.lease.Tenure;
+import io.bactrian.internal.pipeline.entity.PendingState;
+import io.bactrian.internal.pipeline.lease.LeasedState;
 import java.util.function.Consumer;
 
 /** Changes from the source. Those that are not written go to the backlog, and the position moves past them all. */
-final class LiveChanges implements Origin {
-    private final Tenure tenure;
+final class LiveChanges implements BatchOrigin {
+    private final LeasedState leased;
     private final Spool changes;
-    private final Consumer<Draft> progress;
+    private final Consumer<PendingState> progress;
     private Backlog backlog;
 
     /** {@code progress} drafts the position after these changes. */
-    LiveChanges(Tenure tenure, Spool changes, Consumer<Draft> progress) {
-        this.tenure = tenure;
+    LiveChanges(LeasedState leased, Spool changes, Consumer<PendingState> progress) {
+        this.leased = leased;
         this.changes = changes;
         this.progress = progress;
-        this.backlog = new Backlog(tenure.store);
+        this.backlog = new Backlog(leased.store);
     }
 
     @Override
@@ -30,18 +30,18 @@ final class LiveChanges implements Origin {
     }
 
     @Override
-    public void begin(Draft draft, Admission admission) {
-        backlog = new Backlog(tenure.store);
-        tenure.context.board().entities.values().stream()
+    public void begin(PendingState pending, Admission admission) {
+        backlog = new Backlog(leased.store);
+        leased.context.committed().entities.values().stream()
                 .filter(entity -> !entity.flows())
                 .forEach(admission::block);
-        progress.accept(draft);
+        progress.accept(pending);
     }
 
     @Override
-    public void divert(Draft draft, Piece piece) {
+    public void divert(PendingState pending, Piece piece) {
         backlog.append(piece, (entry, bytes) -> {
-            Entity entity = draft.edit(entry.changes().get(0).entity());
+            Entity entity = pending.edit(entry.changes().get(0).entity());
             if (entity.backlog == 0) {
                 entity.backlogFrom = entry.sequence();
             }
@@ -51,7 +51,7 @@ final class LiveChanges implements Origin {
     }
 
     @Override
-    public void finish(Draft draft, Admission admission) {
+    public void finish(PendingState pending, Admission admission) {
         backlog.flush();
     }
 }

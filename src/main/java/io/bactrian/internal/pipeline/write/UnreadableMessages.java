@@ -5,7 +5,7 @@ import io.bactrian.internal.Ids;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.apply.StopException;
-import io.bactrian.internal.pipeline.entity.Draft;
+import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.source.Unreadable;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.Notification;
@@ -19,7 +19,7 @@ final class UnreadableMessages {
     private UnreadableMessages() {}
 
     /** Stops the entity, or records the message and drops it. */
-    static void meet(Change change, long sequence, Rules rules, Draft draft, StateStore store) {
+    static void meet(Change change, long sequence, Rules rules, PendingState pending, StateStore store) {
         String reason = Unreadable.reason(change);
         ExceptionRecord record = new ExceptionRecord(
                 Ids.next(),
@@ -39,8 +39,8 @@ final class UnreadableMessages {
                     change.shape(), sequence, reason + " Resume once with DISCARD to record it and go on.", record);
         }
         store.record(List.of(record));
-        draft.edit(change.entity()).counts[Count.DISCARDED.ordinal()]++;
-        draft.say(
+        pending.edit(change.entity()).counts[Count.DISCARDED.ordinal()]++;
+        pending.say(
                 Notification.Level.WARNING,
                 change.entity(),
                 "Changes not applied to " + change.entity(),

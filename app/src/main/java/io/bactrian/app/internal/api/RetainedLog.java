@@ -2,8 +2,8 @@ package io.bactrian.app.internal.api;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.camel.internal.route.Pipelines;
-import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.sources.internal.capture.SourceDatabase;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,7 +55,7 @@ final class RetainedLog {
                 Instant.now(), answer, answer.copy().completeOnTimeout(OptionalLong.empty(), 1, TimeUnit.SECONDS));
     }
 
-    private static OptionalLong read(Wiring wiring) {
+    private static OptionalLong read(PipelineEnds wiring) {
         try (SourceDatabase database = wiring.source().connector().connect()) {
             return database.retainedBytes();
         }

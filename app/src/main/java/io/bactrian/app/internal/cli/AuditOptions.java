@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.route.Wiring;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.internal.audit.SourceReader;
 import io.bactrian.internal.mapping.UnfitException;
 import io.bactrian.internal.pipeline.StoredState;
@@ -30,13 +30,13 @@ final class AuditOptions {
 
     interface Audit {
         /** Returns whether all is well. */
-        boolean run(Wiring wiring, Session target, SourceReader source);
+        boolean run(PipelineEnds wiring, Session target, SourceReader source);
     }
 
     /** Audits each pipeline of the file, and returns the exit code. */
     int run(Audit audit) {
         try (Routes routes = properties.routes()) {
-            List<Wiring> wirings = routes.wire(files);
+            List<PipelineEnds> wirings = routes.wire(files);
             if (!runSteps) {
                 SideEffects.find((ModelCamelContext) routes.context()).ifPresent(step -> {
                     throw new ConfigurationException(
@@ -45,7 +45,7 @@ final class AuditOptions {
                 });
             }
             boolean well = true;
-            for (Wiring wiring : wirings) {
+            for (PipelineEnds wiring : wirings) {
                 try (SourceReader source = new CaptureReader(wiring.source());
                         Session target = wiring.target().open()) {
                     wiring.options()

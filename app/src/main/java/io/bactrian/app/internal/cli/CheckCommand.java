@@ -1,6 +1,6 @@
 package io.bactrian.app.internal.cli;
 
-import io.bactrian.camel.internal.route.Wiring;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.internal.Values;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.spi.Notification.Level;
@@ -29,17 +29,17 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         Logging.level("warn");
         try (Routes routes = properties.routes()) {
-            List<Wiring> wirings = routes.wire(files);
+            List<PipelineEnds> wirings = routes.wire(files);
             boolean steps = SideEffects.mayReshape((ModelCamelContext) routes.context());
             boolean well = true;
-            for (Wiring wiring : wirings) {
+            for (PipelineEnds wiring : wirings) {
                 well &= report(wiring, Checkup.of(wiring, steps));
             }
             return well ? 0 : Cli.FAILURE;
         }
     }
 
-    private static boolean report(Wiring wiring, Checkup checkup) {
+    private static boolean report(PipelineEnds wiring, Checkup checkup) {
         List<Finding> all = Stream.concat(checkup.source().stream(), checkup.target().stream())
                 .toList();
         long errors = all.stream().filter(Finding::isError).count();

@@ -2,7 +2,7 @@ package io.bactrian.app.internal.cli;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
-import io.bactrian.camel.internal.route.Wiring;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.internal.audit.Inspection;
 import io.bactrian.internal.pipeline.StoredState;
 import io.bactrian.sources.internal.capture.Capture;
@@ -24,7 +24,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
      *
      * @throws ConfigurationException if the options name an entity that there is not
      */
-    static Checkup of(Wiring wiring, boolean steps) {
+    static Checkup of(PipelineEnds wiring, boolean steps) {
         List<Finding> findings =
                 new ArrayList<>(wiring.capture().map(Capture::findings).orElse(List.of()));
         Optional<List<Shape>> shapes =
@@ -57,7 +57,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
     }
 
     /** The entities that a source without tables shows in its first messages. */
-    private static Optional<List<Shape>> sample(Wiring wiring, List<Finding> findings) {
+    private static Optional<List<Shape>> sample(PipelineEnds wiring, List<Finding> findings) {
         try {
             List<Shape> shapes = wiring.origin().inspect();
             findings.add(
@@ -71,7 +71,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
         }
     }
 
-    private Optional<StoredState> inspect(Wiring wiring, List<Shape> shapes, boolean steps) {
+    private Optional<StoredState> inspect(PipelineEnds wiring, List<Shape> shapes, boolean steps) {
         try (Session session = wiring.target().open()) {
             StateStore store = session.state(wiring.name());
             store.denial()

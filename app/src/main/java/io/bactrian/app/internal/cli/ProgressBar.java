@@ -1,12 +1,12 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.internal.Values;
-import io.bactrian.internal.audit.Progress;
+import io.bactrian.internal.audit.ComparisonProgress;
 import java.time.Duration;
 import java.util.Locale;
 
 /** Shows progress on standard error: a bar on a terminal, and elsewhere a line now and then. */
-final class ProgressBar implements Progress, AutoCloseable {
+final class ProgressBar implements ComparisonProgress, AutoCloseable {
     private static final int WIDTH = 24;
     private static final String CLEAR = "\r\u001B[K";
 

@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.InsertConflictStrategy;
-import io.bactrian.camel.internal.route.Wiring;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.audit.Forecast;
 import io.bactrian.internal.audit.Rehearsal;
@@ -25,7 +25,7 @@ final class RehearseCommand implements Callable<Integer> {
         return audit.run(RehearseCommand::rehearse);
     }
 
-    private static boolean rehearse(Wiring wiring, Session target, SourceReader source) {
+    private static boolean rehearse(PipelineEnds wiring, Session target, SourceReader source) {
         Rehearsal rehearsal = new Rehearsal(wiring.name(), target, wiring.options(), source);
         List<Forecast> forecasts;
         try (ProgressBar bar = new ProgressBar()) {

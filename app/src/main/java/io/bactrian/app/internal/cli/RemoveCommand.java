@@ -1,6 +1,6 @@
 package io.bactrian.app.internal.cli;
 
-import io.bactrian.camel.internal.route.Wiring;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.internal.pipeline.Removal;
 import io.bactrian.internal.pipeline.entity.Limits;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ final class RemoveCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Routes routes = properties.routes()) {
-            for (Wiring wiring : routes.wire(files)) {
+            for (PipelineEnds wiring : routes.wire(files)) {
                 report(
                         wiring.name(),
                         new Removal(wiring.name(), wiring.origin(), wiring.target(), Limits.DEFAULT).run(yes));

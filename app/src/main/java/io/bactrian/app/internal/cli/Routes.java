@@ -4,8 +4,8 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.api.ApiSettings;
 import io.bactrian.app.internal.jars.CamelPart;
 import io.bactrian.app.internal.jars.Extensions;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.camel.internal.route.Pipelines;
-import io.bactrian.camel.internal.route.Wiring;
 import io.bactrian.internal.options.Spelling;
 import java.io.IOException;
 import java.io.StringReader;
@@ -87,7 +87,7 @@ final class Routes implements AutoCloseable {
     }
 
     /** Wires the pipelines and starts their steps, but runs none of them, and no API. */
-    List<Wiring> wire(List<Path> paths) {
+    List<PipelineEnds> wire(List<Path> paths) {
         override(ApiSettings.ENABLED, false);
         pipelines().keepDormant();
         context.addRoutePolicyFactory((camel, id, definition) -> new OnlyPipelines());

@@ -1,7 +1,7 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.route.Wiring;
+import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.internal.audit.Repair;
 import io.bactrian.internal.audit.SourceReader;
 import io.bactrian.internal.audit.Verification;
@@ -38,7 +38,7 @@ final class VerifyCommand implements Callable<Integer> {
         }
     }
 
-    private boolean verify(Wiring wiring, Session target, SourceReader source, VerifyReport report) {
+    private boolean verify(PipelineEnds wiring, Session target, SourceReader source, VerifyReport report) {
         try (Verification verification = new Verification(wiring.name(), target, wiring.options(), source)) {
             long rows;
             try (ProgressBar bar = new ProgressBar()) {

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the codec that a write would ask, and the dialect's {@link Permits}. */
 public final class JdbcForesight implements Foresight {
-    private final Channel channel;
-    private final Tables tables;
+    private final SessionConnection channel;
+    private final JdbcTables tables;
     private final @Nullable Permits permits;
 
-    public JdbcForesight(Channel channel, Tables tables) {
+    public JdbcForesight(SessionConnection channel, JdbcTables tables) {
         this.channel = channel;
         this.tables = tables;
         this.permits = channel.dialect().permits(channel.link()).orElse(null);

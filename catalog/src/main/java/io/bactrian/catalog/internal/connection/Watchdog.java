@@ -117,7 +117,7 @@ public final class Watchdog implements AutoCloseable {
         } catch (SQLException e) {
             LOG.debug("Cannot close a connection's socket", e);
         }
-        Lease.abort(link.connection());
+        BorrowedConnection.abort(link.connection());
     }
 
     private Finding ask() {

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bactrian.catalog.internal.documents.DocumentLayout;
 import io.bactrian.catalog.internal.documents.JsonDocument;
 import io.bactrian.catalog.internal.documents.JsonValues;
 import io.bactrian.catalog.internal.documents.KeyText;
-import io.bactrian.catalog.internal.documents.Layout;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.TableColumn;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param partition the fields of the container's partition key
  */
 record CosmosLayout(List<TableColumn> addressColumns, List<String> partition, boolean ordered)
-        implements Layout<JsonDocument> {
+        implements DocumentLayout<JsonDocument> {
     static final String ID = "id";
     static final Set<String> SYSTEM = Set.of("_rid", "_self", "_etag", "_ts", "_attachments", "_lsn");
 

@@ -5,7 +5,7 @@ import com.azure.cosmos.models.IndexingPolicy;
 import com.azure.cosmos.models.ThroughputProperties;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.OutageException;
 import java.util.Set;
@@ -24,7 +24,7 @@ public record CosmosSettings(
         String partitionKeyPath,
         @Nullable ThroughputProperties throughput,
         @Nullable IndexingPolicy indexing) {
-    public DocumentTarget<CosmosAsyncClient> target(Shared<CosmosAsyncClient> client, StateStores stores) {
+    public DocumentTarget<CosmosAsyncClient> target(SharedClient<CosmosAsyncClient> client, StateStores stores) {
         return new DocumentTarget<>(
                 name, new CosmosDb().entry(), client, opened -> new CosmosStore(opened, this), stores);
     }

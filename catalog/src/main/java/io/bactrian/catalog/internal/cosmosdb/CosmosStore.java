@@ -20,12 +20,12 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
 import io.bactrian.catalog.internal.connection.ClientErrors;
+import io.bactrian.catalog.internal.documents.DocumentLayout;
 import io.bactrian.catalog.internal.documents.DocumentStore;
 import io.bactrian.catalog.internal.documents.DocumentStore.Edit;
 import io.bactrian.catalog.internal.documents.InFlight;
 import io.bactrian.catalog.internal.documents.JsonDocument;
 import io.bactrian.catalog.internal.documents.JsonValues;
-import io.bactrian.catalog.internal.documents.Layout;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Table;
@@ -149,7 +149,7 @@ final class CosmosStore implements DocumentStore<JsonDocument> {
     }
 
     @Override
-    public Layout<JsonDocument> layout(Table table) {
+    public DocumentLayout<JsonDocument> layout(Table table) {
         return new CosmosLayout(
                 JsonDocument.keyOf(table),
                 partition(table.name()),

@@ -1,10 +1,10 @@
 package io.bactrian.catalog.internal.couchbase;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.bactrian.catalog.internal.documents.DocumentLayout;
 import io.bactrian.catalog.internal.documents.JsonDocument;
 import io.bactrian.catalog.internal.documents.JsonValues;
 import io.bactrian.catalog.internal.documents.KeyText;
-import io.bactrian.catalog.internal.documents.Layout;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.TableColumn;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A row as a JSON document, whose id is its key behind a prefix. */
-record CouchbaseLayout(String prefix, List<TableColumn> addressColumns) implements Layout<JsonDocument> {
+record CouchbaseLayout(String prefix, List<TableColumn> addressColumns) implements DocumentLayout<JsonDocument> {
     /** The server's limit is 250 bytes, of which a collection takes up to four. */
     static final KeyText IDS = new KeyText("", 246);
 

@@ -4,7 +4,7 @@ import com.couchbase.client.java.Cluster;
 import com.couchbase.client.java.kv.PersistTo;
 import com.couchbase.client.java.kv.ReplicateTo;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.split.StateStores;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public record CouchbaseSettings(
         ReplicateTo replicateTo,
         Duration connectTimeout,
         int inFlight) {
-    public DocumentTarget<Cluster> target(Shared<Cluster> cluster, StateStores stores) {
+    public DocumentTarget<Cluster> target(SharedClient<Cluster> cluster, StateStores stores) {
         return new DocumentTarget<>(
                 name, new Couchbase().entry(), cluster, opened -> new CouchbaseStore(opened, this), stores);
     }

@@ -28,7 +28,7 @@ final class DocumentRows<D> {
     private final DocumentStore<D> store;
     private final Workspace<D> workspace;
     private final Table table;
-    private final Layout<D> layout;
+    private final DocumentLayout<D> layout;
 
     DocumentRows(DocumentStore<D> store, Workspace<D> workspace, Table table) {
         this.store = store;

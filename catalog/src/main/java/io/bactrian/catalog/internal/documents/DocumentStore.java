@@ -31,9 +31,9 @@ public interface DocumentStore<D> extends AutoCloseable {
     void create(String name, List<String> key);
 
     /** How the rows of a table that was described become documents. */
-    Layout<D> layout(Table table);
+    DocumentLayout<D> layout(Table table);
 
-    /** What {@link Layout#read} gives for a column that was set to this value. */
+    /** What {@link DocumentLayout#read} gives for a column that was set to this value. */
     @Nullable
     Object readBack(TableColumn column, Object value);
 

@@ -16,7 +16,7 @@ import java.util.function.Function;
 public final class DocumentTarget<C> implements CatalogTarget, AutoCloseable {
     private final String name;
     private final CatalogEntry entry;
-    private final Shared<C> client;
+    private final SharedClient<C> client;
     private final Function<C, DocumentStore<?>> opener;
     private final StateStores stores;
     private final AtomicBoolean doubt = new AtomicBoolean();
@@ -25,7 +25,7 @@ public final class DocumentTarget<C> implements CatalogTarget, AutoCloseable {
     public DocumentTarget(
             String name,
             CatalogEntry entry,
-            Shared<C> client,
+            SharedClient<C> client,
             Function<C, DocumentStore<?>> opener,
             StateStores stores) {
         this.name = name;

@@ -4,8 +4,8 @@ import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.Verdict;
 import io.bactrian.catalog.internal.mysql.InnoDbDialect;
-import io.bactrian.catalog.internal.mysql.MyParts;
-import io.bactrian.catalog.internal.mysql.MySettings;
+import io.bactrian.catalog.internal.mysql.MySqlDialectParts;
+import io.bactrian.catalog.internal.mysql.MySqlSessionSettings;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Tuning;
@@ -19,7 +19,7 @@ public final class MariaDb extends InnoDbDialect {
     private static final CatalogEntry ENTRY = CatalogEntry.sql(
                     "mariadb", "MariaDB", "Refuses a duplicate with error 1062.", CatalogEntry.Evidence.REAL_SERVER)
             .withBulkLoader("LOAD DATA");
-    private static final ErrorClassifier ERRORS = MyParts.errors()
+    private static final ErrorClassifier ERRORS = MySqlDialectParts.errors()
             .codes(Verdict.OUTAGE, 1020, 1927, 1969) // changed since read, connection killed, statement timeout
             .namesIndex("for key '([^']+)'$")
             .build();
@@ -36,11 +36,11 @@ public final class MariaDb extends InnoDbDialect {
 
     @Override
     public String duplicateError(Table table, UniqueIndex index) {
-        return MyParts.duplicateError(index.name());
+        return MySqlDialectParts.duplicateError(index.name());
     }
 
     @Override
     public Tuning tune(Link link) throws SQLException {
-        return MySettings.tune(link, Map.of("idle_write_transaction_timeout", "60"), false);
+        return MySqlSessionSettings.tune(link, Map.of("idle_write_transaction_timeout", "60"), false);
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.mongodb.client.model.Filters;
 import io.bactrian.catalog.internal.bson.BsonText;
-import io.bactrian.catalog.internal.documents.Layout;
+import io.bactrian.catalog.internal.documents.DocumentLayout;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A row as a document with a field for each column. Its {@code _id} is the key's value, a document of the key's values,
  * or a new ObjectId. A row that holds a whole document of another MongoDB becomes that document.
  */
-final class MongoLayout implements Layout<MongoDocument> {
+final class MongoLayout implements DocumentLayout<MongoDocument> {
     static final String ID = "_id";
     static final String ID_INDEX = "_id_";
 

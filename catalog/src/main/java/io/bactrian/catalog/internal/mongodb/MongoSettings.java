@@ -3,7 +3,7 @@ package io.bactrian.catalog.internal.mongodb;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoClient;
 import io.bactrian.catalog.internal.documents.DocumentTarget;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.split.StateStores;
 
 /**
@@ -21,7 +21,7 @@ public record MongoSettings(
         boolean keyAsFields,
         boolean millis,
         boolean mayHoldState) {
-    public DocumentTarget<MongoClient> target(Shared<MongoClient> client, StateStores stores) {
+    public DocumentTarget<MongoClient> target(SharedClient<MongoClient> client, StateStores stores) {
         return new DocumentTarget<>(
                 name,
                 new MongoDb().entry(),

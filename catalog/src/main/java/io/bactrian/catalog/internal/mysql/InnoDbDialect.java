@@ -19,42 +19,46 @@ import java.util.Optional;
 public abstract class InnoDbDialect extends AbstractDialect {
     /** @param collation one that holds every character and tells all texts apart */
     protected InnoDbDialect(CatalogEntry entry, ErrorClassifier errors, String collation) {
-        super(entry, errors, MyParts.innoDb(collation), MyParts.types(" character set utf8mb4 collate " + collation));
+        super(
+                entry,
+                errors,
+                MySqlDialectParts.innoDb(collation),
+                MySqlDialectParts.types(" character set utf8mb4 collate " + collation));
     }
 
     @Override
     public Codec codec() {
-        return new MyCodec();
+        return new MySqlCodec();
     }
 
     @Override
     public Describer describer() {
-        return new MyDescriber();
+        return new MySqlDescriber();
     }
 
     @Override
     public Rows rows(Link link) throws SQLException {
-        return new MyRows(link);
+        return new MySqlRows(link);
     }
 
     @Override
     public Optional<Permits> permits(Link link) {
-        return Optional.of(new MyPermits(link));
+        return Optional.of(new MySqlPermits(link));
     }
 
     @Override
     public Optional<Locks> locks(Link link) {
-        return Optional.of(new MyLocks(link));
+        return Optional.of(new MySqlLocks(link));
     }
 
     @Override
     public Optional<Branches> branches(Link link) throws SQLException {
-        return Optional.of(MyBranches.of(link));
+        return Optional.of(MySqlBranches.of(link));
     }
 
     @Override
     public Optional<String> widening(Link link, Table table, TableColumn column, String declaration)
             throws SQLException {
-        return MyParts.widening(link, table, column, declaration);
+        return MySqlDialectParts.widening(link, table, column, declaration);
     }
 }

@@ -16,7 +16,7 @@ public final class MySql extends InnoDbDialect {
     private static final CatalogEntry ENTRY = CatalogEntry.sql(
                     "mysql", "MySQL", "Refuses a duplicate with error 1062.", CatalogEntry.Evidence.REAL_SERVER)
             .withBulkLoader("LOAD DATA");
-    private static final ErrorClassifier ERRORS = MyParts.errors()
+    private static final ErrorClassifier ERRORS = MySqlDialectParts.errors()
             .codes(Verdict.OUTAGE, 3024, 3100, 3101, 3572, 4031) // timeouts, group replication's conflicts, idle
             .namesTable("for key '([^'.]+)\\.[^'.]+'$")
             .namesIndex("for key '(?:[^'.]+\\.)?([^'.]+)'$")
@@ -34,13 +34,13 @@ public final class MySql extends InnoDbDialect {
 
     @Override
     public String duplicateError(Table table, UniqueIndex index) {
-        return MyParts.duplicateError(table.name() + "." + index.name());
+        return MySqlDialectParts.duplicateError(table.name() + "." + index.name());
     }
 
     @Override
     public Tuning tune(Link link) throws SQLException {
         // MySQL has no limit for idle transactions alone. So every idle connection has one, and is pinged between
         // transactions.
-        return MySettings.tune(link, Map.of("wait_timeout", "60"), true);
+        return MySqlSessionSettings.tune(link, Map.of("wait_timeout", "60"), true);
     }
 }

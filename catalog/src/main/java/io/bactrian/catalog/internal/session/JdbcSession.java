@@ -4,12 +4,12 @@ import io.bactrian.Column;
 import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.Verdict;
-import io.bactrian.catalog.internal.connection.Channel;
-import io.bactrian.catalog.internal.connection.Faults;
-import io.bactrian.catalog.internal.connection.FittedRows;
-import io.bactrian.catalog.internal.connection.Guest;
+import io.bactrian.catalog.internal.connection.BorrowedTransaction;
+import io.bactrian.catalog.internal.connection.CheckedRows;
+import io.bactrian.catalog.internal.connection.ErrorTranslator;
 import io.bactrian.catalog.internal.connection.JdbcForesight;
-import io.bactrian.catalog.internal.connection.Tables;
+import io.bactrian.catalog.internal.connection.JdbcTables;
+import io.bactrian.catalog.internal.connection.SessionConnection;
 import io.bactrian.catalog.internal.state.JdbcStateStore;
 import io.bactrian.catalog.internal.state.StateSchema;
 import io.bactrian.catalog.jdbc.Branches;
@@ -33,18 +33,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A session on any SQL target. */
 final class JdbcSession implements SqlSession {
-    private final Channel channel;
+    private final SessionConnection channel;
     private final Syntax syntax;
-    private final Tables tables;
-    private final FittedRows rows;
+    private final JdbcTables tables;
+    private final CheckedRows rows;
     private final StateSchema schema;
     private @Nullable JdbcTwoPhase twoPhase;
 
-    JdbcSession(Channel channel, Map<String, Table> stateTables) {
+    JdbcSession(SessionConnection channel, Map<String, Table> stateTables) {
         this.channel = channel;
         syntax = channel.link().syntax();
-        tables = new Tables(channel.link(), channel.dialect());
-        rows = new FittedRows(channel.link(), channel.rows());
+        tables = new JdbcTables(channel.link(), channel.dialect());
+        rows = new CheckedRows(channel.link(), channel.rows());
         schema = new StateSchema(channel, tables, rows, stateTables);
     }
 
@@ -101,7 +101,7 @@ final class JdbcSession implements SqlSession {
     @Override
     public <T> T run(Table table, Work<T> work) {
         return channel.call(
-                () -> work.run(Guest.shield(channel.link().connection())),
+                () -> work.run(BorrowedTransaction.shield(channel.link().connection())),
                 error -> channel.faults().translate(error, table));
     }
 
@@ -111,7 +111,7 @@ final class JdbcSession implements SqlSession {
     }
 
     private RuntimeException refusal(SQLException error, RowBatch batch) {
-        Faults faults = channel.faults();
+        ErrorTranslator faults = channel.faults();
         if (batch.rows().size() == 1
                 && faults.verdict(error) == Verdict.REFUSAL
                 && (twoPhase == null || !twoPhase.underWay())) {

@@ -1,6 +1,6 @@
 package io.bactrian.catalog.internal.session;
 
-import io.bactrian.catalog.internal.connection.Channel;
+import io.bactrian.catalog.internal.connection.SessionConnection;
 import io.bactrian.catalog.jdbc.Branches;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.OutageException;
@@ -12,13 +12,13 @@ import java.util.regex.Pattern;
 final class JdbcTwoPhase implements TwoPhase {
     private static final Pattern NAME = Pattern.compile("[a-z0-9_]{1,64}");
 
-    private final Channel channel;
+    private final SessionConnection channel;
     private final Branches branches;
     private final String scope;
     private String open = "";
     private String prepared = "";
 
-    JdbcTwoPhase(Channel channel, Branches branches) {
+    JdbcTwoPhase(SessionConnection channel, Branches branches) {
         this.channel = channel;
         this.branches = branches;
         scope = channel.aside(channel::scope);

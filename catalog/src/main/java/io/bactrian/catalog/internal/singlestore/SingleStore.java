@@ -2,8 +2,8 @@ package io.bactrian.catalog.internal.singlestore;
 
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.Verdict;
-import io.bactrian.catalog.internal.mysql.MyDescriber;
-import io.bactrian.catalog.internal.mysql.MyParts;
+import io.bactrian.catalog.internal.mysql.MySqlDescriber;
+import io.bactrian.catalog.internal.mysql.MySqlDialectParts;
 import io.bactrian.catalog.jdbc.AbstractDialect;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
@@ -35,13 +35,14 @@ public final class SingleStore extends AbstractDialect {
                         "SingleStore",
                         "Refuses a duplicate with error 1062, unless the key is UNENFORCED.",
                         CatalogEntry.Evidence.DOCUMENTATION),
-                MyParts.errors()
+                MySqlDialectParts.errors()
                         .codes(Verdict.OUTAGE, 1712, 1720, 1735, 1777) // out of memory, a leaf or a partition is down
                         .namesIndex("for key '([^']+)'$")
                         .build(),
-                MyParts.syntax().oneRow("", "").createIndex(""),
+                MySqlDialectParts.syntax().oneRow("", "").createIndex(""),
                 // MySQL's own declarations do not all carry over: there is no datetime(3), for one.
-                MyParts.types(" character set utf8mb4 collate utf8mb4_bin").family(""));
+                MySqlDialectParts.types(" character set utf8mb4 collate utf8mb4_bin")
+                        .family(""));
     }
 
     @Override
@@ -51,7 +52,7 @@ public final class SingleStore extends AbstractDialect {
 
     @Override
     public String duplicateError(Table table, UniqueIndex index) {
-        return MyParts.duplicateError(index.name());
+        return MySqlDialectParts.duplicateError(index.name());
     }
 
     @Override
@@ -61,7 +62,7 @@ public final class SingleStore extends AbstractDialect {
 
     @Override
     public Describer describer() {
-        return new MyDescriber(FRACTION, SingleStore::enforced);
+        return new MySqlDescriber(FRACTION, SingleStore::enforced);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.bactrian.catalog.internal.singlestore;
 
 import io.bactrian.ColumnType.Kind;
-import io.bactrian.catalog.internal.mysql.MyCodec;
+import io.bactrian.catalog.internal.mysql.MySqlCodec;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.spi.TableColumn;
 import java.sql.PreparedStatement;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** MySQL's values, without {@code CONVERT ... USING} and the cast to JSON, which SingleStore's manual lacks. */
 final class SingleStoreCodec implements Codec {
-    private final Codec mysql = new MyCodec();
+    private final Codec mysql = new MySqlCodec();
 
     @Override
     public @Nullable Object fit(@Nullable Object value, TableColumn column) {

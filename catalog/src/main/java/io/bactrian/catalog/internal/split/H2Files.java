@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.internal.h2.H2;
-import io.bactrian.catalog.internal.session.Connector;
+import io.bactrian.catalog.internal.session.SessionFactory;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Target;
 import java.io.IOException;
@@ -21,7 +21,7 @@ final class H2Files implements Target {
     private static final boolean SHARED = bindsToLoopback();
 
     private final Path file;
-    private final Connector connector;
+    private final SessionFactory connector;
 
     private H2Files(Path file) {
         this.file = file;
@@ -29,7 +29,7 @@ final class H2Files implements Target {
         // Its own shutdown hook would close the database under a pipeline that is still stopping, but sharing needs it.
         String url = "jdbc:h2:file:" + file + ";WRITE_DELAY=0;RETENTION_TIME=1000;TRACE_LEVEL_FILE=0"
                 + (SHARED ? ";AUTO_SERVER=TRUE" : ";DB_CLOSE_ON_EXIT=FALSE");
-        connector = new Connector(file.toString(), dataSource(url), List.of(), new H2());
+        connector = new SessionFactory(file.toString(), dataSource(url), List.of(), new H2());
     }
 
     static Target at(Path file) {

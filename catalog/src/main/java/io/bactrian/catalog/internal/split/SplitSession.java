@@ -25,8 +25,8 @@ import org.slf4j.LoggerFactory;
  *
  * <ul>
  *   <li>Rows that are written one by one are {@linkplain Undoable taken back}.
- *   <li>Rows that are committed together are there or not, which a {@link Witness} tells. If they are, the state's
- *       {@link Edits} are made after all.
+ *   <li>Rows that are committed together are there or not, which a {@link CommitProbe} tells. If they are, the state's
+ *       {@link StateEdits} are made after all.
  * </ul>
  */
 final class SplitSession extends ForwardingSession {
@@ -34,8 +34,8 @@ final class SplitSession extends ForwardingSession {
     private static final int WRITERS = 65;
 
     private final StateStores stores;
-    private final Witness witness;
-    private final Edits edits = new Edits(this::note);
+    private final CommitProbe probe;
+    private final StateEdits edits = new StateEdits(this::note);
     private String pipeline = "";
     private @Nullable Side main;
     /** Commits notes while the main transaction stays open. */
@@ -52,7 +52,7 @@ final class SplitSession extends ForwardingSession {
     SplitSession(Session rows, StateStores stores) {
         super(rows);
         this.stores = stores;
-        this.witness = new Witness(rows);
+        this.probe = new CommitProbe(rows);
     }
 
     @Override
@@ -142,9 +142,9 @@ final class SplitSession extends ForwardingSession {
             if (note.get(0)[0] == 0 && rows instanceof Undoable undoable) {
                 LOG.info("[{}] The last write was cut off. It is taken back, and written again.", pipeline);
                 undoable.undo(body);
-            } else if (note.get(0)[0] == 1 && witness.confirms(body.get(body.size() - 1))) {
+            } else if (note.get(0)[0] == 1 && probe.confirms(body.get(body.size() - 1))) {
                 LOG.info("[{}] The last write reached the target but not the state, which now catches up.", pipeline);
-                body.subList(0, body.size() - 1).forEach(entry -> Edits.replay(entry, store(), newEpoch));
+                body.subList(0, body.size() - 1).forEach(entry -> StateEdits.replay(entry, store(), newEpoch));
             }
             store().clearJournal(journal(writer));
         }
@@ -164,13 +164,13 @@ final class SplitSession extends ForwardingSession {
 
     private void watch(RowBatch batch) {
         if (journal != null && isAtomic()) {
-            witness.before(batch);
+            probe.before(batch);
         }
     }
 
     @Override
     public void commit() {
-        Optional<byte[]> evidence = witness.after();
+        Optional<byte[]> evidence = probe.after();
         if (evidence.isPresent()) {
             edits.flush();
             note(evidence.get());
@@ -222,7 +222,7 @@ final class SplitSession extends ForwardingSession {
     private void forget() {
         entries = 0;
         edits.clear();
-        witness.clear();
+        probe.clear();
     }
 
     @Override

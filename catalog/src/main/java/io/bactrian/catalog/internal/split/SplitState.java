@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** The state of a {@link SplitSession}, which keeps track of what a write does to it. */
 final class SplitState implements StateStore {
     private final SplitSession session;
-    private final Edits edits;
+    private final StateEdits edits;
 
-    SplitState(SplitSession session, Edits edits) {
+    SplitState(SplitSession session, StateEdits edits) {
         this.session = session;
         this.edits = edits;
     }

@@ -2,7 +2,7 @@ package io.bactrian.catalog.internal.split;
 
 import io.bactrian.catalog.TargetProvider;
 import io.bactrian.catalog.internal.h2.H2;
-import io.bactrian.catalog.internal.session.Connector;
+import io.bactrian.catalog.internal.session.SessionFactory;
 import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.spi.Target;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ public interface StateStores {
                         dialects.add(dialect);
                     }
                 });
-        Connector connector = new Connector(name, dataSource, dialects, null);
+        SessionFactory connector = new SessionFactory(name, dataSource, dialects, null);
         return pipeline -> connector;
     }
 

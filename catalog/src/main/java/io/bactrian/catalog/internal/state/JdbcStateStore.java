@@ -2,8 +2,8 @@ package io.bactrian.catalog.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bactrian.catalog.internal.connection.Channel;
 import io.bactrian.catalog.internal.connection.Digests;
+import io.bactrian.catalog.internal.connection.SessionConnection;
 import io.bactrian.spi.BacklogRecord;
 import io.bactrian.spi.EntityRecord;
 import io.bactrian.spi.ExceptionRecord;
@@ -37,7 +37,7 @@ public final class JdbcStateStore implements StateStore {
     private static final String IN_EPOCH = OWN + " and {epoch} = :epoch";
     private static final int IDS_PER_LIST = 1000;
 
-    private final Channel channel;
+    private final SessionConnection channel;
     private final StateSchema schema;
     private final String name;
     private final long id;
@@ -45,7 +45,7 @@ public final class JdbcStateStore implements StateStore {
     private final Journals journals;
     private final ExceptionLog exceptions;
 
-    public JdbcStateStore(Channel channel, StateSchema schema, String name) {
+    public JdbcStateStore(SessionConnection channel, StateSchema schema, String name) {
         this.channel = channel;
         this.schema = schema;
         this.name = name;

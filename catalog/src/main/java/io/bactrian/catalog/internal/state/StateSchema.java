@@ -1,10 +1,10 @@
 package io.bactrian.catalog.internal.state;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.catalog.internal.connection.Channel;
-import io.bactrian.catalog.internal.connection.FittedRows;
+import io.bactrian.catalog.internal.connection.CheckedRows;
 import io.bactrian.catalog.internal.connection.JdbcForesight;
-import io.bactrian.catalog.internal.connection.Tables;
+import io.bactrian.catalog.internal.connection.JdbcTables;
+import io.bactrian.catalog.internal.connection.SessionConnection;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.spi.Foresight;
@@ -27,19 +27,19 @@ import org.jspecify.annotations.Nullable;
 public final class StateSchema {
     private static final long VERSION = 1;
 
-    private final Channel channel;
-    private final Tables tables;
-    private final FittedRows rows;
+    private final SessionConnection channel;
+    private final JdbcTables tables;
+    private final CheckedRows rows;
     private final Map<String, Table> described;
 
-    public StateSchema(Channel channel, Tables tables, FittedRows rows, Map<String, Table> described) {
+    public StateSchema(SessionConnection channel, JdbcTables tables, CheckedRows rows, Map<String, Table> described) {
         this.channel = channel;
         this.tables = tables;
         this.rows = rows;
         this.described = described;
     }
 
-    <T> T call(Channel.Call<T> work) {
+    <T> T call(SessionConnection.Call<T> work) {
         return channel.call(work, channel.faults()::translateState);
     }
 

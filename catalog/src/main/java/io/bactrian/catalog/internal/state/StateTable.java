@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Operation;
-import io.bactrian.catalog.internal.connection.FittedRows;
+import io.bactrian.catalog.internal.connection.CheckedRows;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.spi.RowBatch;
@@ -44,13 +44,13 @@ final class StateTable {
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX", Locale.ROOT);
 
     private final Link link;
-    private final FittedRows rows;
+    private final CheckedRows rows;
     private final Table table;
     private final boolean transactional;
     private final List<TableColumn> columns;
     private final List<TableColumn> key;
 
-    StateTable(Link link, FittedRows rows, StateLayout layout, Table table, boolean transactional) {
+    StateTable(Link link, CheckedRows rows, StateLayout layout, Table table, boolean transactional) {
         this.transactional = transactional;
         this.link = link;
         this.rows = rows;

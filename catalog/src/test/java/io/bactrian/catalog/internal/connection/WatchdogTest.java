@@ -8,7 +8,7 @@ import io.bactrian.Operation;
 import io.bactrian.catalog.internal.mariadb.MariaDb;
 import io.bactrian.catalog.internal.mysql.MySql;
 import io.bactrian.catalog.internal.postgresql.PostgreSql;
-import io.bactrian.catalog.internal.session.Connector;
+import io.bactrian.catalog.internal.session.SessionFactory;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.RowBatch.Match;
@@ -31,7 +31,7 @@ class WatchdogTest {
     private static final Duration INTERVAL = Duration.ofMillis(100);
 
     private static Session open(DataSource dataSource) {
-        return new Connector("warehouse", dataSource, List.of(new PostgreSql(), new MariaDb(), new MySql()), null)
+        return new SessionFactory("warehouse", dataSource, List.of(new PostgreSql(), new MariaDb(), new MySql()), null)
                 .open(INTERVAL);
     }
 

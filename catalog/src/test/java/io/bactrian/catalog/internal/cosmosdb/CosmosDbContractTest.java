@@ -4,7 +4,7 @@ import com.azure.cosmos.CosmosAsyncClient;
 import com.azure.cosmos.CosmosClientBuilder;
 import io.bactrian.catalog.contract.DocumentContract;
 import io.bactrian.catalog.contract.Subject.Gap;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.Target;
 import io.bactrian.testkit.Daemons;
@@ -37,7 +37,7 @@ class CosmosDbContractTest extends DocumentContract {
     @Override
     protected Target target() {
         return new CosmosSettings("documents", "contract", 32, true, "/id", null, null)
-                .target(Shared.borrowed(client), StateStores.embedded());
+                .target(SharedClient.borrowed(client), StateStores.embedded());
     }
 
     @Override

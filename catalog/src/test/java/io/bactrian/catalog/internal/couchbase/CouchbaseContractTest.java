@@ -7,7 +7,7 @@ import com.couchbase.client.java.kv.PersistTo;
 import com.couchbase.client.java.kv.ReplicateTo;
 import io.bactrian.catalog.contract.DocumentContract;
 import io.bactrian.catalog.contract.Subject.Gap;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.Target;
 import io.bactrian.testkit.CouchbaseServer;
@@ -49,7 +49,7 @@ class CouchbaseContractTest extends DocumentContract {
                         ReplicateTo.NONE,
                         Duration.ofMinutes(1),
                         32)
-                .target(Shared.borrowed(cluster), StateStores.embedded());
+                .target(SharedClient.borrowed(cluster), StateStores.embedded());
     }
 
     @Override

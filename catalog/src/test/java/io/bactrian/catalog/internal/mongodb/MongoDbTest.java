@@ -6,7 +6,7 @@ import io.bactrian.catalog.contract.DocumentContract;
 import io.bactrian.catalog.contract.StateContract;
 import io.bactrian.catalog.contract.Subject;
 import io.bactrian.catalog.contract.Subject.Gap;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.spi.Target;
 import io.bactrian.testkit.MongoServer;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Nested;
 class MongoDbTest extends DocumentContract {
     static Target target(MongoServer server, MongoDatabase database, boolean keyAsFields) {
         return new MongoSettings("documents", database.getName(), WriteConcern.ACKNOWLEDGED, keyAsFields, false, true)
-                .target(Shared.borrowed(server.client()), StateStores.embedded());
+                .target(SharedClient.borrowed(server.client()), StateStores.embedded());
     }
 
     @Override

@@ -3,7 +3,7 @@ package io.bactrian.catalog.internal.mysql;
 import io.bactrian.testkit.Server;
 
 /** With the other driver, which is set to count changed rows only. */
-class MySqlByMariaDbDriverTest extends MyContract {
+class MySqlByMariaDbDriverTest extends MySqlContract {
     @Override
     Server server() {
         return Server.mysql();

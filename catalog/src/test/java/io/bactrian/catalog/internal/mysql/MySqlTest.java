@@ -3,7 +3,7 @@ package io.bactrian.catalog.internal.mysql;
 import io.bactrian.testkit.Server;
 import org.junit.jupiter.api.Nested;
 
-class MySqlTest extends MyContract {
+class MySqlTest extends MySqlContract {
     @Override
     Server server() {
         return Server.mysql();
@@ -15,7 +15,7 @@ class MySqlTest extends MyContract {
     }
 
     @Nested
-    class Faults extends MyOutages {
+    class Faults extends MySqlOutages {
         @Override
         protected Server server() {
             return Server.mysql();

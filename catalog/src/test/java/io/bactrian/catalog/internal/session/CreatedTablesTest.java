@@ -7,7 +7,7 @@ import io.bactrian.Column;
 import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.catalog.TargetProvider;
-import io.bactrian.catalog.internal.connection.Tables;
+import io.bactrian.catalog.internal.connection.JdbcTables;
 import io.bactrian.catalog.internal.state.StateLayout;
 import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.spi.RefusalException;
@@ -49,7 +49,7 @@ class CreatedTablesTest {
             """)
     void aKeyFitsItsIndexAndWhatNoTypeHoldsIsText(String id, String statement) {
         Dialect dialect = dialect(id);
-        assertThat(Tables.createStatement(dialect.syntax(), dialect.types(), "t", COLUMNS, List.of("code")))
+        assertThat(JdbcTables.createStatement(dialect.syntax(), dialect.types(), "t", COLUMNS, List.of("code")))
                 .isEqualTo(statement);
     }
 

@@ -24,7 +24,7 @@ final class BigQuerySink implements ChangeSink {
 
     private static final int BYTES = 9_000_000;
 
-    private final Outlet outlet;
+    private final EndpointSender sender;
     private final Encoder encoder;
     private final boolean hasTable;
     private final List<Map<String, Object>> rows = new ArrayList<>();
@@ -32,8 +32,8 @@ final class BigQuerySink implements ChangeSink {
     private long bytes;
 
     /** {@code hasTable}: whether the endpoint names a table, for the entities that name none. */
-    BigQuerySink(Outlet outlet, Encoder encoder, boolean hasTable) {
-        this.outlet = outlet;
+    BigQuerySink(EndpointSender sender, Encoder encoder, boolean hasTable) {
+        this.sender = sender;
         this.encoder = encoder;
         this.hasTable = hasTable;
     }
@@ -84,10 +84,10 @@ final class BigQuerySink implements ChangeSink {
 
     @Override
     public void flush() {
-        outlet.start();
+        sender.start();
         try {
             if (!rows.isEmpty()) {
-                outlet.send(
+                sender.send(
                         List.copyOf(rows), table.isEmpty() ? Map.of() : Map.of("CamelGoogleBigQueryTableId", table));
             }
         } finally {
@@ -108,6 +108,6 @@ final class BigQuerySink implements ChangeSink {
 
     @Override
     public void close() {
-        outlet.close();
+        sender.close();
     }
 }

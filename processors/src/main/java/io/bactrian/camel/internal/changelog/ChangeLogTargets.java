@@ -67,20 +67,21 @@ public final class ChangeLogTargets implements TargetFactory {
         String scheme = given.scheme();
         TargetRequest request = new TargetRequest(
                 given.context(), given.uri(), options(given), given.settings(), given.product(), given.state());
-        Outlet.endpoint(request); // refuses a wrong option now
-        return request.sink(entry(request), () -> sink(request, scheme, new Outlet(request), new Encoder(schemas)));
+        EndpointSender.endpoint(request); // refuses a wrong option now
+        return request.sink(
+                entry(request), () -> sink(request, scheme, new EndpointSender(request), new Encoder(schemas)));
     }
 
-    private static ChangeSink sink(TargetRequest request, String scheme, Outlet outlet, Encoder encoder) {
+    private static ChangeSink sink(TargetRequest request, String scheme, EndpointSender sender, Encoder encoder) {
         BiFunction<String, Long, Map<String, Object>> file = fileHeaders(scheme);
         if (file != null) {
-            return new FileSink(outlet, encoder, file);
+            return new FileSink(sender, encoder, file);
         } else if (scheme.equals("google-bigquery")) {
-            return new BigQuerySink(outlet, encoder, request.uri().split(":", -1).length > 3);
+            return new BigQuerySink(sender, encoder, request.uri().split(":", -1).length > 3);
         }
         boolean ordersByKey =
                 "true".equalsIgnoreCase(String.valueOf(request.options().get("messageOrderingEnabled")));
-        return new MessageSink(outlet, encoder, scheme, ordersByKey);
+        return new MessageSink(sender, encoder, scheme, ordersByKey);
     }
 
     private static @Nullable BiFunction<String, Long, Map<String, Object>> fileHeaders(String scheme) {

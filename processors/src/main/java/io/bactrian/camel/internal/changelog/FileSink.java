@@ -32,15 +32,15 @@ final class FileSink implements ChangeSink {
     private static final Logger LOG = LoggerFactory.getLogger(FileSink.class);
     private static final int MEMORY = 16 << 20;
 
-    private final Outlet outlet;
+    private final EndpointSender sender;
     private final Encoder encoder;
     private final BiFunction<String, Long, Map<String, Object>> headers;
     private final Map<String, Lines> files = new LinkedHashMap<>();
     private long held;
 
     /** {@code headers} makes those that give a file its name and its length. */
-    FileSink(Outlet outlet, Encoder encoder, BiFunction<String, Long, Map<String, Object>> headers) {
-        this.outlet = outlet;
+    FileSink(EndpointSender sender, Encoder encoder, BiFunction<String, Long, Map<String, Object>> headers) {
+        this.sender = sender;
         this.encoder = encoder;
         this.headers = headers;
     }
@@ -92,11 +92,11 @@ final class FileSink implements ChangeSink {
 
     @Override
     public void flush() {
-        outlet.start();
+        sender.start();
         try {
             for (Lines lines : files.values()) {
                 try (InputStream body = lines.open()) {
-                    outlet.send(body, headers.apply(lines.name, lines.size));
+                    sender.send(body, headers.apply(lines.name, lines.size));
                 }
             }
         } catch (IOException e) {
@@ -121,7 +121,7 @@ final class FileSink implements ChangeSink {
     @Override
     public void close() {
         discard();
-        outlet.close();
+        sender.close();
     }
 
     private static OutageException noRoom(IOException e) {

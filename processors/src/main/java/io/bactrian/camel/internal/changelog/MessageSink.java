@@ -20,7 +20,7 @@ final class MessageSink implements ChangeSink {
 
     private record Message(String body, Map<String, Object> headers) {}
 
-    private final Outlet outlet;
+    private final EndpointSender sender;
     private final Encoder encoder;
     private final String scheme;
     private final boolean ordersByKey;
@@ -28,8 +28,8 @@ final class MessageSink implements ChangeSink {
     private long bytes;
 
     /** {@code ordersByKey}: whether Pub/Sub's publisher takes ordering keys. */
-    MessageSink(Outlet outlet, Encoder encoder, String scheme, boolean ordersByKey) {
-        this.outlet = outlet;
+    MessageSink(EndpointSender sender, Encoder encoder, String scheme, boolean ordersByKey) {
+        this.sender = sender;
         this.encoder = encoder;
         this.scheme = scheme;
         this.ordersByKey = ordersByKey;
@@ -70,9 +70,9 @@ final class MessageSink implements ChangeSink {
 
     @Override
     public void flush() {
-        outlet.start();
+        sender.start();
         try {
-            waiting.forEach(message -> outlet.send(message.body, message.headers));
+            waiting.forEach(message -> sender.send(message.body, message.headers));
         } finally {
             discard();
         }
@@ -91,6 +91,6 @@ final class MessageSink implements ChangeSink {
 
     @Override
     public void close() {
-        outlet.close();
+        sender.close();
     }
 }

@@ -2,7 +2,7 @@ package io.bactrian.camel.internal.endpoints;
 
 import com.azure.cosmos.CosmosAsyncClient;
 import io.bactrian.catalog.internal.cosmosdb.CosmosSettings;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.spi.Target;
 import java.util.Objects;
 import org.apache.camel.component.azure.cosmosdb.CosmosDbConfiguration;
@@ -33,8 +33,8 @@ final class CosmosEndpoints {
                 stock.getIndexingPolicy());
         return settings.target(
                 stock.getCosmosAsyncClient() != null
-                        ? Shared.borrowed(stock.getCosmosAsyncClient())
-                        : new Shared<>(() -> connect(stock, settings), CosmosAsyncClient::close),
+                        ? SharedClient.borrowed(stock.getCosmosAsyncClient())
+                        : new SharedClient<>(() -> connect(stock, settings), CosmosAsyncClient::close),
                 request.state());
     }
 

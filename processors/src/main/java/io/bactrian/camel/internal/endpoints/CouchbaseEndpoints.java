@@ -6,7 +6,7 @@ import com.couchbase.client.java.ClusterOptions;
 import com.couchbase.client.java.kv.PersistTo;
 import com.couchbase.client.java.kv.ReplicateTo;
 import io.bactrian.catalog.internal.couchbase.CouchbaseSettings;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.spi.Target;
 import java.time.Duration;
 import java.util.List;
@@ -50,7 +50,7 @@ final class CouchbaseEndpoints {
                         replicateTo.get(endpoint.getReplicateTo()),
                         Duration.ofMillis(endpoint.getConnectTimeout()),
                         request.writesInFlight())
-                .target(new Shared<>(() -> connect(endpoint, kvPort), Cluster::disconnect), request.state());
+                .target(new SharedClient<>(() -> connect(endpoint, kvPort), Cluster::disconnect), request.state());
     }
 
     private static Cluster connect(CouchbaseEndpoint endpoint, Optional<Integer> kvPort) {

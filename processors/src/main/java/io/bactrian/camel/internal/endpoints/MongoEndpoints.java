@@ -7,7 +7,7 @@ import com.mongodb.MongoException;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
-import io.bactrian.catalog.internal.documents.Shared;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.mongodb.MongoSettings;
 import io.bactrian.spi.Target;
 import java.util.Objects;
@@ -61,12 +61,12 @@ public final class MongoEndpoints {
                 && (endpoint.getHosts() != null || endpoint.getConnectionUriString() != null);
     }
 
-    private static Shared<MongoClient> client(TargetRequest request, MongoDbEndpoint endpoint) {
+    private static SharedClient<MongoClient> client(TargetRequest request, MongoDbEndpoint endpoint) {
         if (endpoint.getMongoConnection() != null) {
-            return Shared.borrowed(endpoint.getMongoConnection());
+            return SharedClient.borrowed(endpoint.getMongoConnection());
         } else if (makesClient(endpoint)) {
             MongoClientSettings settings = settings(request, endpoint);
-            return new Shared<>(() -> MongoClients.create(settings), MongoClient::close);
+            return new SharedClient<>(() -> MongoClients.create(settings), MongoClient::close);
         }
         MongoClient named =
                 request.context().getRegistry().lookupByNameAndType(endpoint.getConnectionBean(), MongoClient.class);
@@ -77,7 +77,7 @@ public final class MongoEndpoints {
             throw request.mistake("there is no MongoClient named " + endpoint.getConnectionBean()
                     + ". Declare one, or set hosts or connectionUriString.");
         }
-        return Shared.borrowed(client);
+        return SharedClient.borrowed(client);
     }
 
     /** The endpoint's options, and over them what a connection string says. */

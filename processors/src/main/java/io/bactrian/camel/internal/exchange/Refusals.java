@@ -1,7 +1,7 @@
 package io.bactrian.camel.internal.exchange;
 
 import io.bactrian.camel.DuplicateKeyException;
-import io.bactrian.camel.internal.exchange.rows.Intake;
+import io.bactrian.camel.internal.exchange.rows.ChangeMaker;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.spi.ExceptionRecord;
@@ -16,7 +16,7 @@ final class Refusals {
     private Refusals() {}
 
     /** {@code last} is the refusal that the target gave last, which a duplicate that was looked up does not have. */
-    static RuntimeException of(StopException stop, Table table, Optional<RefusalException> last, Intake intake) {
+    static RuntimeException of(StopException stop, Table table, Optional<RefusalException> last, ChangeMaker intake) {
         ExceptionRecord record = stop.record().orElseThrow();
         String said =
                 stop.getMessage().replaceFirst("(?s)(.*)\\. [^.]* and resume, or resume once with [A-Z or]+\\.$", "$1");

@@ -111,7 +111,7 @@ final class Member implements ConsumerRebalanceListener {
         if (stored.isEmpty()) {
             consumer.seekToBeginning(List.of(partition.id));
         } else {
-            consumer.seek(partition.id, Progress.parse(stored).offset);
+            consumer.seek(partition.id, PartitionProgress.parse(stored).offset);
         }
         consumer.resume(List.of(partition.id));
     }
@@ -161,7 +161,7 @@ final class Member implements ConsumerRebalanceListener {
             TopicDescription topic = requireNonNull(topics.get(partition.id.topic()));
             partition.topicId = topic.topicId().toString();
             partition.alone = topic.partitions().size() == 1;
-            Progress progress = Progress.parse(partition.stored);
+            PartitionProgress progress = PartitionProgress.parse(partition.stored);
             if (progress.offset >= 0 && !progress.topicId.equals(partition.topicId)) {
                 throw gap(partition, "was made anew, and is not the one with the offset " + progress.offset);
             }
@@ -172,12 +172,12 @@ final class Member implements ConsumerRebalanceListener {
     private boolean write(boolean all) {
         Map<String, String> from = new HashMap<>();
         Map<String, String> to = new HashMap<>();
-        Map<Partition, Progress> moved = new HashMap<>();
+        Map<Partition, PartitionProgress> moved = new HashMap<>();
         List<Change> changes = new ArrayList<>();
         tables.clear();
         for (Partition partition : partitions.values()) {
             if (all || !partition.waiting.isEmpty()) {
-                Progress progress = partition.read(messages, changes);
+                PartitionProgress progress = partition.read(messages, changes);
                 if (progress.waits() && !partition.waiting.isEmpty()) {
                     consumer.pause(List.of(partition.id));
                 } else if (partition.waiting.isEmpty() && progress.offset >= 0) {
@@ -208,7 +208,7 @@ final class Member implements ConsumerRebalanceListener {
     }
 
     /** The end of a Kafka transaction takes an offset. Stopping before it would look like a gap once it has expired. */
-    private void passMarkers(Partition partition, Progress progress) {
+    private void passMarkers(Partition partition, PartitionProgress progress) {
         try {
             progress.offset = progress.waits()
                     ? progress.offset

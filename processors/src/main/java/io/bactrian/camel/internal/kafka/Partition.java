@@ -14,7 +14,7 @@ final class Partition {
     final String name;
     final Deque<ConsumerRecord<byte[], byte[]>> waiting = new ArrayDeque<>();
 
-    /** The {@link Progress} that the target holds, as far as this process knows. */
+    /** The {@link PartitionProgress} that the target holds, as far as this process knows. */
     String stored = "";
 
     /** Empty until the topic has been described. */
@@ -25,17 +25,17 @@ final class Partition {
 
     Partition(TopicPartition id) {
         this.id = id;
-        this.name = Progress.name(id);
+        this.name = PartitionProgress.name(id);
     }
 
     /** Makes changes of the waiting messages, as far as they can be applied now, and returns the progress after them. */
-    Progress read(Messages messages, List<Change> changes) {
-        Progress progress = Progress.parse(stored);
+    PartitionProgress read(Messages messages, List<Change> changes) {
+        PartitionProgress progress = PartitionProgress.parse(stored);
         progress.topicId = topicId;
         messages.begin();
         while (!waiting.isEmpty()) {
             ConsumerRecord<byte[], byte[]> record = waiting.getFirst();
-            String mark = Progress.mark(record);
+            String mark = PartitionProgress.mark(record);
             if (!progress.covers(mark)) {
                 if (!mark.isEmpty() && Headers.copies(record) > 1) {
                     progress.offset = record.offset();
@@ -66,10 +66,11 @@ final class Partition {
     }
 
     /** The next message after the first that is neither a tombstone nor a repeat. */
-    private @Nullable ConsumerRecord<byte[], byte[]> after(ConsumerRecord<byte[], byte[]> first, Progress progress) {
-        String own = Progress.mark(first);
+    private @Nullable ConsumerRecord<byte[], byte[]> after(
+            ConsumerRecord<byte[], byte[]> first, PartitionProgress progress) {
+        String own = PartitionProgress.mark(first);
         for (ConsumerRecord<byte[], byte[]> record : waiting) {
-            String mark = Progress.mark(record);
+            String mark = PartitionProgress.mark(record);
             if (record.offset() > first.offset()
                     && record.value() != null
                     && !progress.covers(mark)
@@ -85,13 +86,13 @@ final class Partition {
         return Headers.has(create, Headers.OLD_KEY)
                 && (deleteMark.isEmpty()
                         ? alone
-                        : Progress.mark(create).startsWith(deleteMark.substring(0, deleteMark.length() - 1)));
+                        : PartitionProgress.mark(create).startsWith(deleteMark.substring(0, deleteMark.length() - 1)));
     }
 
-    private void passUpTo(ConsumerRecord<byte[], byte[]> last, Progress progress) {
+    private void passUpTo(ConsumerRecord<byte[], byte[]> last, PartitionProgress progress) {
         while (progress.offset <= last.offset()) {
             ConsumerRecord<byte[], byte[]> record = waiting.removeFirst();
-            progress.pass(record.offset(), Progress.mark(record));
+            progress.pass(record.offset(), PartitionProgress.mark(record));
         }
     }
 }

@@ -37,17 +37,17 @@ final class Truncates {
             return;
         }
         Map<String, String> positions = feed.positions();
-        String mark = Progress.mark(record);
+        String mark = PartitionProgress.mark(record);
         if (!partition.stored.equals(positions.get(partition.name))
-                || !Progress.parse(partition.stored).barrier.equals(mark)) {
+                || !PartitionProgress.parse(partition.stored).barrier.equals(mark)) {
             return;
         }
         Map<String, String> from = new HashMap<>();
         Map<String, String> to = new HashMap<>();
         boolean placed = true;
         for (int number = 0; number < Math.max(Headers.copies(record), record.partition() + 1); number++) {
-            String name = Progress.name(new TopicPartition(record.topic(), number));
-            Progress progress = Progress.parse(positions.getOrDefault(name, ""));
+            String name = PartitionProgress.name(new TopicPartition(record.topic(), number));
+            PartitionProgress progress = PartitionProgress.parse(positions.getOrDefault(name, ""));
             if (progress.barrier.equals(mark)) {
                 from.put(name, progress.toString());
                 progress.pass(progress.offset, mark);

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class PipelineConsumer extends DefaultConsumer {
     private final @Nullable String givenName;
     private final BiFunction<String, RouteSteps, Source> source;
-    private final Courier courier = new Courier(this);
-    private volatile @Nullable Wiring wiring;
-    private volatile @Nullable Hosted hosted;
+    private final RouteStepsRunner runner = new RouteStepsRunner(this);
+    private volatile @Nullable PipelineEnds wiring;
+    private volatile @Nullable HostedPipeline hosted;
 
     /** {@code source} makes the source of a pipeline of a given name. */
     public PipelineConsumer(
@@ -44,7 +44,7 @@ public final class PipelineConsumer extends DefaultConsumer {
         String name = givenName != null ? givenName : getRouteId();
         Pipelines pipelines = Pipelines.of(getEndpoint().getCamelContext());
         PipelineProducer target = pipelines.target(name);
-        Wiring wired = new Wiring(name, source.apply(name, courier), target.target(), target.options());
+        PipelineEnds wired = new PipelineEnds(name, source.apply(name, runner), target.target(), target.options());
         pipelines.add(name, this);
         wiring = wired;
         String notifyUri = target.step().notifyUri();
@@ -52,7 +52,7 @@ public final class PipelineConsumer extends DefaultConsumer {
             Optional.ofNullable(notifyUri)
                     .ifPresent(uri -> StockEndpoints.resolve(getEndpoint().getCamelContext(), "notifyUri", uri));
         } else {
-            hosted = Hosted.start(
+            hosted = HostedPipeline.start(
                     getEndpoint().getCamelContext(),
                     new Pipeline(name, wired.origin(), wired.target(), wired.options(), Limits.DEFAULT),
                     notifyUri);
@@ -61,7 +61,7 @@ public final class PipelineConsumer extends DefaultConsumer {
 
     @Override
     protected void doStop() throws Exception {
-        Hosted running = hosted;
+        HostedPipeline running = hosted;
         try {
             if (running != null) {
                 running.stop();
@@ -73,11 +73,11 @@ public final class PipelineConsumer extends DefaultConsumer {
         }
     }
 
-    Courier courier() {
-        return courier;
+    RouteStepsRunner runner() {
+        return runner;
     }
 
-    Optional<Wiring> wiring() {
+    Optional<PipelineEnds> wiring() {
         return Optional.ofNullable(wiring);
     }
 }

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * written at once.
  */
 public final class PipelineProducer extends DefaultAsyncProducer implements RouteIdAware {
-    private final Step step;
+    private final TargetStep step;
     private final Pipelines pipelines;
     private String routeId = "";
 
-    public PipelineProducer(Endpoint endpoint, Step step) {
+    public PipelineProducer(Endpoint endpoint, TargetStep step) {
         super(endpoint);
         this.step = step;
         this.pipelines = Pipelines.of(endpoint.getCamelContext());
@@ -45,8 +45,9 @@ public final class PipelineProducer extends DefaultAsyncProducer implements Rout
     public void write(Exchange exchange) {
         Optional<PipelineConsumer> source = pipelines.source(pipelineName());
         if (source.isPresent()) {
-            source.get().courier().collect(exchange, step.adapter(exchange));
-        } else if (Courier.sent(exchange) || (step.pipeline() != null && !Step.isFromStockConsumer(exchange))) {
+            source.get().runner().collect(exchange, step.adapter(exchange));
+        } else if (RouteStepsRunner.sent(exchange)
+                || (step.pipeline() != null && !TargetStep.isFromStockConsumer(exchange))) {
             throw new ConfigurationException(
                     "The target \"" + target().name() + "\" belongs to the pipeline " + pipelineName()
                             + ", which has no running bactrian: source. Set the option pipeline to the source's.");
@@ -73,7 +74,7 @@ public final class PipelineProducer extends DefaultAsyncProducer implements Rout
         return Objects.requireNonNullElse(step.pipeline(), routeId);
     }
 
-    Step step() {
+    TargetStep step() {
         return step;
     }
 

@@ -39,7 +39,7 @@ public final class Pipelines {
     }
 
     /** By name. */
-    public List<Wiring> wirings() {
+    public List<PipelineEnds> wirings() {
         return sources.values().stream()
                 .flatMap(source -> source.wiring().stream())
                 .toList();

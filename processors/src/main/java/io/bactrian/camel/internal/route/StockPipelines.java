@@ -12,7 +12,7 @@ import org.apache.camel.Route;
 
 /** The pipelines behind the stock consumers of one Camel context. Several steps share one, if they are set up alike. */
 final class StockPipelines {
-    private record Shared(StockPipeline pipeline, String identity, Set<Step> users) {}
+    private record Shared(StockPipeline pipeline, String identity, Set<TargetStep> users) {}
 
     private final Map<String, Shared> pipelines = new HashMap<>();
 
@@ -28,7 +28,7 @@ final class StockPipelines {
     }
 
     /** The pipeline of a step behind a route's consumer, which is started unless it runs. */
-    synchronized StockPipeline use(Step step, Route route) {
+    synchronized StockPipeline use(TargetStep step, Route route) {
         if (step.pipeline() == null && !Boolean.TRUE.equals(route.isCustomId())) {
             throw new ConfigurationException("A route from a stock debezium-* consumer needs an id, since its backlog"
                     + " is stored under it. Give the route an id.");
@@ -36,7 +36,7 @@ final class StockPipelines {
         String name = step.pipeline() != null ? step.pipeline() : route.getId();
         Shared shared = pipelines.get(name);
         if (shared == null) {
-            StockPipeline pipeline = new StockPipeline(name, route, step.outlet(), step.pipelineOptions());
+            StockPipeline pipeline = new StockPipeline(name, route, step.destination(), step.pipelineOptions());
             pipeline.start(step.notifyUri());
             shared = new Shared(pipeline, step.identity(), new HashSet<>());
             pipelines.put(name, shared);
@@ -50,7 +50,7 @@ final class StockPipelines {
     }
 
     /** Stops the pipelines that nobody else uses: all of a step's, or those behind a route that has stopped. */
-    synchronized void release(Step step, Predicate<String> routeIds) {
+    synchronized void release(TargetStep step, Predicate<String> routeIds) {
         pipelines.values().removeIf(shared -> {
             if (!routeIds.test(shared.pipeline.routeId()) || !shared.users.remove(step) || !shared.users.isEmpty()) {
                 return false;

@@ -3,9 +3,9 @@ package io.bactrian.camel.internal.stock;
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.endpoints.StockExchanges;
 import io.bactrian.camel.internal.endpoints.StockHeaders;
-import io.bactrian.camel.internal.exchange.Outcome;
-import io.bactrian.camel.internal.exchange.rows.Outlet;
-import io.bactrian.camel.internal.route.Hosted;
+import io.bactrian.camel.internal.exchange.ExchangeOutcome;
+import io.bactrian.camel.internal.exchange.rows.RowDestination;
+import io.bactrian.camel.internal.route.HostedPipeline;
 import io.bactrian.catalog.internal.envelope.Event;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.pipeline.Pipeline;
@@ -25,20 +25,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A pipeline behind a stock {@code debezium-*} consumer. That consumer moves its offset past an exchange whatever became
- * of it, so an exchange waits here until its event is in the table or in the backlog. Where it never will be, see {@link Brake}.
+ * of it, so an exchange waits here until its event is in the table or in the backlog. Where it never will be, see {@link StockConsumerStopper}.
  */
 public final class StockPipeline {
     private final Route route;
     private final StockSource source;
     private final Pipeline pipeline;
-    private @Nullable Hosted hosted;
+    private @Nullable HostedPipeline hosted;
     private volatile boolean stopped;
 
-    public StockPipeline(String name, Route route, Outlet outlet, TargetOptions options) {
+    public StockPipeline(String name, Route route, RowDestination destination, TargetOptions options) {
         this.route = route;
         this.source = new StockSource(
-                route.getEndpoint(), outlet, options, entity -> pipeline().entity(entity));
-        this.pipeline = new Pipeline(name, source, outlet.target(), options, Limits.DEFAULT);
+                route.getEndpoint(), destination, options, entity -> pipeline().entity(entity));
+        this.pipeline = new Pipeline(name, source, destination.target(), options, Limits.DEFAULT);
     }
 
     Pipeline pipeline() {
@@ -50,7 +50,7 @@ public final class StockPipeline {
     }
 
     public void start(@Nullable String notifyUri) {
-        hosted = Hosted.start(route.getCamelContext(), pipeline, notifyUri);
+        hosted = HostedPipeline.start(route.getCamelContext(), pipeline, notifyUri);
     }
 
     public void stop() throws InterruptedException {
@@ -67,14 +67,15 @@ public final class StockPipeline {
                         "A step has removed the CamelDebezium headers, which say what the body is. Keep them.");
             }
             Optional<Event> event = StockExchanges.event(exchange.getIn());
-            (event.isEmpty() ? Outcome.NOTHING : await(source.hand(event.get(), exchange))).tell(exchange.getMessage());
+            (event.isEmpty() ? ExchangeOutcome.NOTHING : await(source.hand(event.get(), exchange)))
+                    .tell(exchange.getMessage());
         } catch (RuntimeException e) {
             source.refuse(e);
             throw e;
         }
     }
 
-    private Outcome await(CompletableFuture<Outcome> outcome) {
+    private ExchangeOutcome await(CompletableFuture<ExchangeOutcome> outcome) {
         try {
             while (true) {
                 try {

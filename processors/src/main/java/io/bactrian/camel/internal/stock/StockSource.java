@@ -5,10 +5,10 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
 import io.bactrian.camel.internal.endpoints.StockExchanges;
-import io.bactrian.camel.internal.exchange.Descriptions;
-import io.bactrian.camel.internal.exchange.Outcome;
-import io.bactrian.camel.internal.exchange.rows.Outlet;
-import io.bactrian.camel.internal.exchange.rows.Tables;
+import io.bactrian.camel.internal.exchange.ExchangeOutcome;
+import io.bactrian.camel.internal.exchange.TableCache;
+import io.bactrian.camel.internal.exchange.rows.RowDestination;
+import io.bactrian.camel.internal.exchange.rows.TargetTables;
 import io.bactrian.catalog.internal.envelope.Destination;
 import io.bactrian.catalog.internal.envelope.Envelopes;
 import io.bactrian.catalog.internal.envelope.Event;
@@ -41,22 +41,22 @@ final class StockSource implements Source {
     private static final Logger LOG = LoggerFactory.getLogger(StockSource.class);
 
     /** An event, the copy of its exchange, and the promise to the thread that waits for it. */
-    private record Parcel(Event event, Exchange exchange, CompletableFuture<Outcome> done) {}
+    private record Parcel(Event event, Exchange exchange, CompletableFuture<ExchangeOutcome> done) {}
 
     /** A commit that was begun, and the state of its entity before it. */
-    private record Attempt(Progress progress, Change change, EntityStatus before) {}
+    private record Attempt(StockProgress progress, Change change, EntityStatus before) {}
 
-    private final Outlet outlet;
+    private final RowDestination destination;
     private final TargetOptions options;
     private final Function<String, EntityStatus> entities;
     private final Envelopes envelopes;
-    private final Tables tables;
+    private final TargetTables tables;
     private final List<String> included;
     private final BlockingQueue<Parcel> parcels = new LinkedBlockingQueue<>();
     private @Nullable Parcel current;
     private @Nullable Attempt attempt;
-    private Progress progress = Progress.read("");
-    private @Nullable Copies copies;
+    private StockProgress progress = StockProgress.read("");
+    private @Nullable RepeatedSnapshotRows copies;
 
     /** While events may still be replays, the marks of the last place that have not come again yet. */
     private @Nullable List<String> awaited;
@@ -65,19 +65,23 @@ final class StockSource implements Source {
     private boolean resumed;
     private long replays;
 
-    StockSource(Endpoint stock, Outlet outlet, TargetOptions options, Function<String, EntityStatus> entities) {
-        this.outlet = outlet;
+    StockSource(
+            Endpoint stock,
+            RowDestination destination,
+            TargetOptions options,
+            Function<String, EntityStatus> entities) {
+        this.destination = destination;
         this.options = options;
         this.entities = entities;
         this.envelopes = new Envelopes(StockExchanges.encoding(stock), Destination.UNKNOWN);
-        Descriptions descriptions = new Descriptions();
-        this.tables =
-                new Tables(outlet.target().name(), options, (name, shape) -> descriptions.get(name, outlet.target()));
+        TableCache descriptions = new TableCache();
+        this.tables = new TargetTables(
+                destination.target().name(), options, (name, shape) -> descriptions.get(name, destination.target()));
         this.included = StockExchanges.included(stock);
     }
 
     /** It completes once the event is in its table or in the backlog. */
-    CompletableFuture<Outcome> hand(Event event, Exchange exchange) {
+    CompletableFuture<ExchangeOutcome> hand(Event event, Exchange exchange) {
         Parcel parcel = new Parcel(event, exchange.copy(), new CompletableFuture<>());
         parcels.add(parcel);
         return parcel.done;
@@ -99,7 +103,7 @@ final class StockSource implements Source {
         } catch (OutageException e) {
             LOG.debug("The entities' names cannot be checked during an outage", e);
         }
-        return options.entities().keySet().stream().map(Tables::named).toList();
+        return options.entities().keySet().stream().map(TargetTables::named).toList();
     }
 
     /** The stock consumer starts whether or not the target answers, so its events are waited with. */
@@ -151,7 +155,7 @@ final class StockSource implements Source {
             current.done.complete(committed(attempt));
             current = null;
         } else if (!position.isEmpty() && !progress.text().equals(position)) {
-            progress = Progress.read(position);
+            progress = StockProgress.read(position);
             if (progress.writes() == 0) {
                 throw new ConfigurationException("A pipeline with a bactrian: source has its state under this name."
                         + " Give the route another id, or remove that pipeline.");
@@ -162,13 +166,14 @@ final class StockSource implements Source {
         attempt = null;
     }
 
-    private Outcome write(Parcel parcel, Feed feed) {
+    private ExchangeOutcome write(Parcel parcel, Feed feed) {
         Change source;
         Change change;
         try {
             source = envelopes.change(parcel.event, tables);
             tables.refuseNamesake(source.shape());
-            change = outlet.intake(parcel.exchange, List.of(source), tables).adapt(source);
+            change =
+                    destination.intake(parcel.exchange, List.of(source), tables).adapt(source);
         } catch (OutageException | ConfigurationException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -180,7 +185,7 @@ final class StockSource implements Source {
         }
         EntityStatus before = entities.apply(change.entity());
         if (parcel.event.isSnapshot() ? wasCopied(change, before) : isReplay(parcel.event, source)) {
-            return Outcome.NOTHING;
+            return ExchangeOutcome.NOTHING;
         }
         Attempt begun = new Attempt(progress.after(parcel.event, source), change, before);
         attempt = begun;
@@ -196,7 +201,7 @@ final class StockSource implements Source {
             return false;
         }
         int order = progress.compare(event);
-        if (order < 0 || (order == 0 && awaited.remove(Progress.mark(change)))) {
+        if (order < 0 || (order == 0 && awaited.remove(StockProgress.mark(change)))) {
             replays++;
             return true;
         } else if (replays > 0) {
@@ -213,7 +218,7 @@ final class StockSource implements Source {
             return false;
         }
         if (copies == null) {
-            copies = new Copies(outlet.target(), options);
+            copies = new RepeatedSnapshotRows(destination.target(), options);
         }
         return copies.has(change);
     }
@@ -225,11 +230,11 @@ final class StockSource implements Source {
         }
     }
 
-    private Outcome committed(Attempt done) {
+    private ExchangeOutcome committed(Attempt done) {
         progress = done.progress;
         EntityStatus after = entities.apply(done.change.entity());
         if (done.before.backlog() > 0 || after.backlog() > 0 || done.before.state() != EntityRecord.State.RUNNING) {
-            return new Outcome(Map.of(), List.of(), 1);
+            return new ExchangeOutcome(Map.of(), List.of(), 1);
         }
         Map<Count, Long> counts = new EnumMap<>(after.counts());
         counts.replaceAll((count, total) -> total - done.before.counts().getOrDefault(count, 0L));
@@ -237,6 +242,6 @@ final class StockSource implements Source {
         List<String> named = options.of(done.change.entity()).keyColumns();
         (named.isEmpty() ? done.change.shape().key() : named)
                 .forEach(column -> key.put(column, done.change.row().get(column)));
-        return new Outcome(counts, counts.getOrDefault(Count.SKIPPED, 0L) > 0 ? List.of(key) : List.of(), 0);
+        return new ExchangeOutcome(counts, counts.getOrDefault(Count.SKIPPED, 0L) > 0 ? List.of(key) : List.of(), 0);
     }
 }

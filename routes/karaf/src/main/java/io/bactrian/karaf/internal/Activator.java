@@ -25,7 +25,7 @@ public final class Activator implements BundleActivator, ManagedService {
 
     private Path etc = Path.of("etc");
     private boolean active;
-    private @Nullable Routes routes;
+    private @Nullable BundleRoutes routes;
 
     @Override
     public synchronized void start(BundleContext bundle) {
@@ -49,7 +49,7 @@ public final class Activator implements BundleActivator, ManagedService {
         withOwnClassLoader(() -> {
             stopRoutes();
             try {
-                routes = Routes.start(folder, properties);
+                routes = BundleRoutes.start(folder, properties);
             } catch (RuntimeException e) {
                 LOG.error(
                         "Cannot start the routes in {}: {} Mend them or the settings io.bactrian, and restart the bundle.",
@@ -66,7 +66,7 @@ public final class Activator implements BundleActivator, ManagedService {
     }
 
     private void stopRoutes() {
-        Routes running = routes;
+        BundleRoutes running = routes;
         routes = null;
         if (running != null) {
             running.close();

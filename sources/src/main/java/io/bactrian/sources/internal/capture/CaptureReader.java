@@ -26,7 +26,7 @@ public final class CaptureReader implements SourceReader {
     private final SourceDatabase database;
     private final List<SourceTable> tables;
     private @Nullable Snapshot snapshot;
-    private @Nullable Trail trail;
+    private @Nullable SecondReader trail;
 
     public CaptureReader(Capture capture) {
         this.steps = capture.steps();

@@ -6,9 +6,9 @@ import io.bactrian.Change;
 import io.bactrian.Row;
 import io.bactrian.Transaction;
 import io.bactrian.internal.log.Piece;
-import io.bactrian.internal.source.Copy;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
+import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.bactrian.spi.OutageException;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ final class Copier {
 
     /** The next batch is read while this one is written. */
     private void copy(String entity, ExecutorService reader) {
-        Copy copy = requireNonNull(feed.copy(entity));
+        SnapshotProgress copy = requireNonNull(feed.copy(entity));
         Snapshot.Rows rows = snapshot.read(entity, copy.cursor());
         Transaction transaction = new Transaction("snapshot", snapshot.position(), System.currentTimeMillis(), true);
         // Without a key, nothing tells the copied rows from the rest: the table is one transaction, and a reload

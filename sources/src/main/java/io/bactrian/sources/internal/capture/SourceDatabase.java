@@ -87,7 +87,7 @@ public interface SourceDatabase extends AutoCloseable {
     }
 
     /** Keeps what the pipeline has yet to confirm of the log, for a second reader; nothing if that cannot be done. */
-    default Optional<Trail> trail() {
+    default Optional<SecondReader> trail() {
         return Optional.empty();
     }
 

@@ -151,7 +151,7 @@ final class Streamer implements Log.Listener {
     }
 
     private void deliver(List<Change> changes) {
-        List<Change> due = Uncopied.leaveOut(changes, feed, limit);
+        List<Change> due = UncopiedRowFilter.leaveOut(changes, feed, limit);
         if (!due.isEmpty()) {
             feed.add(steps.pass(due));
         }

@@ -6,8 +6,8 @@ import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.relational.ChangeTables;
-import io.bactrian.sources.internal.relational.Definition;
-import io.bactrian.sources.internal.relational.Definitions;
+import io.bactrian.sources.internal.relational.TableDefinition;
+import io.bactrian.sources.internal.relational.TableDefinitions;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -76,7 +76,7 @@ final class Db2Capture extends ChangeTables {
     }
 
     @Override
-    protected Map<String, List<Capture>> describeCaptured(Definitions tables) {
+    protected Map<String, List<Capture>> describeCaptured(TableDefinitions tables) {
         Map<String, List<Capture>> captures = new HashMap<>();
         Map<String, List<String>> captured = new HashMap<>();
         query(
@@ -120,14 +120,14 @@ final class Db2Capture extends ChangeTables {
         return captures;
     }
 
-    private static String addTable(Definition table) {
+    private static String addTable(TableDefinition table) {
         return "Run CALL ASNCDC.ADDTABLE('" + table.schema().replace("'", "''") + "', '"
                 + table.table().replace("'", "''")
                 + "') and VALUES ASNCDC.ASNCDCSERVICES('reinit', 'asncdc'), and resume";
     }
 
     /** Debezium reads a change table's columns by position, after three of the Capture program's. */
-    private static void assess(Definition table, ResultSet registration, int columns) throws SQLException {
+    private static void assess(TableDefinition table, ResultSet registration, int columns) throws SQLException {
         String anew = " Remove its registration with ASNCDC.REMOVETABLE. " + addTable(table) + ".";
         if (!"A".equals(registration.getString(7))) {
             table.refuse("has a registration that is not active (STATE is " + registration.getString(7) + ")." + anew);
@@ -138,7 +138,7 @@ final class Db2Capture extends ChangeTables {
         }
     }
 
-    private static void column(Definition table, ResultSet row) throws SQLException {
+    private static void column(TableDefinition table, ResultSet row) throws SQLException {
         String name = row.getString(3);
         String declared = row.getString(4).strip();
         Optional<ColumnType> type = type(declared, row.getInt(5), row.getInt(6), row.getInt(8) == 0);

@@ -5,7 +5,7 @@ import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceConnector;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.bactrian.sources.internal.relational.RelationalSource;
-import io.bactrian.sources.internal.relational.Server;
+import io.bactrian.sources.internal.relational.VendorServer;
 import io.debezium.config.Configuration;
 import io.debezium.connector.common.BaseSourceTask;
 import io.debezium.connector.db2.Db2Connection;
@@ -109,7 +109,7 @@ public final class Db2Source extends RelationalSource {
     }
 
     @Override
-    protected Server server(Connection connection) {
+    protected VendorServer server(Connection connection) {
         return new Db2Capture(connection, place(), options.config().getString("cdc.control.schema", "ASNCDC"));
     }
 }

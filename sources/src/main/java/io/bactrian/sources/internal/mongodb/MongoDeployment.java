@@ -10,10 +10,10 @@ import io.bactrian.Shape;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.Log;
+import io.bactrian.sources.internal.capture.SecondReader;
 import io.bactrian.sources.internal.capture.Snapshot;
 import io.bactrian.sources.internal.capture.SourceDatabase;
 import io.bactrian.sources.internal.capture.SourceTable;
-import io.bactrian.sources.internal.capture.Trail;
 import io.bactrian.spi.OutageException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -305,7 +305,7 @@ final class MongoDeployment implements SourceDatabase {
     }
 
     @Override
-    public Optional<Trail> trail() {
+    public Optional<SecondReader> trail() {
         return Optional.of(this::trail);
     }
 

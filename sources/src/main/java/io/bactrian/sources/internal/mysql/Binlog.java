@@ -29,8 +29,8 @@ final class Binlog implements Log {
 
     private final MySqlSql sql;
     private final XaTransactions events;
-    private final Definitions definitions;
-    private final Definitions.Entities entities;
+    private final BinlogTables definitions;
+    private final BinlogTables.Entities entities;
     private final Map<Long, Optional<RowsEvent>> statement = new HashMap<>();
     private final Set<String> touched = new HashSet<>();
     private Cascades cascades;
@@ -47,9 +47,9 @@ final class Binlog implements Log {
             MySqlSql sql,
             SchemaHistory history,
             BinlogPosition from,
-            Definitions.Entities entities) {
+            BinlogTables.Entities entities) {
         this.sql = sql;
-        this.definitions = new Definitions(sql, connector.options(), history, from.schema(), entities);
+        this.definitions = new BinlogTables(sql, connector.options(), history, from.schema(), entities);
         this.entities = entities;
         this.cascades = definitions.cascades();
         this.position = from;
@@ -62,7 +62,7 @@ final class Binlog implements Log {
         return text.equals(Gtids.UNKNOWN) ? null : Gtids.parse(text, sql.isMariaDb());
     }
 
-    Definitions definitions() {
+    BinlogTables definitions() {
         return definitions;
     }
 

@@ -4,10 +4,10 @@ import io.bactrian.Shape;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.Log;
+import io.bactrian.sources.internal.capture.SecondReader;
 import io.bactrian.sources.internal.capture.Snapshot;
 import io.bactrian.sources.internal.capture.SourceDatabase;
 import io.bactrian.sources.internal.capture.SourceTable;
-import io.bactrian.sources.internal.capture.Trail;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
 import java.time.Duration;
@@ -149,7 +149,7 @@ final class MySqlDatabase implements SourceDatabase {
         BinlogPosition position = BinlogPosition.parse(text);
         return position.server().equals(BinlogPosition.serverOf(sql))
                 ? Optional.of(position)
-                : takeovers.computeIfAbsent(position, old -> Takeover.find(connector, sql, old));
+                : takeovers.computeIfAbsent(position, old -> FailoverPosition.find(connector, sql, old));
     }
 
     @Override
@@ -216,7 +216,7 @@ final class MySqlDatabase implements SourceDatabase {
     }
 
     @Override
-    public Optional<Trail> trail() {
+    public Optional<SecondReader> trail() {
         return Optional.of(new MySqlTrail(
                 connector, sql, position -> gapAt(position).isPresent() ? Optional.empty() : here(position)));
     }

@@ -1,8 +1,8 @@
 package io.bactrian.sources.internal.mysql;
 
-import io.bactrian.internal.source.Copy;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Revisions.Fate;
+import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.sources.internal.capture.Alterations;
 import io.bactrian.sources.internal.capture.Log;
 import java.time.Duration;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The pipeline's own reader of the binlog. Whenever it has come as far as a reading of the catalog, it holds its
  * definitions against that, so that a statement which it has misread, or which was never logged, does not go unnoticed.
  */
-final class MySqlLog implements Log, Definitions.Entities {
+final class MySqlLog implements Log, BinlogTables.Entities {
     private static final Duration SOONEST = Duration.ofSeconds(1);
     private static final Duration LATEST = Duration.ofMinutes(1);
 
@@ -69,7 +69,7 @@ final class MySqlLog implements Log, Definitions.Entities {
 
     @Override
     public boolean follows(String entity) {
-        Copy copy = feed.copy(entity);
+        SnapshotProgress copy = feed.copy(entity);
         return copy != null && (copy.done() || copy.reload() || !copy.cursor().isEmpty());
     }
 

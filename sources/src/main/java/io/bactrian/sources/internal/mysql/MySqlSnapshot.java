@@ -145,7 +145,7 @@ final class MySqlSnapshot implements Snapshot {
 
     private BinlogPosition locate(MySqlSql spare, BinlogPosition earliest, BinlogPosition latest) {
         SchemaHistory history = SchemaHistory.unstored();
-        Definitions.Entities captured = new Definitions.Entities() {
+        BinlogTables.Entities captured = new BinlogTables.Entities() {
             @Override
             public boolean follows(String entity) {
                 return tables.containsKey(entity);
@@ -159,7 +159,7 @@ final class MySqlSnapshot implements Snapshot {
         };
         try (Log log =
                 new Binlog(connector, spare, history, earliest.with(history.add(schema()), Gtids.UNKNOWN), captured)) {
-            BinlogPosition found = Overlap.locate(this, log, latest);
+            BinlogPosition found = UnlockedSnapshotPosition.locate(this, log, latest);
             if (!found.schema().equals(schema().id())) {
                 throw new OutageException("A table was altered as the snapshot began, so another is taken.", null);
             }

@@ -2,7 +2,7 @@ package io.bactrian.sources.internal.mysql;
 
 import io.bactrian.Change;
 import io.bactrian.sources.internal.capture.Log;
-import io.bactrian.sources.internal.capture.Trail;
+import io.bactrian.sources.internal.capture.SecondReader;
 import io.bactrian.spi.OutageException;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -10,7 +10,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A second reader of the binlog. It has no history, and reads rows by the tables' present definitions. */
-final class MySqlTrail implements Trail, Definitions.Entities {
+final class MySqlTrail implements SecondReader, BinlogTables.Entities {
     private final MySqlConnector connector;
     private final MySqlSql sql;
     private final Function<String, Optional<BinlogPosition>> start;

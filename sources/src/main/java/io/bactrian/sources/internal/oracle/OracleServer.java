@@ -4,9 +4,9 @@ import io.bactrian.ColumnType;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceSql;
 import io.bactrian.sources.internal.relational.Boundaries;
-import io.bactrian.sources.internal.relational.Definition;
-import io.bactrian.sources.internal.relational.Definitions;
-import io.bactrian.sources.internal.relational.Server;
+import io.bactrian.sources.internal.relational.TableDefinition;
+import io.bactrian.sources.internal.relational.TableDefinitions;
+import io.bactrian.sources.internal.relational.VendorServer;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An Oracle database's catalog and redo log. A position is a {@link RedoPosition}. */
-final class OracleServer extends SourceSql implements Server {
+final class OracleServer extends SourceSql implements VendorServer {
     /** No such view, as far as the user may know, and insufficient privileges. */
     private static final Set<Integer> DENIALS = Set.of(942, 1031);
 
@@ -107,7 +107,7 @@ final class OracleServer extends SourceSql implements Server {
     }
 
     @Override
-    public void describe(Definitions tables) {
+    public void describe(TableDefinitions tables) {
         query(
                 "select t.owner, t.table_name, c.column_name, c.data_type, c.char_length, c.data_length, c.data_precision, c.data_scale, c.nullable,"
                         + " c.default_length, c.virtual_column, c.hidden_column" + OWN
@@ -128,7 +128,7 @@ final class OracleServer extends SourceSql implements Server {
         boolean everywhere =
                 value("select supplemental_log_data_all from v$database").equals("YES");
         Set<String> lacking = new HashSet<>();
-        for (Definition table : tables.all()) {
+        for (TableDefinition table : tables.all()) {
             if (!everywhere && !whole.contains(table.entity())) {
                 lacking.add(table.entity());
                 table.refuse(
@@ -142,7 +142,7 @@ final class OracleServer extends SourceSql implements Server {
         unlogged = lacking;
     }
 
-    private void column(Definition table, ResultSet row) throws SQLException {
+    private void column(TableDefinition table, ResultSet row) throws SQLException {
         String name = row.getString(3);
         String declared = row.getString(4);
         if (name.length() > LONGEST_NAME || table.table().length() > LONGEST_NAME) {

@@ -80,11 +80,11 @@ final class PostgresCatalog {
         }
     }
 
-    private final Sql sql;
+    private final PostgresConnection sql;
     private final DebeziumOptions options;
     private volatile Reading last = new Reading(0, "", List.of(), Map.of());
 
-    PostgresCatalog(Sql sql, PostgresConnector connector) {
+    PostgresCatalog(PostgresConnection sql, PostgresConnector connector) {
         this.sql = sql;
         this.options = connector.options();
     }

@@ -89,7 +89,7 @@ public final class PostgresConnector implements SourceConnector {
     }
 
     /** Opens a connection, for SQL or for the replication protocol. */
-    Sql open(boolean replication) {
+    PostgresConnection open(boolean replication) {
         Properties properties = options.driverProperties();
         properties.setProperty("options", sessionOptions());
         properties.putIfAbsent("ApplicationName", "Bactrian");
@@ -108,7 +108,7 @@ public final class PostgresConnector implements SourceConnector {
                 throw new ConfigurationException(
                         "Cannot read " + address() + " as a host and a port. Check databaseHostname and databasePort.");
             }
-            Sql sql = new Sql(connection, place());
+            PostgresConnection sql = new PostgresConnection(connection, place());
             sql.execute(UTC);
             return sql;
         } catch (SQLException e) {
@@ -117,11 +117,11 @@ public final class PostgresConnector implements SourceConnector {
     }
 
     private RuntimeException refusal(SQLException failure, boolean replication) {
-        String message = "Cannot connect to " + place() + " as " + user() + ": " + Sql.words(failure);
+        String message = "Cannot connect to " + place() + " as " + user() + ": " + PostgresConnection.words(failure);
         String state = String.valueOf(failure.getSQLState());
         if (replication && state.equals("42501")) {
             return new ConfigurationException(
-                    message + ". Run ALTER ROLE " + Sql.quote(user()) + " REPLICATION.", failure);
+                    message + ". Run ALTER ROLE " + PostgresConnection.quote(user()) + " REPLICATION.", failure);
         } else if (state.startsWith("28") || state.equals("08004")) {
             return new ConfigurationException(
                     message + ". Check databaseUser, databasePassword and the server's pg_hba.conf.", failure);

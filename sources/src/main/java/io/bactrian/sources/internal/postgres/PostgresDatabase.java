@@ -6,10 +6,10 @@ import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.Log;
+import io.bactrian.sources.internal.capture.SecondReader;
 import io.bactrian.sources.internal.capture.Snapshot;
 import io.bactrian.sources.internal.capture.SourceDatabase;
 import io.bactrian.sources.internal.capture.SourceTable;
-import io.bactrian.sources.internal.capture.Trail;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ final class PostgresDatabase implements SourceDatabase {
     private record Slot(boolean here, @Nullable String confirmed, boolean lost) {}
 
     private final PostgresConnector connector;
-    private final Sql sql;
+    private final PostgresConnection sql;
     private final Publication publication;
     private final PostgresCatalog catalog;
 
@@ -166,8 +166,8 @@ final class PostgresDatabase implements SourceDatabase {
         return sql.test(
                 "select a.atthasmissing or a.atthasdef or a.attnotnull or t.typdefault is not null from pg_attribute a join pg_type t on t.oid = a.atttypid"
                         + " where a.attrelid in (select to_regclass(?) union select relid from pg_partition_tree(to_regclass(?))) and a.attname = ?",
-                Sql.quote(table.schema()) + "." + Sql.quote(table.table()),
-                Sql.quote(table.schema()) + "." + Sql.quote(table.table()),
+                PostgresConnection.quote(table.schema()) + "." + PostgresConnection.quote(table.table()),
+                PostgresConnection.quote(table.schema()) + "." + PostgresConnection.quote(table.table()),
                 column);
     }
 
@@ -228,7 +228,7 @@ final class PostgresDatabase implements SourceDatabase {
 
     @Override
     public long estimateRows(Shape table) {
-        String name = Sql.quote(table.schema()) + "." + Sql.quote(table.table());
+        String name = PostgresConnection.quote(table.schema()) + "." + PostgresConnection.quote(table.table());
         return Long.parseLong(sql.value(
                 "select coalesce(sum(greatest(reltuples, pg_stat_get_live_tuples(oid))::bigint), 0) from pg_class where relkind = 'r'"
                         + " and (oid = to_regclass(?) or oid in (select relid from pg_partition_tree(to_regclass(?))))",
@@ -237,7 +237,7 @@ final class PostgresDatabase implements SourceDatabase {
     }
 
     @Override
-    public Optional<Trail> trail() {
+    public Optional<SecondReader> trail() {
         return slot().filter(slot -> slot.here && !slot.lost && slot.confirmed != null && publication.exists())
                 .map(slot -> new PostgresTrail(sql, connector, catalog.tables()));
     }

@@ -23,7 +23,7 @@ final class PostgresLog implements Log {
 
     private final Feed feed;
     private final Renames renames;
-    private final Mailbox mailbox;
+    private final LogQueue mailbox;
     private final int batchSize;
     private final DebeziumTask task;
     private volatile boolean streaming;
@@ -33,7 +33,7 @@ final class PostgresLog implements Log {
         this.feed = feed;
         this.renames = new Renames(catalog);
         Configuration config = connector.options().config();
-        this.mailbox = new Mailbox(config.getInteger("max.queue.size"), config.getLong("max.queue.size.in.bytes"));
+        this.mailbox = new LogQueue(config.getInteger("max.queue.size"), config.getLong("max.queue.size.in.bytes"));
         this.batchSize = config.getInteger("max.batch.size");
         Map<String, String> properties = connector.options().taskProperties(connector.slot);
         properties.putAll(Map.of(

@@ -36,7 +36,7 @@ final class PostgresSettings {
         return options.config().getString("snapshot.locking.mode", "none").equalsIgnoreCase("shared");
     }
 
-    static List<Finding> findings(PostgresConnector connector, Sql sql) {
+    static List<Finding> findings(PostgresConnector connector, PostgresConnection sql) {
         String place = connector.place();
         if (Integer.parseInt(sql.value("show server_version_num")) < 130_000) {
             return List.of(Finding.error(

@@ -31,7 +31,7 @@ final class PostgresSnapshot implements Snapshot {
             where c.relkind = 'r' and (c.oid = ?::oid or c.oid in (select relid from pg_partition_tree(?::oid)))""";
 
     private final DebeziumOptions options;
-    private final Sql sql;
+    private final PostgresConnection sql;
     private final String position;
     private final Map<String, PostgresTable> tables;
 
@@ -39,7 +39,7 @@ final class PostgresSnapshot implements Snapshot {
     PostgresSnapshot(PostgresConnector connector, String slot) {
         this.options = connector.options();
         this.sql = connector.open(false);
-        try (Sql replication = connector.open(true)) {
+        try (PostgresConnection replication = connector.open(true)) {
             LOG.info(
                     "Taking a snapshot of {}, once the transactions that are open there have ended.",
                     connector.place());
@@ -50,7 +50,7 @@ final class PostgresSnapshot implements Snapshot {
                     .get(0);
             this.position = created.get(0);
             sql.execute("begin isolation level repeatable read read only");
-            sql.execute("set transaction snapshot " + Sql.literal(created.get(1)));
+            sql.execute("set transaction snapshot " + PostgresConnection.literal(created.get(1)));
             sql.execute("set local row_security = off");
             this.tables = new PostgresCatalog(sql, connector).byEntity();
             if (PostgresSettings.locksAll(options)) {
@@ -100,10 +100,10 @@ final class PostgresSnapshot implements Snapshot {
         PostgresTable table = table(entity);
         lock(table);
         Shape shape = table.shape();
-        String key = shape.key().stream().map(Sql::quote).collect(Collectors.joining(", "));
+        String key = shape.key().stream().map(PostgresConnection::quote).collect(Collectors.joining(", "));
         String query = "select "
                 + shape.columns().stream()
-                        .map(column -> Sql.quote(column.name()))
+                        .map(column -> PostgresConnection.quote(column.name()))
                         .collect(Collectors.joining(", "))
                 + " from "
                 + options.snapshotOverride(entity)
@@ -159,7 +159,7 @@ final class PostgresSnapshot implements Snapshot {
     private static List<String> literals(String cursor) {
         List<String> literals = new ArrayList<>();
         for (Input in = new Input(Base64.getDecoder().decode(cursor)); in.hasMore(); ) {
-            literals.add(Sql.literal(in.text()));
+            literals.add(PostgresConnection.literal(in.text()));
         }
         return literals;
     }

@@ -39,7 +39,7 @@ record PostgresTable(
     record Attribute(Column column, int rootType, String cast) {}
 
     String quoted() {
-        return Sql.quote(shape.schema()) + "." + Sql.quote(shape.table());
+        return PostgresConnection.quote(shape.schema()) + "." + PostgresConnection.quote(shape.table());
     }
 
     Optional<Attribute> attribute(String name) {
@@ -48,7 +48,7 @@ record PostgresTable(
 
     /** Says whether it can be captured. {@code manages}: Bactrian may add it to the publication. */
     SourceTable assess(PostgresConnector connector, boolean published, boolean manages) {
-        String user = Sql.quote(connector.user());
+        String user = PostgresConnection.quote(connector.user());
         String denial = null;
         String refusal = null;
         if (unlogged) {

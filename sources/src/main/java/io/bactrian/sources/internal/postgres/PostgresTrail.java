@@ -4,7 +4,7 @@ import io.bactrian.Change;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
-import io.bactrian.sources.internal.capture.Trail;
+import io.bactrian.sources.internal.capture.SecondReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -25,17 +25,17 @@ import org.jspecify.annotations.Nullable;
  * Reads a temporary copy of the pipeline's slot. Only the connection that made the copy can, so the messages of pgoutput's
  * protocol 1 are fetched by SQL and decoded here.
  */
-final class PostgresTrail implements Trail {
+final class PostgresTrail implements SecondReader {
     /** For each column of the log's rows, its position in the shape or -1, and whether it identifies a row. */
     private record Relation(Shape shape, List<Integer> positions, BitSet identity) {}
 
-    private final Sql sql;
+    private final PostgresConnection sql;
     private final String publication;
     private final String copy = "bactrian_" + UUID.randomUUID().toString().replace("-", "");
     private final Map<Long, Shape> shapes = new HashMap<>();
     private final Map<Long, Relation> relations = new HashMap<>();
 
-    PostgresTrail(Sql sql, PostgresConnector connector, List<PostgresTable> tables) {
+    PostgresTrail(PostgresConnection sql, PostgresConnector connector, List<PostgresTable> tables) {
         this.sql = sql;
         this.publication = connector.publication;
         tables.forEach(table -> shapes.put(table.oid(), table.shape()));
@@ -47,8 +47,10 @@ final class PostgresTrail implements Trail {
     @Override
     public void read(String position, Consumer<Change> changes) {
         Supplier<byte @Nullable []> lines =
-                sql.copy("copy (select encode(data, 'hex') from pg_logical_slot_get_binary_changes(" + Sql.literal(copy)
-                        + ", null, null, 'proto_version', '1', 'publication_names', " + Sql.literal(publication)
+                sql.copy("copy (select encode(data, 'hex') from pg_logical_slot_get_binary_changes("
+                        + PostgresConnection.literal(copy)
+                        + ", null, null, 'proto_version', '1', 'publication_names', "
+                        + PostgresConnection.literal(publication)
                         + ")) to stdout");
         Transaction transaction = null;
         for (byte[] line = lines.get(); line != null; line = lines.get()) {

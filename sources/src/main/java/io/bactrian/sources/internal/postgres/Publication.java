@@ -16,11 +16,11 @@ import java.util.TreeSet;
 final class Publication {
     private static final String MARK = "Created by Bactrian, which keeps its list of tables.";
 
-    private final Sql sql;
+    private final PostgresConnection sql;
     private final PostgresConnector connector;
     private final String name;
 
-    Publication(Sql sql, PostgresConnector connector) {
+    Publication(PostgresConnection sql, PostgresConnector connector) {
         this.sql = sql;
         this.connector = connector;
         this.name = connector.publication;
@@ -66,8 +66,9 @@ final class Publication {
                     + ", and publicationAutocreateMode is disabled. Create it, or set publicationName."));
         } else if (!sql.test("select has_database_privilege(current_database(), 'CREATE')")) {
             return List.of(Finding.error("The user " + connector.user() + " may not create the publication " + name
-                    + " on " + connector.place() + ". Run GRANT CREATE ON DATABASE " + Sql.quote(connector.database())
-                    + " TO " + Sql.quote(connector.user())
+                    + " on " + connector.place() + ". Run GRANT CREATE ON DATABASE "
+                    + PostgresConnection.quote(connector.database())
+                    + " TO " + PostgresConnection.quote(connector.user())
                     + ", or have its owner create a publication and set publicationName."));
         }
         return List.of();
@@ -86,14 +87,14 @@ final class Publication {
     }
 
     private static String qualified(String schema, String table) {
-        return Sql.quote(schema) + "." + Sql.quote(table);
+        return PostgresConnection.quote(schema) + "." + PostgresConnection.quote(table);
     }
 
     void set(List<SourceTable> wanted) {
         if (!exists()) {
             sql.execute(
                     "create publication " + name + " with (publish_via_partition_root = true); comment on publication "
-                            + name + " is " + Sql.literal(MARK));
+                            + name + " is " + PostgresConnection.literal(MARK));
         } else if (!isOurs()) {
             return;
         }

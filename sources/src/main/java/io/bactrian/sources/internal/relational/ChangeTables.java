@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A server whose capture program copies its log into change tables, as those of SQL Server and Db2 do. A position is the
  * log sequence number of a commit, as Debezium spells it.
  */
-public abstract class ChangeTables extends SourceSql implements Server {
+public abstract class ChangeTables extends SourceSql implements VendorServer {
     private static final Duration LOOK_AHEAD = Duration.ofSeconds(1);
 
     /**
@@ -42,7 +42,7 @@ public abstract class ChangeTables extends SourceSql implements Server {
     }
 
     /** Adds the tables, and returns the change tables of each, the oldest first. */
-    protected abstract Map<String, List<Capture>> describeCaptured(Definitions tables);
+    protected abstract Map<String, List<Capture>> describeCaptured(TableDefinitions tables);
 
     /** The last commit that the capture program has dealt with; nothing if it has never run. */
     protected abstract Optional<String> newest();
@@ -92,7 +92,7 @@ public abstract class ChangeTables extends SourceSql implements Server {
     }
 
     @Override
-    public final void describe(Definitions tables) {
+    public final void describe(TableDefinitions tables) {
         Map<String, List<Capture>> now = describeCaptured(tables);
         Map<String, List<Capture>> before = captures;
         now.forEach((entity, own) -> {

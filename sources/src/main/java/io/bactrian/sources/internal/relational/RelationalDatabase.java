@@ -9,10 +9,10 @@ import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.Log;
+import io.bactrian.sources.internal.capture.SecondReader;
 import io.bactrian.sources.internal.capture.Snapshot;
 import io.bactrian.sources.internal.capture.SourceDatabase;
 import io.bactrian.sources.internal.capture.SourceTable;
-import io.bactrian.sources.internal.capture.Trail;
 import io.bactrian.sources.internal.debezium.JournalHistory;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A source that Debezium's connector reads. Debezium's snapshot cannot be resumed, and may overlap the log. So it is
- * {@linkplain Stage staged} and brought to one position first, and is then copied as any other source's is.
+ * {@linkplain SnapshotStage staged} and brought to one position first, and is then copied as any other source's is.
  */
 final class RelationalDatabase implements SourceDatabase {
     private static final long STAGE_MEMORY = 32 << 20;
@@ -46,13 +46,13 @@ final class RelationalDatabase implements SourceDatabase {
             Pattern.compile("(?is).*\\b(drop|truncate|exchange)\\s+(sub)?partitions?\\b.*|\\s*drop\\s+table\\b.*");
 
     private final RelationalSource source;
-    private final Server server;
+    private final VendorServer server;
     private @Nullable Feed feed;
-    private @Nullable Definitions definitions;
+    private @Nullable TableDefinitions definitions;
     private long describedAt;
     private @Nullable String trailed;
 
-    RelationalDatabase(RelationalSource source, Server server) {
+    RelationalDatabase(RelationalSource source, VendorServer server) {
         this.source = source;
         this.server = server;
     }
@@ -67,14 +67,14 @@ final class RelationalDatabase implements SourceDatabase {
         return server.findings();
     }
 
-    private Definitions definitions() {
+    private TableDefinitions definitions() {
         return definitions != null && System.nanoTime() - describedAt < CATALOG_AGE.toNanos()
                 ? definitions
                 : describe();
     }
 
-    private Definitions describe() {
-        Definitions fresh = new Definitions(source.options());
+    private TableDefinitions describe() {
+        TableDefinitions fresh = new TableDefinitions(source.options());
         server.describe(fresh);
         definitions = fresh;
         describedAt = System.nanoTime();
@@ -127,13 +127,13 @@ final class RelationalDatabase implements SourceDatabase {
         List<String> due = feed == null ? null : feed.toCopy();
         List<Shape> wanted = describe().all().stream()
                 .filter(table -> table.isUsable() && (due == null || due.contains(table.entity())))
-                .map(Definition::shape)
+                .map(TableDefinition::shape)
                 .toList();
         if (feed != null) {
             feed.enter(Phase.SNAPSHOT);
         }
         await(() -> Optional.of("").filter(any -> server.hasLog()));
-        Stage stage = new Stage(wanted, STAGE_MEMORY);
+        SnapshotStage stage = new SnapshotStage(wanted, STAGE_MEMORY);
         try {
             List<byte[]> history = Collections.synchronizedList(new ArrayList<>());
             if (!server.hasChangeTables()) {
@@ -149,7 +149,7 @@ final class RelationalDatabase implements SourceDatabase {
     }
 
     /** Runs Debezium's snapshot, and returns the position from which the log has all that it may not have seen. */
-    private String fill(Stage stage, List<Shape> wanted, Consumer<byte[]> journal) {
+    private String fill(SnapshotStage stage, List<Shape> wanted, Consumer<byte[]> journal) {
         Map<String, String> properties = properties();
         properties.put("snapshot.mode", wanted.isEmpty() ? "no_data" : "initial_only");
         properties.remove("snapshot.include.collection.list");
@@ -314,7 +314,7 @@ final class RelationalDatabase implements SourceDatabase {
     }
 
     @Override
-    public Optional<Trail> trail() {
+    public Optional<SecondReader> trail() {
         return Optional.of((position, changes) -> trailed = readOn(trailed != null ? trailed : position, changes));
     }
 

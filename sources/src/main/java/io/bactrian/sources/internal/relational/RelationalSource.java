@@ -71,7 +71,7 @@ public abstract class RelationalSource implements SourceConnector {
     /** Whether a failure to connect will not pass by itself: a refused login, an unknown database. */
     protected abstract boolean isRefusal(SQLException failure);
 
-    protected abstract Server server(Connection connection);
+    protected abstract VendorServer server(Connection connection);
 
     @Override
     public final DebeziumOptions options() {

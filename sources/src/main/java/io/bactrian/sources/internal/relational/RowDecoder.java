@@ -37,12 +37,12 @@ final class RowDecoder {
     private record Layout(Schema schema, @Nullable Shape shape, List<ConnectValues> readers) {}
 
     private final Encoding encoding;
-    private final Supplier<Definitions> fresh;
+    private final Supplier<TableDefinitions> fresh;
     private final Map<String, Layout> layouts = new HashMap<>();
-    private Definitions tables;
+    private TableDefinitions tables;
 
     /** {@code fresh} looks into the catalog again. */
-    RowDecoder(String origin, Definitions tables, Supplier<Definitions> fresh) {
+    RowDecoder(String origin, TableDefinitions tables, Supplier<TableDefinitions> fresh) {
         this.encoding = Encoding.of(origin);
         this.tables = tables;
         this.fresh = fresh;
@@ -113,7 +113,7 @@ final class RowDecoder {
         if (!tables.selects(owner, name)) {
             return new Layout(schema, null, List.of());
         }
-        Optional<Definition> table = tables.find(message.entity());
+        Optional<TableDefinition> table = tables.find(message.entity());
         List<Column> columns = new ArrayList<>();
         List<ConnectValues> readers = new ArrayList<>();
         for (Field field : schema.fields()) {

@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Debezium's snapshot, once it is whole and exact. It is read in the order of the keys, so a copy can go on from any row. */
 final class StagedSnapshot implements Snapshot {
-    private final Server server;
-    private final Stage stage;
+    private final VendorServer server;
+    private final SnapshotStage stage;
     private final String position;
     private final List<byte[]> history;
     private final boolean first;
     private @Nullable Feed following;
 
     /** {@code first}: whether the pipeline's log begins here, with this schema history. */
-    StagedSnapshot(Server server, Stage stage, String position, List<byte[]> history, boolean first) {
+    StagedSnapshot(VendorServer server, SnapshotStage stage, String position, List<byte[]> history, boolean first) {
         this.server = server;
         this.stage = stage;
         this.position = position;
@@ -63,7 +63,7 @@ final class StagedSnapshot implements Snapshot {
 
     @Override
     public List<Boolean> precede(String entity, List<Row> rows, String cursor) {
-        return Stage.precede(rows, cursor);
+        return SnapshotStage.precede(rows, cursor);
     }
 
     @Override

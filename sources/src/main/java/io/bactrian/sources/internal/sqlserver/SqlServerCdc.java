@@ -3,8 +3,8 @@ package io.bactrian.sources.internal.sqlserver;
 import io.bactrian.ColumnType;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.relational.ChangeTables;
-import io.bactrian.sources.internal.relational.Definition;
-import io.bactrian.sources.internal.relational.Definitions;
+import io.bactrian.sources.internal.relational.TableDefinition;
+import io.bactrian.sources.internal.relational.TableDefinitions;
 import io.debezium.connector.sqlserver.SqlServerConnectorConfig.SnapshotIsolationMode;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -88,7 +88,7 @@ final class SqlServerCdc extends ChangeTables {
     }
 
     @Override
-    protected Map<String, List<Capture>> describeCaptured(Definitions tables) {
+    protected Map<String, List<Capture>> describeCaptured(TableDefinitions tables) {
         Map<String, List<Capture>> captures = new HashMap<>();
         Map<String, Set<String>> captured = new HashMap<>();
         if (isEnabled()) {
@@ -142,12 +142,13 @@ final class SqlServerCdc extends ChangeTables {
         return captures;
     }
 
-    private void each(String sql, Definitions tables, Definitions.Reader reader) {
+    private void each(String sql, TableDefinitions tables, TableDefinitions.Reader reader) {
         query(sql, tables.reader(reader));
     }
 
     /** A column is in the log only from when a capture instance has it, so it may have values that are not. */
-    private static void column(Definition table, ResultSet row, @Nullable Set<String> captured) throws SQLException {
+    private static void column(TableDefinition table, ResultSet row, @Nullable Set<String> captured)
+            throws SQLException {
         String name = row.getString(3);
         String declared = row.getString(4);
         Optional<ColumnType> type =

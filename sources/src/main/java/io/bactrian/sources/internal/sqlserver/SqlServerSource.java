@@ -6,7 +6,7 @@ import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceConnector;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.bactrian.sources.internal.relational.RelationalSource;
-import io.bactrian.sources.internal.relational.Server;
+import io.bactrian.sources.internal.relational.VendorServer;
 import io.debezium.config.Configuration;
 import io.debezium.connector.common.BaseSourceTask;
 import io.debezium.connector.sqlserver.SqlServerConnection;
@@ -138,7 +138,7 @@ public final class SqlServerSource extends RelationalSource {
     }
 
     @Override
-    protected Server server(Connection connection) {
+    protected VendorServer server(Connection connection) {
         return new SqlServerCdc(this, connection);
     }
 }

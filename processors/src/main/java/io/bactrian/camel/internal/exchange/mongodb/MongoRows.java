@@ -7,9 +7,9 @@ import io.bactrian.ColumnType.Kind;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
-import io.bactrian.camel.internal.exchange.rows.Intake;
+import io.bactrian.camel.internal.exchange.rows.ChangeMaker;
 import io.bactrian.camel.internal.exchange.rows.MapRows;
-import io.bactrian.camel.internal.exchange.rows.Tables;
+import io.bactrian.camel.internal.exchange.rows.TargetTables;
 import io.bactrian.catalog.internal.bson.BsonText;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -29,7 +29,7 @@ import org.bson.codecs.configuration.CodecRegistry;
 import org.jspecify.annotations.Nullable;
 
 /** The documents of one exchange as rows, with a column for each of their own fields. Every value keeps its BSON type. */
-final class MongoRows implements Intake {
+final class MongoRows implements ChangeMaker {
     static final String ID = "_id";
 
     private final CodecRegistry codecs;
@@ -37,7 +37,7 @@ final class MongoRows implements Intake {
     private final Shape shape;
 
     /** {@link #inserts} is then asked for each item in turn. */
-    MongoRows(List<?> items, CodecRegistry codecs, Tables tables) {
+    MongoRows(List<?> items, CodecRegistry codecs, TargetTables tables) {
         this.codecs = codecs;
         Map<String, ColumnType> types = new LinkedHashMap<>(Map.of(ID, BsonText.VALUE));
         Map<String, ColumnType> seen = new LinkedHashMap<>();

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes inserts of maps for a target without a schema. Each value's class is its type. */
-record LooseRows(Tables tables) implements Intake {
+record LooseRows(TargetTables tables) implements ChangeMaker {
     @Override
     public List<Change> inserts(@Nullable Object item, Transaction transaction) {
         Map<?, ?> fields = MapRows.fields(item, tables);

@@ -16,17 +16,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes inserts of the maps of one exchange. Their fields are named as the table's columns are. */
-public final class MapRows implements Intake {
-    private final Tables tables;
+public final class MapRows implements ChangeMaker {
+    private final TargetTables tables;
     private final Map<List<?>, Shape> shapes = new HashMap<>();
     private @Nullable Table table;
 
-    public MapRows(Tables tables) {
+    public MapRows(TargetTables tables) {
         this.tables = tables;
     }
 
     /** The entity that bodies without a name of their own belong to. */
-    public static Shape entity(Tables tables) {
+    public static Shape entity(TargetTables tables) {
         String name = tables.options().defaults().table();
         if (name.contains("${")) {
             throw new ConfigurationException("Cannot write to \"" + tables.target()
@@ -47,12 +47,12 @@ public final class MapRows implements Intake {
             Object value = position < 0 ? null : plain(field);
             values[i++] = position < 0
                     ? null
-                    : Tables.typed(value, described.columns().get(position));
+                    : TargetTables.typed(value, described.columns().get(position));
         }
         return List.of(Change.insert(Row.of(shape, values), transaction));
     }
 
-    static Map<?, ?> fields(@Nullable Object item, Tables tables) {
+    static Map<?, ?> fields(@Nullable Object item, TargetTables tables) {
         if (!(item instanceof Map<?, ?> fields)) {
             throw new IllegalArgumentException("Cannot write "
                     + (item == null ? "null" : "a " + item.getClass().getName()) + " to \"" + tables.target()

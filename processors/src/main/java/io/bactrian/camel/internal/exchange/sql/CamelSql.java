@@ -142,8 +142,8 @@ public final class CamelSql implements UserSql {
             return values.next();
         } catch (RuntimeException e) {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof Unsent.Used) {
-                    return Unsent.VALUE;
+                if (cause instanceof UnsentValue.Used) {
+                    return UnsentValue.VALUE;
                 }
             }
             throw e;

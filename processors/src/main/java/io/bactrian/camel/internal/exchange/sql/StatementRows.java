@@ -8,9 +8,9 @@ import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
-import io.bactrian.camel.internal.exchange.rows.Intake;
+import io.bactrian.camel.internal.exchange.rows.ChangeMaker;
 import io.bactrian.camel.internal.exchange.rows.MapRows;
-import io.bactrian.camel.internal.exchange.rows.Tables;
+import io.bactrian.camel.internal.exchange.rows.TargetTables;
 import io.bactrian.camel.internal.exchange.sql.Insert.Source;
 import io.bactrian.camel.internal.exchange.sql.UserSql.Call;
 import io.bactrian.catalog.internal.envelope.Untyped;
@@ -36,19 +36,19 @@ import org.jspecify.annotations.Nullable;
  * statement shows, by which the strategies decide. Beside them it carries the call itself, in columns that no table has,
  * so that a backlog can replay it without the exchange.
  */
-public final class StatementRows implements Intake {
+public final class StatementRows implements ChangeMaker {
     private static final String SQL = "?";
     private static final String FIELD = "?:";
 
     private final Function<@Nullable Object, Call> binder;
     private final Exchange exchange;
     private final Inserts inserts;
-    private final Tables tables;
+    private final TargetTables tables;
     private final boolean upserts;
     private final Map<List<?>, Shape> shapes = new HashMap<>();
 
     /** {@code upserts}: whether there is an {@code upsertUri}. */
-    StatementRows(UserSql endpoint, Exchange exchange, Inserts inserts, Tables tables, boolean upserts) {
+    StatementRows(UserSql endpoint, Exchange exchange, Inserts inserts, TargetTables tables, boolean upserts) {
         this.binder = endpoint.binder(exchange);
         this.exchange = exchange;
         this.inserts = inserts;
@@ -156,7 +156,7 @@ public final class StatementRows implements Intake {
     private Row adapt(Row source, boolean inserting) {
         Map<String, @Nullable Object> item = new LinkedHashMap<>();
         for (Column column : source.shape().columns()) {
-            item.put(column.name(), source.containsKey(column.name()) ? source.get(column.name()) : Unsent.VALUE);
+            item.put(column.name(), source.containsKey(column.name()) ? source.get(column.name()) : UnsentValue.VALUE);
         }
         Call call = binder.apply(item);
         List<Insert> rows = inserts.read(call.sql());
@@ -182,7 +182,7 @@ public final class StatementRows implements Intake {
                         .anyMatch(value -> value.source() == Source.COMPUTED
                                 && !call.values()
                                         .subList(value.from(), value.to())
-                                        .contains(Unsent.VALUE));
+                                        .contains(UnsentValue.VALUE));
         if (!key.isEmpty() && (computes || (upserts && inserting))) {
             fillOneMore(table, key, values);
         }
@@ -190,7 +190,7 @@ public final class StatementRows implements Intake {
         values.put(SQL, call.sql());
         for (int i = 0; i < call.values().size(); i++) {
             Object value = parameters.get(i);
-            values.put(SQL + i, value instanceof Unsent ? Row.ABSENT : stored ? Values.normalize(value) : value);
+            values.put(SQL + i, value instanceof UnsentValue ? Row.ABSENT : stored ? Values.normalize(value) : value);
         }
         if (upserts && item instanceof Row source) {
             source.forEach((name, value) -> values.put(FIELD + name, value));
@@ -215,7 +215,7 @@ public final class StatementRows implements Intake {
             TableColumn column = columns.get(i);
             if (column != null
                     && value.text().equals("?")
-                    && Tables.typed(parameters.get(value.from()), column) instanceof Number number) {
+                    && TargetTables.typed(parameters.get(value.from()), column) instanceof Number number) {
                 parameters.set(value.from(), number);
             }
         }
@@ -233,7 +233,7 @@ public final class StatementRows implements Intake {
 
     private void shown(Insert insert, Call call, Table table, boolean stored, Map<String, @Nullable Object> values) {
         tables.describer()
-                .apply(insert.table(), Tables.named(insert.table()))
+                .apply(insert.table(), TargetTables.named(insert.table()))
                 .filter(own ->
                         !own.id().equals(table.id()) && !own.uniqueIndexes().isEmpty())
                 .ifPresent(own -> {
@@ -301,7 +301,7 @@ public final class StatementRows implements Intake {
             } else if (value != null && value.getClass() == java.util.Date.class) {
                 plain = LocalDateTime.ofInstant(((java.util.Date) value).toInstant(), ZoneId.systemDefault());
             }
-            return Tables.typed(plain, column);
+            return TargetTables.typed(plain, column);
         } catch (IllegalArgumentException onlyTheDriverKnowsIt) {
             return Row.ABSENT;
         }

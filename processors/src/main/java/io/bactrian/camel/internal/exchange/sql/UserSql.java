@@ -25,7 +25,7 @@ public interface UserSql {
     /** Splits a body into the items that each make one call. */
     List<?> items(Exchange exchange, @Nullable Object body);
 
-    /** Makes the call for each item of an exchange. An item may hold {@link Unsent} values. */
+    /** Makes the call for each item of an exchange. An item may hold {@link UnsentValue} values. */
     Function<@Nullable Object, Call> binder(Exchange exchange);
 
     /** Whether several rows go into one {@link #send}. */

@@ -1,0 +1,62 @@
+package io.bactrian.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What {@code bench/run} starts. */
+public final class BenchMain {
+    private BenchMain() {}
+
+    public static void main(String[] words) throws IOException {
+        Map<String, Integer> numbers =
+                new HashMap<>(Map.of("--rows", 1_000_000, "--rounds", 3, "--faults", 200, "--seed", 1));
+        List<String> names = new ArrayList<>();
+        for (int i = 0; i < words.length; i++) {
+            if (numbers.containsKey(words[i]) && i + 1 < words.length && words[i + 1].matches("[1-9]\\d{0,8}")) {
+                numbers.put(words[i], Integer.valueOf(words[i + 1]));
+                i++;
+            } else {
+                names.add(words[i]);
+            }
+        }
+        Function<String, Integer> number = name -> requireNonNull(numbers.get(name));
+        List<String> known = Comparisons.NAMES;
+        if (!names.equals(List.of("crashes")) && !known.containsAll(names)) {
+            System.err.println("Usage: bench/run [--rows N] [--rounds N] [" + String.join("|", known)
+                    + "]...\n       bench/run crashes [--faults N] [--seed N]");
+            System.exit(2);
+        }
+        try (Stage stage = new Stage(Path.of("").toAbsolutePath())) {
+            if (names.contains("crashes")) {
+                System.out.println(new CrashHarness(stage, number.apply("--seed"))
+                        .run(Fault.draw(number.apply("--faults"), number.apply("--seed"))));
+            } else {
+                int rows = Math.max(1, number.apply("--rows") / 20_000) * 20_000;
+                int rounds = number.apply("--rounds");
+                Comparisons comparisons = new Comparisons(stage, rows);
+                Report report = new Report(
+                        (names.isEmpty() ? known : names)
+                                .stream()
+                                        .flatMap(name -> comparisons.lines(name).stream())
+                                        .toList(),
+                        rounds);
+                System.out.printf(
+                        Locale.ROOT,
+                        "Changes a second, medians of %d, with --rows %d on %d cores.%n%n%s%n",
+                        rounds,
+                        rows,
+                        Runtime.getRuntime().availableProcessors(),
+                        report.table());
+            }
+        }
+        System.exit(0);
+    }
+}

@@ -1,0 +1,289 @@
+package io.bactrian.camel.internal.exchange;
+
+import io.bactrian.Change;
+import io.bactrian.ConfigurationException;
+import io.bactrian.InsertConflictStrategy;
+import io.bactrian.Operation;
+import io.bactrian.Shape;
+import io.bactrian.Transaction;
+import io.bactrian.camel.DuplicateKeyException;
+import io.bactrian.camel.internal.exchange.rows.Bodies;
+import io.bactrian.camel.internal.exchange.rows.ChangeMaker;
+import io.bactrian.camel.internal.exchange.rows.ExchangeSession;
+import io.bactrian.camel.internal.exchange.rows.RowDestination;
+import io.bactrian.camel.internal.exchange.rows.TargetTables;
+import io.bactrian.camel.internal.exchange.sql.StatementRows;
+import io.bactrian.catalog.internal.envelope.Destination;
+import io.bactrian.catalog.internal.envelope.Envelopes;
+import io.bactrian.catalog.internal.envelope.Event;
+import io.bactrian.internal.Values;
+import io.bactrian.internal.apply.Applier;
+import io.bactrian.internal.apply.Count;
+import io.bactrian.internal.apply.Hints;
+import io.bactrian.internal.apply.OutcomeCounts;
+import io.bactrian.internal.apply.Records;
+import io.bactrian.internal.apply.ReplayException;
+import io.bactrian.internal.apply.Rules;
+import io.bactrian.internal.apply.StopException;
+import io.bactrian.internal.mapping.Binding;
+import io.bactrian.internal.mapping.Bindings;
+import io.bactrian.internal.mapping.SchemaEvolver;
+import io.bactrian.internal.mapping.UnfitException;
+import io.bactrian.internal.options.EntityOptions;
+import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.internal.pipeline.entity.Limits;
+import io.bactrian.spi.CommitUnknownException;
+import io.bactrian.spi.ExceptionRecord;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.RefusalException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/** Writes each exchange as one transaction, through the core's applier. It keeps no state, and creates nothing. */
+public final class ExchangeWriter {
+    private static final int RETRIES = 8;
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final RowDestination destination;
+    private final TargetOptions options;
+    private final @Nullable BiConsumer<Exchange, @Nullable Object> upserts;
+    private final OutcomeCounts.Warner warner;
+    private final Envelopes envelopes = new Envelopes(Destination.UNKNOWN);
+    private final Bodies bodies = new Bodies(envelopes);
+    private final TableCache descriptions = new TableCache();
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+
+    /** {@code upserts} sends an item to {@code upsertUri}, where the outlet does not. */
+    public ExchangeWriter(
+            RowDestination destination,
+            TargetOptions options,
+            @Nullable BiConsumer<Exchange, @Nullable Object> upserts,
+            OutcomeCounts.Warner warner) {
+        this.destination = destination;
+        this.options = options;
+        this.upserts = upserts;
+        this.warner = warner;
+    }
+
+    public void write(Exchange exchange) {
+        List<?> items = destination.items(exchange, bodies);
+        (items.isEmpty() ? ExchangeOutcome.NOTHING : new Write(exchange, items).run()).tell(exchange.getMessage());
+    }
+
+    private String target() {
+        return destination.target().name();
+    }
+
+    /** One exchange's work. It takes the exception records that a pipeline would store. */
+    private final class Write implements Records {
+        private final Exchange exchange;
+        private final List<?> items;
+        private final IdentityHashMap<Change, @Nullable Object> origins = new IdentityHashMap<>();
+        private final List<Map<String, Object>> skipped = new ArrayList<>();
+
+        Write(Exchange exchange, List<?> items) {
+            this.exchange = exchange;
+            this.items = items;
+        }
+
+        ExchangeOutcome run() {
+            OutcomeCounts tally;
+            List<Change> left;
+            try (ExchangeSession visit = destination.visit(exchange, items, origins::get)) {
+                if (visit.session().sink().isPresent()) {
+                    throw new ConfigurationException(
+                            "\"" + target() + "\" never refuses a duplicate, and only takes the"
+                                    + " changes of a pipeline. Start the route from a change source, or use the stock endpoint.");
+                }
+                ExchangeWriteSession session =
+                        new ExchangeWriteSession(visit, destination.hasSchema() ? descriptions : null, upserts != null);
+                tally = commit(visit, session);
+                left = session.committed();
+                visit.answer().run();
+            }
+            tally.warn((entity, title, message) ->
+                    warner.warn(entity, title, message.replace("; see bactrian_exceptions", "")));
+            if (upserts != null) {
+                left.forEach(change -> upserts.accept(exchange, origins.get(change)));
+            }
+            Map<Count, Long> counts = new EnumMap<>(Count.class);
+            for (long[] own : tally.counts().values()) {
+                List.of(Count.values()).forEach(count -> counts.merge(count, own[count.ordinal()], Long::sum));
+            }
+            return new ExchangeOutcome(counts, Collections.unmodifiableList(skipped), 0);
+        }
+
+        /** A verdict may rest on a description that is out of date, and a deadlock is over at once: both are tried again. */
+        private OutcomeCounts commit(ExchangeSession visit, ExchangeWriteSession session) {
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            boolean refreshed = false;
+            for (int outages = 0; ; ) {
+                try {
+                    OutcomeCounts tally = apply(session);
+                    session.commit();
+                    return tally;
+                } catch (RuntimeException e) {
+                    if (!takeBack(visit, session, e)
+                            || e instanceof DuplicateKeyException
+                            || e instanceof CommitUnknownException) {
+                        throw e;
+                    } else if (e instanceof OutageException) {
+                        if (visit.joined() || ++outages > RETRIES || System.nanoTime() - deadline > 0) {
+                            throw e;
+                        }
+                        LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(10_000_000L << outages));
+                    } else if (refreshed || !session.refresh()) {
+                        throw e;
+                    } else {
+                        refreshed = true;
+                    }
+                }
+            }
+        }
+
+        /** Where that fails, the route's transaction must not commit, whatever its error handler makes of the failure. */
+        private boolean takeBack(ExchangeSession visit, ExchangeWriteSession session, RuntimeException failure) {
+            boolean undone = !session.leavesRows();
+            try {
+                session.rollback();
+            } catch (RuntimeException e) {
+                failure.addSuppressed(e);
+                undone = false;
+            }
+            if (!undone && visit.joined()) {
+                exchange.setRollbackOnly(true);
+            }
+            return undone;
+        }
+
+        private OutcomeCounts apply(ExchangeWriteSession session) {
+            TargetTables tables = new TargetTables(target(), options, (name, shape) -> {
+                session.expect(name, shape.columns(), shape.key());
+                return session.describe(name);
+            });
+            tables.refuseUnknownEntities(List.of());
+            ChangeMaker intake = destination.intake(exchange, items, tables);
+            List<Change> changes = changes(intake, tables);
+            Bindings bindings = new Bindings(session, options);
+            changes.stream().map(Change::shape).distinct().forEach(shape -> fit(shape, tables, session, bindings));
+            Hints hints = new Hints();
+            while (true) {
+                skipped.clear();
+                Applier applier = new Applier(target(), session, bindings, this, hints, Limits.DEFAULT.chunk());
+                try {
+                    for (Change change : changes) {
+                        EntityOptions own = options.of(change.entity());
+                        applier.add(change, 0, Rules.of(own, own.insertConflictStrategy()));
+                    }
+                    applier.flush();
+                    skipped.replaceAll(intake::present);
+                    return applier.tally();
+                } catch (StopException stop) {
+                    throw Refusals.of(stop, bindings.get(stop.shape()).table(), session.refusal(), intake);
+                } catch (ReplayException replay) {
+                    if (session.leavesRows()) {
+                        throw session.refusal()
+                                .orElseGet(() -> RefusalException.other(
+                                        "A row of \"" + target() + "\" went missing during the write.", null, null));
+                    }
+                    session.rollback();
+                }
+            }
+        }
+
+        private List<Change> changes(ChangeMaker intake, TargetTables tables) {
+            Transaction transaction = new Transaction(exchange.getExchangeId(), "", System.currentTimeMillis(), false);
+            List<Change> changes = new ArrayList<>(items.size());
+            origins.clear();
+            for (Object item : items) {
+                Object read = item instanceof Event event ? envelopes.change(event, tables) : item;
+                List<Change> own = read instanceof Change change
+                        ? List.of(intake.adapt(change))
+                        : intake.inserts(read, transaction);
+                own.forEach(change -> origins.put(change, read instanceof Change source ? source.row() : read));
+                changes.addAll(own);
+            }
+            if (upserts != null
+                    && changes.stream().map(Change::operation).distinct().count() > 1
+                    && changes.stream().anyMatch(change -> change.operation() == Operation.INSERT)) {
+                throw new ConfigurationException("upsertUri gets its rows after the commit, which could undo a later"
+                        + " change of this exchange. Split the body, or use a sql: endpoint on the same DataSource.");
+            }
+            return changes;
+        }
+
+        private void fit(Shape shape, TargetTables tables, ExchangeWriteSession session, Bindings bindings) {
+            tables.refuseNamesake(shape);
+            if (bindings.table(shape).isEmpty()) {
+                bindings.unusable(shape).ifPresent(reason -> {
+                    throw unfit(shape, reason);
+                });
+                tables.require(shape);
+            }
+            try {
+                SchemaEvolver.objection(bindings.get(shape)).ifPresent(reason -> {
+                    throw unfit(shape, reason);
+                });
+                if (!shape.columns().isEmpty() || !shape.key().isEmpty()) {
+                    new SchemaEvolver(session, bindings, (level, entity, title, message) -> {})
+                            .fit(StatementRows.shown(shape), null);
+                }
+            } catch (UnfitException e) {
+                throw unfit(shape, e.getMessage());
+            }
+            warnIfUnenforced(bindings.get(shape));
+        }
+
+        @Override
+        public void add(List<ExceptionRecord> records) {
+            records.stream()
+                    .filter(record -> record.kind() == ExceptionRecord.Kind.INSERT_EXISTS
+                            || record.kind() == ExceptionRecord.Kind.UPDATE_EXISTS)
+                    .forEach(record -> skipped.add(record.key()));
+        }
+
+        @Override
+        public List<Boolean> skipped(String entity, List<Map<String, Object>> keys) {
+            return Collections.nCopies(keys.size(), false);
+        }
+    }
+
+    private IllegalArgumentException unfit(Shape shape, String reason) {
+        return new IllegalArgumentException(
+                Values.oneLine("Cannot write " + shape.entity() + " on \"" + target() + "\": "
+                        + reason.replace(
+                                        ", and schemaEvolution is FAIL. Add it and resume",
+                                        ". Add it, take the field out, or set schemaEvolution=IGNORE")
+                                .replace(" and resume", "")
+                        + "."));
+    }
+
+    private void warnIfUnenforced(Binding binding) {
+        String entity = binding.shape().entity();
+        InsertConflictStrategy strategy = binding.options().insertConflictStrategy();
+        Optional<String> warning =
+                binding.key().isEmpty() && binding.table().uniqueIndexes().isEmpty()
+                        ? Optional.of(strategy + " cannot take effect on " + entity + ": the table "
+                                + binding.table().id()
+                                + " enforces no key, so a duplicate is stored as a second row. "
+                                + (binding.table().unenforced().isEmpty()
+                                        ? "Add a primary key or a unique index there."
+                                        : binding.table().unenforced()))
+                        : SchemaEvolver.unenforced(binding, strategy);
+        warning.filter(unused -> warned.add(entity))
+                .ifPresent(text -> warner.warn(entity, "No enforced key for " + entity, text));
+    }
+}

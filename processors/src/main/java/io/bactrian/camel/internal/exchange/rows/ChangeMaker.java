@@ -1,0 +1,26 @@
+package io.bactrian.camel.internal.exchange.rows;
+
+import io.bactrian.Change;
+import io.bactrian.Transaction;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the changes that are written for the items of one exchange. */
+public interface ChangeMaker {
+    /**
+     * The inserts of an item that is no change.
+     *
+     * @throws IllegalArgumentException if it is not what this target takes
+     */
+    List<Change> inserts(@Nullable Object item, Transaction transaction);
+
+    /** A key or a row of the target's, with its values as the route knows them. */
+    default Map<String, Object> present(Map<String, Object> row) {
+        return row;
+    }
+
+    default Change adapt(Change change) {
+        return change;
+    }
+}

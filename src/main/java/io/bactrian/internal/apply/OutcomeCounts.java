@@ -1,0 +1,101 @@
+package io.bactrian.internal.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bactrian.Change;
+import io.bactrian.internal.Values;
+import io.bactrian.spi.Delivery;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What one write did to each entity, in bounded memory. */
+public final class OutcomeCounts {
+    private static final int LISTED = 20;
+
+    /** Receives the warnings that a write owes. */
+    @FunctionalInterface
+    public interface Warner {
+        void warn(String entity, String title, String message);
+    }
+
+    private final Map<String, long[]> counts = new LinkedHashMap<>();
+    private final Map<String, Listing> duplicates = new LinkedHashMap<>();
+    private final Map<String, Listing> missing = new LinkedHashMap<>();
+    private final Map<String, Listing> dropped = new LinkedHashMap<>();
+
+    /** Whether some duplicates may have been Bactrian's own rows. */
+    boolean approximate;
+
+    private static final class Listing {
+        final List<String> rows = new ArrayList<>();
+        long total;
+
+        String rows(String what) {
+            return String.join(", ", rows)
+                    + (total > rows.size()
+                            ? "; " + (total - rows.size()) + " further " + what + " row(s) not listed"
+                            : "");
+        }
+    }
+
+    void count(String entity, Count count) {
+        counts.computeIfAbsent(entity, unused -> new long[Count.values().length])[count.ordinal()]++;
+    }
+
+    void note(StepOutcome verdict) {
+        Step step = verdict.step();
+        count(step.entity(), verdict.count());
+        if (verdict.count() == Count.OVERWRITTEN) {
+            return;
+        }
+        Listing listing = (verdict.count() == Count.SKIPPED
+                        ? duplicates
+                        : verdict.count() == Count.MISSING ? missing : dropped)
+                .computeIfAbsent(step.entity(), unused -> new Listing());
+        if (listing.total++ < LISTED) {
+            listing.rows.add("[#" + step.index() + " transactionId="
+                    + step.change().transaction().id() + " keys=" + Values.show(step.key())
+                    + (verdict.secondary()
+                            ? " index=" + requireNonNull(verdict.index()).name()
+                            : "") + "]");
+        }
+    }
+
+    /** Counts and lists a change that a sink did not get. */
+    void drop(Delivery delivery, Map<String, Object> key) {
+        Change change = delivery.change();
+        count(change.entity(), Count.DISCARDED);
+        Listing listing = dropped.computeIfAbsent(change.entity(), unused -> new Listing());
+        if (listing.total++ < LISTED) {
+            listing.rows.add("[#" + delivery.index() + " transactionId="
+                    + change.transaction().id() + " keys=" + Values.show(key) + "]");
+        }
+    }
+
+    /** Each entity's counts, by the ordinals of {@link Count}. */
+    public Map<String, long[]> counts() {
+        return counts;
+    }
+
+    /** One warning for each entity and kind of row that was left out. */
+    public void warn(Warner warner) {
+        duplicates.forEach((entity, rows) -> warner.warn(
+                entity,
+                "Duplicate rows skipped on " + entity,
+                (approximate ? "up to " : "") + rows.total
+                        + " duplicate row(s) skipped. Skipped rows (batch index and key values): "
+                        + rows.rows("skipped")));
+        missing.forEach((entity, rows) -> warner.warn(
+                entity,
+                "Missing rows skipped on " + entity,
+                rows.total + " change(s) found no row and were skipped; see bactrian_exceptions. "
+                        + rows.rows("skipped")));
+        dropped.forEach((entity, rows) -> warner.warn(
+                entity,
+                "Changes not applied to " + entity,
+                rows.total + " change(s) were recorded instead of applied; see bactrian_exceptions. "
+                        + rows.rows("recorded")));
+    }
+}

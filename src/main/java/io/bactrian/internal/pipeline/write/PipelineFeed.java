@@ -1,0 +1,414 @@
+package io.bactrian.internal.pipeline.write;
+
+import io.bactrian.Change;
+import io.bactrian.Shape;
+import io.bactrian.Transaction;
+import io.bactrian.internal.Ids;
+import io.bactrian.internal.log.Piece;
+import io.bactrian.internal.log.Spool;
+import io.bactrian.internal.mapping.ParentsFirstOrder;
+import io.bactrian.internal.pipeline.entity.CommittedState;
+import io.bactrian.internal.pipeline.entity.Entity;
+import io.bactrian.internal.pipeline.entity.EntityCommands;
+import io.bactrian.internal.pipeline.entity.ForbiddenException;
+import io.bactrian.internal.pipeline.entity.PendingState;
+import io.bactrian.internal.pipeline.entity.PipelineContext;
+import io.bactrian.internal.pipeline.lanes.Lanes;
+import io.bactrian.internal.pipeline.lease.LeasedState;
+import io.bactrian.internal.pipeline.lease.Outbox;
+import io.bactrian.internal.pipeline.lease.PartitionPositions;
+import io.bactrian.internal.pipeline.lease.SharedLeaseState;
+import io.bactrian.internal.source.Feed;
+import io.bactrian.internal.source.Phase;
+import io.bactrian.internal.source.Revisions;
+import io.bactrian.internal.source.SnapshotProgress;
+import io.bactrian.spi.EntityRecord.State;
+import io.bactrian.spi.Notification.Level;
+import io.bactrian.spi.OutageException;
+import io.bactrian.spi.Table;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The feed of a process that holds the lease. The source's thread writes through it, and operators' commands take
+ * turns with those writes. After any failure of the target it is broken for good: the state has to be read again.
+ */
+public final class PipelineFeed implements Feed, AutoCloseable {
+    private static final int PIECE = 1000;
+    private static final long PIECE_BYTES = 1 << 20;
+    private static final Duration EXPIRY = Duration.ofMinutes(1);
+
+    private static final Duration REFRESH = Duration.ofMillis(250);
+
+    /** How long a process leaves the backlog to another that it has met there. */
+    private static final Duration YIELD = Duration.ofSeconds(3);
+
+    private final PipelineContext context;
+    private final CommittedState committed;
+    private final LeasedState leased;
+    private final SchemaCheck schemaCheck;
+    private final Lanes lanes;
+    private final Outbox outbox;
+    private final EntityDeclarations declarations;
+    private final BacklogLimit backlogLimit;
+    private final Consumer<Phase> phases;
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private volatile @Nullable RuntimeException broken;
+    private Spool added;
+    private long sequence;
+    private @Nullable Transaction transaction;
+    private long lastWrite = System.nanoTime();
+    private long lastExpiry = System.nanoTime() - EXPIRY.toNanos();
+    private long lastRefresh = System.nanoTime();
+    private long lastYield = System.nanoTime() - YIELD.toNanos();
+
+    /** {@code phases} hears each phase that the source reports. */
+    public PipelineFeed(LeasedState leased, Lanes lanes, Consumer<Phase> phases) {
+        this.context = leased.context;
+        this.committed = context.committed();
+        this.leased = leased;
+        this.schemaCheck = new SchemaCheck(leased);
+        this.lanes = lanes;
+        this.outbox = new Outbox(leased);
+        this.declarations = new EntityDeclarations(leased);
+        this.backlogLimit = new BacklogLimit(context);
+        this.phases = phases;
+        this.added = new Spool(context.limits().memory());
+        this.sequence = committedSequence();
+    }
+
+    private long committedSequence() {
+        return leased.lease.shared()
+                ? SharedChanges.UNNUMBERED
+                : Long.parseLong("0" + leased.checkpoint(LeasedState.SEQUENCE));
+    }
+
+    /** Sends the write that an earlier process had begun to send. */
+    public void recover() {
+        if (outbox.pages() > 0) {
+            try (Spool unsent = new Spool(context.limits().memory())) {
+                outbox.read(unsent);
+                write(unsent, outbox::clear);
+            }
+        }
+    }
+
+    public boolean isBroken() {
+        return broken != null;
+    }
+
+    /** Works on the target, in turn with all others who do. */
+    private <T> T inTurn(Supplier<T> work) {
+        turn.lock();
+        try {
+            RuntimeException cause = broken;
+            if (cause != null) {
+                throw cause;
+            }
+            leased.lease.check();
+            return work.get();
+        } catch (RuntimeException | Error e) {
+            broken = broken != null
+                    ? broken
+                    : e instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+            throw e;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private void edit(Consumer<PendingState> work) {
+        inTurn(() -> {
+            leased.edit(work);
+            return work;
+        });
+    }
+
+    /** Changes an entity for an operator, who waits only so long for the write under way. */
+    public void command(String name, BiConsumer<PendingState, Entity> work) {
+        try {
+            if (!turn.tryLock(15, TimeUnit.SECONDS)) {
+                throw new ForbiddenException(
+                        "The pipeline " + context.name() + " is in the middle of a long write. Try again.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ForbiddenException("The command was interrupted.");
+        }
+        try {
+            edit(pending -> {
+                Entity entity = pending.edit(name);
+                State before = entity.state;
+                work.accept(pending, entity);
+                if (entity.state == State.RUNNING && before != State.RUNNING) {
+                    schemaCheck.forget(entity.shape);
+                    leased.bindings.refresh(entity.shape);
+                }
+            });
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    @Override
+    public boolean isOpen() {
+        return context.running().getAsBoolean();
+    }
+
+    @Override
+    public String position() {
+        return leased.checkpoint(LeasedState.POSITION);
+    }
+
+    @Override
+    public void declare(Collection<Shape> shapes, boolean copy) {
+        List<Shape> news = declarations.news(shapes);
+        if (!news.isEmpty()) {
+            edit(pending -> news.forEach(shape -> declarations.declare(pending, shape, copy)));
+        }
+    }
+
+    @Override
+    public @Nullable SnapshotProgress copy(String entity) {
+        Entity found = committed.entities.get(entity);
+        return found == null ? null : found.copy;
+    }
+
+    @Override
+    public Revisions revisions() {
+        return new EntityRevisions(leased, this::inTurn, this::edit);
+    }
+
+    @Override
+    public List<String> toCopy() {
+        List<Entity> waiting = committed.entities.values().stream()
+                .filter(entity -> !entity.copy.done())
+                .toList();
+        return waiting.isEmpty() ? List.of() : inTurn(() -> declarations.parentsFirst(waiting));
+    }
+
+    @Override
+    public void reload(String entity, String reason) {
+        edit(pending -> EntityCommands.reload(pending, pending.edit(entity), Level.WARNING, reason));
+    }
+
+    @Override
+    public void refuse(String entity, String reason) {
+        if (committed.entity(entity).state != State.STOPPED) {
+            edit(pending -> pending.stop(entity, reason));
+        }
+    }
+
+    @Override
+    public void add(List<Change> given) {
+        List<Change> changes = given.size() > 1 && given.get(0).transaction().snapshot()
+                ? inTurn(() -> ParentsFirstOrder.parentsFirst(given, leased.bindings))
+                : given;
+        int from = 0;
+        long weight = 0;
+        for (int to = 1; to <= changes.size(); to++) {
+            Transaction own = changes.get(from).transaction();
+            weight += Piece.weight(changes.get(to - 1));
+            if (to == changes.size()
+                    || to - from == PIECE
+                    || weight > PIECE_BYTES
+                    || !changes.get(to).transaction().equals(own)) {
+                sequence += own.equals(transaction) ? 0 : 1;
+                transaction = own;
+                added.add(new Piece(sequence, own, List.copyOf(changes.subList(from, to))));
+                from = to;
+                weight = 0;
+            }
+        }
+    }
+
+    @Override
+    public void discard() {
+        added.close();
+        added = new Spool(context.limits().memory());
+        sequence = committedSequence();
+        transaction = null;
+    }
+
+    @Override
+    public void commit(String position, Map<String, SnapshotProgress> copies) {
+        commit(pending -> {
+            pending.checkpoint.put(LeasedState.POSITION, position);
+            pending.checkpoint.put(LeasedState.SEQUENCE, Long.toString(sequence));
+            copies.forEach((name, copy) -> {
+                Entity entity = pending.edit(name);
+                entity.copy = copy;
+                entity.reloadUntil = copy.done() ? Math.min(entity.reloadUntil, sequence) : entity.reloadUntil;
+            });
+        });
+    }
+
+    @Override
+    public Map<String, String> positions() {
+        return PartitionPositions.positions(leased.checkpoint());
+    }
+
+    @Override
+    public boolean advance(Map<String, String> from, Map<String, String> to) {
+        return commit(pending -> {
+            PartitionPositions.advance(pending.checkpoint, from, to);
+            if (!leased.lease.shared()) {
+                pending.checkpoint.put(LeasedState.SEQUENCE, Long.toString(sequence));
+            }
+        });
+    }
+
+    @Override
+    public Collection<Shape> entities() {
+        return committed.entities.values().stream().map(entity -> entity.shape).toList();
+    }
+
+    @Override
+    public Optional<Table> table(Shape entity) {
+        return inTurn(() -> {
+            if (leased.bindings.table(entity).isEmpty()) {
+                leased.bindings.refresh(entity);
+            }
+            leased.session.rollback();
+            return leased.bindings.table(entity);
+        });
+    }
+
+    private boolean commit(Consumer<PendingState> progress) {
+        declare(declarations.impliedBy(added.shapes().keySet()), false);
+        backlogLimit.awaitRoom(this::work);
+        boolean committed = inTurn(() -> {
+            if (added.changes() == 0 || !outbox.isWanted()) {
+                return write(added, progress);
+            }
+            leased.edit(progress.andThen(pending -> outbox.put(pending, added)));
+            return write(added, outbox::clear);
+        });
+        if (transaction != null && !transaction.snapshot()) {
+            this.committed.lag(System.currentTimeMillis() - transaction.committedAt());
+        }
+        long written = added.changes();
+        discard();
+        lastWrite = System.nanoTime();
+        refresh();
+        drain(2 * written);
+        return committed;
+    }
+
+    /** Returns false if another process has written the same changes. */
+    private boolean write(Spool changes, Consumer<PendingState> progress) {
+        return inTurn(() -> {
+            try (SharedChanges shared = leased.lease.shared() ? new SharedChanges(leased, changes, progress) : null) {
+                new CommitAttempt(
+                                leased,
+                                schemaCheck,
+                                shared != null ? shared : new LiveChanges(leased, changes, progress),
+                                lanes.cycle(true))
+                        .run();
+            } catch (SharedLeaseState.OvertakenException overtaken) {
+                leased.session.rollback();
+                return false;
+            }
+            if (System.nanoTime() - lastExpiry > EXPIRY.toNanos()) {
+                lastExpiry = System.nanoTime();
+                leased.expire();
+            }
+            return true;
+        });
+    }
+
+    /** Now and then, reads what other processes have written. */
+    private void refresh() {
+        if (leased.lease.shared() && System.nanoTime() - lastRefresh > REFRESH.toNanos()) {
+            lastRefresh = inTurn(() -> {
+                leased.refresh();
+                return System.nanoTime();
+            });
+        }
+    }
+
+    /** Writes a slice of the backlog. It takes more than the source last gave, so that it catches up under load. */
+    private boolean drain(long atLeast) {
+        return inTurn(() -> {
+            Set<String> draining =
+                    System.nanoTime() - lastYield < YIELD.toNanos() ? Set.of() : BacklogSlice.drainable(committed);
+            if (!draining.isEmpty()) {
+                try (BacklogSlice slice = new BacklogSlice(leased, draining)) {
+                    slice.load(Math.max(atLeast, context.limits().slice()));
+                    new CommitAttempt(leased, schemaCheck, slice, lanes.cycle(false)).run();
+                } catch (SharedLeaseState.OvertakenException overtaken) {
+                    leased.session.rollback();
+                    lastYield = System.nanoTime();
+                }
+            }
+            return !draining.isEmpty();
+        });
+    }
+
+    @Override
+    public void idle() {
+        if (!work()
+                && added.changes() == 0
+                && System.nanoTime() - lastWrite > TimeUnit.SECONDS.toNanos(1)
+                && committed.status().phase() == Phase.STREAMING) {
+            committed.lag(0);
+        }
+    }
+
+    /** Does what needs no source. Returns whether there may be more. */
+    public boolean work() {
+        refresh();
+        if (inTurn(schemaCheck::hasWork) || !context.notifier().unstored().isEmpty()) {
+            try (Spool nothing = new Spool(0)) {
+                write(nothing, pending -> {});
+            }
+        }
+        return drain(0);
+    }
+
+    @Override
+    public void enter(Phase phase) {
+        work();
+        phases.accept(phase);
+    }
+
+    @Override
+    public void say(Level level, @Nullable String entity, String title, String message) {
+        context.notifier().raise(level, entity, title, message);
+    }
+
+    @Override
+    public List<byte[]> journal(String name) {
+        return inTurn(() -> {
+            List<byte[]> entries = leased.store.journal(name);
+            leased.session.rollback();
+            return entries;
+        });
+    }
+
+    @Override
+    public void appendJournal(String name, byte[] entry) {
+        edit(pending -> leased.store.appendJournal(name, Ids.next(), entry));
+    }
+
+    @Override
+    public void close() {
+        turn.lock();
+        try {
+            broken = broken != null ? broken : new OutageException("The pipeline no longer writes.", null);
+            added.close();
+        } finally {
+            turn.unlock();
+        }
+    }
+}

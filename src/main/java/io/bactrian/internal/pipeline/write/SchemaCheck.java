@@ -1,0 +1,144 @@
+package io.bactrian.internal.pipeline.write;
+
+import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
+import io.bactrian.internal.apply.StopException;
+import io.bactrian.internal.log.Spool;
+import io.bactrian.internal.mapping.Binding;
+import io.bactrian.internal.mapping.SchemaEvolver;
+import io.bactrian.internal.mapping.UnfitException;
+import io.bactrian.internal.pipeline.entity.Admission;
+import io.bactrian.internal.pipeline.entity.Entity;
+import io.bactrian.internal.pipeline.entity.PendingState;
+import io.bactrian.internal.pipeline.lease.LeasedState;
+import io.bactrian.internal.source.Unreadable;
+import io.bactrian.spi.Notification;
+import io.bactrian.spi.RefusalException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Sees to it, before a write, that each of its shapes has a table that fits. It remembers what it has seen to. */
+final class SchemaCheck {
+    private final LeasedState leased;
+    private final SchemaEvolver evolver;
+    private final Set<String> provided = new HashSet<>();
+    private final Set<String> warned = new HashSet<>();
+
+    /** The binding that each shape was found to fit. A table that was described anew has other bindings. */
+    private final Map<Shape, Binding> fitted = new HashMap<>();
+
+    SchemaCheck(LeasedState leased) {
+        this.leased = leased;
+        this.evolver = new SchemaEvolver(leased.session, leased.bindings, leased.context.notifier()::raise);
+    }
+
+    /**
+     * Fits the shapes that will be written, and gives a table to each running entity that has no rows to copy.
+     *
+     * @throws StopException for the first entity that cannot have one
+     */
+    void prepare(PendingState pending, Admission admission, Spool changes) {
+        if (leased.session.sink().isPresent()) {
+            changes.shapes().keySet().stream()
+                    .filter(Unreadable::tellsColumns)
+                    .filter(shape -> !shape.equals(pending.entity(shape.entity()).written))
+                    .forEach(shape -> pending.edit(shape.entity()).written = shape);
+            return;
+        }
+        changes.shapes().forEach((shape, sequence) -> {
+            if (Unreadable.tellsColumns(shape) && admission.passes(shape.entity(), sequence)) {
+                attempt(shape, sequence, () -> fit(pending, shape));
+            }
+        });
+        for (String name : leased.context.committed().entities.keySet()) {
+            Entity entity = pending.entity(name);
+            if (awaitsTable(entity) && admission.divertedFrom(name) == Long.MAX_VALUE) {
+                attempt(entity.shape, Long.MAX_VALUE - 1, () -> provide(pending, entity.shape));
+            }
+        }
+        // Altering one table drops its neighbours' bindings, and several threads are about to read them.
+        changes.shapes().keySet().stream().filter(Unreadable::tellsColumns).forEach(leased.bindings::table);
+        changes.shapes().keySet().stream().filter(Unreadable::tellsColumns).forEach(leased.bindings::find);
+    }
+
+    /** Whether some entity still waits for its table to be looked at. */
+    boolean hasWork() {
+        return leased.session.sink().isEmpty()
+                && leased.context.committed().entities.values().stream()
+                        .anyMatch(entity -> entity.flows() && awaitsTable(entity));
+    }
+
+    private boolean awaitsTable(Entity entity) {
+        return entity.copy.done() && !provided.contains(entity.name()) && Unreadable.tellsColumns(entity.shape);
+    }
+
+    /** Makes the next write look at an entity's table again. */
+    void forget(Shape shape) {
+        provided.remove(shape.entity());
+        fitted.keySet().removeIf(known -> known.entity().equals(shape.entity()));
+    }
+
+    private void attempt(Shape shape, long sequence, Runnable work) {
+        try {
+            work.run();
+        } catch (UnfitException e) {
+            throw new StopException(
+                    shape,
+                    sequence,
+                    "Cannot write " + shape.entity() + " on \""
+                            + leased.context.target().name() + "\": "
+                            + e.getMessage().replaceFirst("\\.$", "") + ".",
+                    null);
+        } catch (RefusalException | ConfigurationException e) {
+            throw new StopException(
+                    shape,
+                    sequence,
+                    "Cannot use the table of " + shape.entity() + " on \""
+                            + leased.context.target().name() + "\": " + e.getMessage(),
+                    null);
+        }
+    }
+
+    private void provide(PendingState pending, Shape shape) {
+        Entity entity = pending.entity(shape.entity());
+        if (!provided.contains(entity.name())) {
+            evolver.provide(shape, !entity.hadTable);
+            provided.add(entity.name());
+        }
+        Binding binding = leased.bindings
+                .find(shape)
+                .orElseThrow(() -> new UnfitException("its table no longer exists. Create it and resume"));
+        leased.context.committed().bindings.put(entity.name(), binding);
+        SchemaEvolver.unenforced(binding, entity.strategy(binding.options()))
+                .filter(warning -> warned.add(entity.name()))
+                .ifPresent(warning -> leased.context
+                        .notifier()
+                        .raise(
+                                Notification.Level.WARNING,
+                                entity.name(),
+                                "No enforced key for " + entity.name(),
+                                warning));
+    }
+
+    private void fit(PendingState pending, Shape shape) {
+        Shape previous = pending.entity(shape.entity()).written;
+        Binding known = fitted.get(shape);
+        if (known == null || known != leased.bindings.find(shape).orElse(null)) {
+            provide(pending, shape);
+            evolver.fit(shape, previous);
+            fitted.put(shape, leased.bindings.get(shape));
+        }
+        if (!shape.equals(previous)) {
+            pending.edit(shape.entity()).written = shape;
+        }
+    }
+
+    /** Notes in the draft which entities now have a table. */
+    void note(PendingState pending) {
+        provided.stream()
+                .filter(name -> !pending.entity(name).hadTable)
+                .forEach(name -> pending.edit(name).hadTable = true);
+    }
+}
