@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of a target, for Camel's tools. What they mean and which values they take is the core's to say. */
 @UriParams
-public final class TargetConfiguration extends TargetSettings {
+public final class TargetConfiguration extends TableSettings {
     @UriParam(
             label = "producer",
             enums = "UPSERT,SKIP,FAIL",
@@ -66,10 +66,10 @@ public final class TargetConfiguration extends TargetSettings {
 
     @UriParam(
             label = "producer",
-            enums = "ADD_COLUMNS,FAIL,IGNORE",
+            enums = "ADD_COLUMNS,FOLLOW,FAIL,IGNORE",
             defaultValue = "ADD_COLUMNS",
             description =
-                    "What happens when the source has a column that the target lacks. ADD_COLUMNS also widens a column that the source has widened.")
+                    "What happens when the source has a column that the target lacks. ADD_COLUMNS also widens a column that the source has widened. FOLLOW also follows renames, changed types and keys, and a dropped NOT NULL.")
     private @Nullable String schemaEvolution;
 
     @UriParam(
@@ -177,7 +177,7 @@ public final class TargetConfiguration extends TargetSettings {
 
     /** The options that are set, as a route spells them. */
     Map<String, String> toMap() {
-        Map<String, @Nullable Object> all = new LinkedHashMap<>();
+        Map<String, @Nullable Object> all = tableOptions();
         all.put("insertConflictStrategy", insertConflictStrategy);
         all.put("updateMissingStrategy", updateMissingStrategy);
         all.put("deleteMissingStrategy", deleteMissingStrategy);
@@ -214,7 +214,9 @@ public final class TargetConfiguration extends TargetSettings {
                 "onUpdate.",
                 onUpdate,
                 "onDelete.",
-                onDelete);
+                onDelete,
+                "rename.",
+                getRename());
     }
 
     public @Nullable String getInsertConflictStrategy() {

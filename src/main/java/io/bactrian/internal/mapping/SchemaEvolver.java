@@ -125,7 +125,7 @@ public final class SchemaEvolver {
         List<String> key = Binding.keyNames(shape, options);
         for (Column column : missing(shape)) {
             boolean needed = key.contains(column.name()) || shape.indexOf(column.name()) < 0;
-            if (options.schemaEvolution() == SchemaEvolution.ADD_COLUMNS && !key.contains(column.name())) {
+            if (options.schemaEvolution().addsColumns() && !key.contains(column.name())) {
                 add(shape, previous, column);
             } else if (needed || options.schemaEvolution() == SchemaEvolution.FAIL) {
                 throw new UnfitException(
@@ -202,7 +202,7 @@ public final class SchemaEvolver {
         }
         String failure = "";
         try {
-            if (bindings.options(shape).schemaEvolution() == SchemaEvolution.ADD_COLUMNS
+            if (bindings.options(shape).schemaEvolution().addsColumns()
                     && Widths.holds(column.type(), own.type())
                     && session.widenColumn(table, own, column.type())) {
                 bindings.refresh(shape);

@@ -3,12 +3,14 @@ package io.bactrian.internal.options;
 import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one entity is written.
@@ -16,6 +18,8 @@ import java.util.regex.Pattern;
  * @param table the target table's name, which may hold {@code ${schema}} and {@code ${table}}
  * @param sharesTable whether the user's words allow another entity in the same table
  * @param keyColumns empty for the source's key
+ * @param verifyEvery null for never
+ * @param versionColumn null if no column says which row is newer
  */
 public record EntityOptions(
         InsertConflictStrategy insertConflictStrategy,
@@ -33,12 +37,18 @@ public record EntityOptions(
         Map<String, ColumnExpression> onUpdate,
         Map<String, ColumnExpression> onDelete,
         boolean recordOverwrites,
-        boolean protectSkipped) {
+        boolean protectSkipped,
+        TargetTriggers targetTriggers,
+        StaleRows staleRows,
+        @Nullable Duration verifyEvery,
+        @Nullable String versionColumn,
+        OnEqualVersion onEqualVersion,
+        MappingOptions mapping) {
 
     /** The table that a stock endpoint names. Unlike {@code table}, it does not let entities share it. */
     public static final String ENDPOINT_TABLE = "endpointTable";
 
-    static final List<String> FAMILIES = List.of("constant", "onInsert", "onUpdate", "onDelete");
+    static final List<String> FAMILIES = List.of("constant", "onInsert", "onUpdate", "onDelete", "rename");
 
     /** An update finds no row. */
     public enum UpdateMissing {
@@ -71,8 +81,33 @@ public record EntityOptions(
     /** The source has a column that the target lacks. */
     public enum SchemaEvolution {
         ADD_COLUMNS,
+        FOLLOW,
         FAIL,
-        IGNORE
+        IGNORE;
+
+        public boolean addsColumns() {
+            return this == ADD_COLUMNS || this == FOLLOW;
+        }
+    }
+
+    /** Which of the target table's triggers run. */
+    public enum TargetTriggers {
+        AUTO,
+        FIRE,
+        SUPPRESS
+    }
+
+    /** An automatic reload finds rows that the source lacks. */
+    public enum StaleRows {
+        AUTO,
+        DELETE,
+        KEEP
+    }
+
+    /** Which row wins when both have the same version. */
+    public enum OnEqualVersion {
+        INCOMING,
+        EXISTING
     }
 
     static EntityOptions read(
@@ -108,7 +143,13 @@ public record EntityOptions(
                 expressions.apply("onUpdate"),
                 expressions.apply("onDelete"),
                 options.flag("recordOverwrites", false),
-                options.flag("protectSkipped", false));
+                options.flag("protectSkipped", false),
+                options.choice("targetTriggers", TargetTriggers.AUTO),
+                options.choice("staleRows", StaleRows.AUTO),
+                options.duration("verifyEvery", "none").orElse(null),
+                options.text("versionColumn").orElse(null),
+                options.choice("onEqualVersion", OnEqualVersion.INCOMING),
+                MappingOptions.read(options, compiler));
     }
 
     /** The name of the table that an entity of this shape is written to. */
