@@ -26,6 +26,7 @@ import io.bactrian.spi.Target;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -132,7 +133,27 @@ public final class Pipeline {
 
     /** Lets a stopped or paused entity run again. {@code once} is for the transaction that it stopped on. */
     public void resume(String entity, Rules.@Nullable Once once) {
-        command(entity, (pending, edited) -> EntityCommands.resume(pending, edited, once));
+        resume(entity, once, null);
+    }
+
+    /**
+     * Resumes an entity only if it is still stopped on the exception record that the operator saw.
+     *
+     * @param record null to resume it whatever it is stopped on
+     * @throws ForbiddenException if that record no longer blocks
+     */
+    public void resume(String entity, Rules.@Nullable Once once, @Nullable Long record) {
+        AtomicBoolean blocks = new AtomicBoolean();
+        command(entity, (pending, edited) -> {
+            blocks.set(record == null || (record > 0 && record == edited.blockingRecord));
+            if (blocks.get()) {
+                EntityCommands.resume(pending, edited, once);
+            }
+        });
+        if (!blocks.get()) {
+            throw new ForbiddenException("Record " + record + " no longer blocks " + entity
+                    + ", so nothing was resumed. Look at the entity again.");
+        }
     }
 
     public void pause(String entity) {
@@ -144,8 +165,23 @@ public final class Pipeline {
         command(entity, (pending, edited) -> EntityCommands.strategy(pending, edited, strategy));
     }
 
-    /** Takes a new snapshot of an entity, and lets it run again. */
+    /** Starts a verify of an entity, unless one is waiting or under way. Its result shows in the entity's status. */
+    public void verify(String entity) {
+        String name = context.committed().entity(entity).name();
+        if (!source.copies()) {
+            throw new ForbiddenException(
+                    "The source of " + name() + " cannot be read a second time, so " + name + " cannot be verified.");
+        }
+        context.committed().verifying.add(name);
+    }
+
+    /** Takes a new snapshot of an entity, and lets it run again. Rows that the source lacks stay. */
     public void reload(String entity) {
+        reload(entity, false);
+    }
+
+    /** With {@code delete}, the reload also removes the rows that the source lacks, and records each as REMOVED. */
+    public void reload(String entity, boolean delete) {
         if (source.partitioned()) {
             throw new ForbiddenException(
                     "The pipeline " + name() + " reads topics, and has no table to take a snapshot of. Reload "

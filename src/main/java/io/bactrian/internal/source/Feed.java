@@ -33,8 +33,34 @@ public interface Feed {
     /** The entities whose snapshot is not complete, parents before their children. */
     List<String> toCopy();
 
-    /** Asks for a new snapshot of an entity, because changes of it may not have reached the log. */
+    /**
+     * Mends an entity that may differ, because changes of it may not have reached the log. It is copied again, and
+     * {@code staleRows} decides on the rows that the source lacks. Until then, no change of it can stop it. This is
+     * committed at once, so call it before committing a position past the cause.
+     */
     void reload(String entity, String reason);
+
+    /**
+     * Says that an entity cannot be proved equal, where a reload would not help or is out of proportion. It carries the
+     * reason as its warning until a verify that starts later finds it equal. This is committed at once.
+     */
+    void doubt(String entity, String reason);
+
+    /**
+     * Stops an entity because a change of it cannot be decoded, and lets the others go on. The source leaves that change
+     * out, and so a resume reloads the entity. This is committed at once, and a repeated call does nothing.
+     */
+    void undecodable(String entity, String reason);
+
+    /** A named fact about an entity, as it was committed last; null if there is no such fact or entity. */
+    @Nullable
+    String fact(String entity, String name);
+
+    /** Stores a fact about an entity at once, unless it is stored already. Null removes it. */
+    void storeFact(String entity, String name, @Nullable String value);
+
+    /** As {@link #storeFact}, but it takes effect with the next {@link #commit}, like an added change. */
+    void addFact(String entity, String name, @Nullable String value);
 
     /** What is needed when a table's definition changes. */
     Revisions revisions();

@@ -14,10 +14,13 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What operators see of a pipeline: its last committed state, and its phase. Any thread may read it, at any time. */
@@ -26,6 +29,10 @@ public final class CommittedState {
     private final TargetOptions options;
     public final Map<String, Entity> entities = new ConcurrentSkipListMap<>();
     public final Map<String, Binding> bindings = new ConcurrentHashMap<>();
+
+    /** The entities of which a verify is waiting or under way. */
+    public final Set<String> verifying = ConcurrentHashMap.newKeySet();
+
     private Phase phase = Phase.STARTING;
     private @Nullable String error;
     private long lag;
@@ -72,9 +79,11 @@ public final class CommittedState {
         EntityOptions own = options.of(entity.name());
         Map<Count, Long> counts = new EnumMap<>(Count.class);
         Arrays.stream(Count.values()).forEach(count -> counts.put(count, entity.counts[count.ordinal()]));
-        String warning = Optional.ofNullable(bindings.get(entity.name()))
+        String unenforced = Optional.ofNullable(bindings.get(entity.name()))
                 .flatMap(binding -> SchemaEvolver.unenforced(binding, entity.strategy(own)))
                 .orElse(null);
+        String warning =
+                Stream.of(entity.doubt, unenforced).filter(Objects::nonNull).collect(Collectors.joining(" "));
         return new EntityStatus(
                 entity.name(),
                 own.tableFor(entity.shape),
@@ -85,8 +94,11 @@ public final class CommittedState {
                 entity.backlogBytes,
                 entity.strategy(own),
                 entity.strategy != null,
-                warning,
+                warning.isEmpty() ? null : warning,
                 entity.copy,
-                counts);
+                counts,
+                entity.blockingRecord > 0 ? entity.blockingRecord : null,
+                entity.verified,
+                verifying.contains(entity.name()));
     }
 }

@@ -10,12 +10,14 @@ import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.spi.EntityRecord;
 import io.bactrian.spi.EntityRecord.State;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** All that is stored about one entity. Only a {@link PendingState}'s own copy is ever changed. */
 public final class Entity {
     private static final Set<String> UNSET = Set.of("", "0", "false");
+    private static final String FACT = "fact:";
 
     /** The source's table, as it was declared last. */
     public Shape shape;
@@ -61,6 +64,25 @@ public final class Entity {
     @Nullable
     public String stale;
 
+    /** Why it cannot be proved equal to the source. A verify that finds it equal clears this. */
+    @Nullable
+    public String doubt;
+
+    /** When {@link #doubt} was last raised, in milliseconds of the epoch. */
+    public long doubtedAt;
+
+    @Nullable
+    public Verified verified;
+
+    /** Whether a change or a snapshot's row of it could not be decoded, so that a resume has to reload it. */
+    public boolean undecodable;
+
+    /** The id of the exception record that it is stopped on; 0 if there is none. */
+    public long blockingRecord;
+
+    /** Small named values that other parts keep with the entity. Start a name with the part's own, as in {@code postgres.oid}. */
+    public final Map<String, String> facts = new TreeMap<>();
+
     public boolean hadTable;
     public SnapshotProgress copy = SnapshotProgress.NONE;
     public long[] counts = new long[Count.values().length];
@@ -82,6 +104,12 @@ public final class Entity {
         state = next;
         error = why;
         heldFor = null;
+        blockingRecord = 0;
+    }
+
+    /** Sets one of the {@link #facts}; null removes it. */
+    public void fact(String name, @Nullable String value) {
+        facts.compute(name, (unused, old) -> value);
     }
 
     public InsertConflictStrategy strategy(EntityOptions options) {
@@ -111,6 +139,12 @@ public final class Entity {
         twin.reloadUntil = reloadUntil;
         twin.strategy = strategy;
         twin.stale = stale;
+        twin.doubt = doubt;
+        twin.doubtedAt = doubtedAt;
+        twin.verified = verified;
+        twin.undecodable = undecodable;
+        twin.blockingRecord = blockingRecord;
+        twin.facts.putAll(facts);
         twin.hadTable = hadTable;
         twin.copy = copy;
         twin.counts = counts.clone();
@@ -134,6 +168,13 @@ public final class Entity {
         put.accept("reloadUntil", reloadUntil);
         put.accept("strategy", strategy);
         put.accept("stale", stale);
+        put.accept("doubt", doubt);
+        put.accept("doubtedAt", doubtedAt);
+        put.accept("verifiedAt", verified == null ? null : verified.at());
+        put.accept("unexplained", verified == null ? null : verified.unexplained());
+        put.accept("undecodable", undecodable);
+        put.accept("blockingRecord", blockingRecord);
+        facts.forEach((name, value) -> details.put(FACT + name, value));
         put.accept("hadTable", hadTable);
         put.accept("copying", !copy.done());
         put.accept("reloading", copy.reload());
@@ -167,6 +208,18 @@ public final class Entity {
         entity.strategy =
                 text.apply("strategy").map(InsertConflictStrategy::valueOf).orElse(null);
         entity.stale = text.apply("stale").orElse(null);
+        entity.doubt = text.apply("doubt").orElse(null);
+        entity.doubtedAt = number.apply("doubtedAt");
+        entity.verified = text.apply("verifiedAt")
+                .map(at -> new Verified(Instant.parse(at), number.apply("unexplained")))
+                .orElse(null);
+        entity.undecodable = text.apply("undecodable").isPresent();
+        entity.blockingRecord = number.apply("blockingRecord");
+        record.details().forEach((name, value) -> {
+            if (name.startsWith(FACT)) {
+                entity.facts.put(name.substring(FACT.length()), value);
+            }
+        });
         entity.hadTable = text.apply("hadTable").isPresent();
         entity.copy = new SnapshotProgress(
                 text.apply("copying").isEmpty(),

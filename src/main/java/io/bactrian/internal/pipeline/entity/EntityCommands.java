@@ -16,6 +16,10 @@ public final class EntityCommands {
             entity.once = entity.state == State.STOPPED && entity.backlog > 0 ? once : null;
             entity.onceFor = entity.backlogFrom;
             entity.enter(State.RUNNING, null);
+            if (entity.undecodable) {
+                entity.undecodable = false;
+                reload(pending, entity, Level.INFO, "What could not be decoded is missing from its table.");
+            }
             pending.say(
                     Level.INFO,
                     entity.name(),
@@ -62,5 +66,14 @@ public final class EntityCommands {
             entity.reloadUntil = Long.MAX_VALUE;
             pending.say(level, entity.name(), "Entity " + entity.name() + " is reloaded", reason);
         }
+    }
+
+    /** Gives an entity a warning, which stays until a verify that starts later finds it equal. */
+    public static void doubt(PendingState pending, Entity entity, String reason) {
+        if (!reason.equals(entity.doubt)) {
+            pending.say(Level.WARNING, entity.name(), "Entity " + entity.name() + " may differ", reason);
+        }
+        entity.doubt = reason;
+        entity.doubtedAt = System.currentTimeMillis();
     }
 }

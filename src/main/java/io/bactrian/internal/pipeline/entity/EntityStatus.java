@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param heldFor the entity whose backlog a held one waits for
  * @param strategyIsLive whether the strategy was set live, and overrides the route's
- * @param warning why the strategy cannot take effect on its table
+ * @param warning why its table may differ from the source's though it runs, or why the strategy cannot take effect
+ * @param blockingRecord the id of the exception record that it is stopped on
+ * @param verifying whether a verify of it is waiting or under way
  */
 public record EntityStatus(
         String name,
@@ -26,4 +28,7 @@ public record EntityStatus(
         boolean strategyIsLive,
         @Nullable String warning,
         SnapshotProgress copy,
-        Map<Count, Long> counts) {}
+        Map<Count, Long> counts,
+        @Nullable Long blockingRecord,
+        @Nullable Verified verified,
+        boolean verifying) {}

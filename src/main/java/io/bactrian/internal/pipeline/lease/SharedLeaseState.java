@@ -105,6 +105,8 @@ public final class SharedLeaseState {
                 && Objects.equals(known.heldFor, now.heldFor)
                 && (known.backlog == 0) == (now.backlog == 0)
                 && (known.backlogFrom == now.backlogFrom || !pending.edited.containsKey(now.name()))
+                && known.blockingRecord == now.blockingRecord
+                && known.facts.equals(now.facts)
                 && known.once == now.once
                 && known.onceFor == now.onceFor
                 && known.strategy == now.strategy;
@@ -117,6 +119,10 @@ public final class SharedLeaseState {
         edited.backlog += now.backlog - known.backlog;
         edited.backlogBytes += now.backlogBytes - known.backlogBytes;
         edited.hadTable |= now.hadTable;
+        if (now.doubtedAt > edited.doubtedAt) {
+            edited.doubt = now.doubt;
+            edited.doubtedAt = now.doubtedAt;
+        }
         edited.shape = edited.shape.equals(known.shape) ? now.shape : edited.shape;
         edited.written = Objects.equals(edited.written, known.written) ? now.written : edited.written;
     }

@@ -27,9 +27,11 @@ import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.Table;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -64,6 +66,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private final Consumer<Phase> phases;
     private final ReentrantLock turn = new ReentrantLock(true);
     private volatile @Nullable RuntimeException broken;
+    private final List<Consumer<PendingState>> addedFacts = new ArrayList<>();
     private Spool added;
     private long sequence;
     private @Nullable Transaction transaction;
@@ -192,7 +195,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     @Override
     public List<String> toCopy() {
         List<Entity> waiting = committed.entities.values().stream()
-                .filter(entity -> !entity.copy.done())
+                .filter(entity -> !entity.copy.done() && !entity.undecodable)
                 .toList();
         return waiting.isEmpty() ? List.of() : inTurn(() -> declarations.parentsFirst(waiting));
     }
@@ -200,6 +203,39 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     @Override
     public void reload(String entity, String reason) {
         edit(pending -> EntityCommands.reload(pending, pending.edit(entity), Level.WARNING, reason));
+    }
+
+    @Override
+    public void doubt(String entity, String reason) {
+        edit(pending -> EntityCommands.doubt(pending, pending.edit(entity), reason));
+    }
+
+    @Override
+    public void undecodable(String entity, String reason) {
+        if (!committed.entity(entity).undecodable) {
+            edit(pending -> {
+                pending.stop(entity, reason);
+                pending.edit(entity).undecodable = true;
+            });
+        }
+    }
+
+    @Override
+    public @Nullable String fact(String entity, String name) {
+        Entity found = committed.entities.get(entity);
+        return found == null ? null : found.facts.get(name);
+    }
+
+    @Override
+    public void storeFact(String entity, String name, @Nullable String value) {
+        if (!Objects.equals(value, fact(entity, name))) {
+            edit(pending -> pending.edit(entity).fact(name, value));
+        }
+    }
+
+    @Override
+    public void addFact(String entity, String name, @Nullable String value) {
+        addedFacts.add(pending -> pending.edit(entity).fact(name, value));
     }
 
     @Override
@@ -236,6 +272,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     public void discard() {
         added.close();
         added = new Spool(context.limits().memory());
+        addedFacts.clear();
         sequence = committedSequence();
         transaction = null;
     }
@@ -245,6 +282,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         commit(pending -> {
             pending.checkpoint.put(LeasedState.POSITION, position);
             pending.checkpoint.put(LeasedState.SEQUENCE, Long.toString(sequence));
+            addedFacts.forEach(fact -> fact.accept(pending));
             copies.forEach((name, copy) -> {
                 Entity entity = pending.edit(name);
                 entity.copy = copy;

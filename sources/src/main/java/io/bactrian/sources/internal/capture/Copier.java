@@ -9,6 +9,7 @@ import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.SnapshotProgress;
+import io.bactrian.internal.source.UndecodableException;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.bactrian.spi.OutageException;
 import java.util.ArrayList;
@@ -49,7 +50,14 @@ final class Copier {
             for (String entity : entities) {
                 if (feed.isOpen()) {
                     feed.enter(Phase.SNAPSHOT);
-                    copy(entity, reader);
+                    try {
+                        copy(entity, reader);
+                    } catch (UndecodableException e) {
+                        feed.discard();
+                        feed.undecodable(entity, String.valueOf(e.getMessage()));
+                        // The failed read may have ended the snapshot's transaction. The others take a new one.
+                        return;
+                    }
                 }
             }
         } catch (Snapshot.ExpiredException e) {
