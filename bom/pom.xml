@@ -50,6 +50,11 @@
         <artifactId>bactrian-karaf</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.bactrian</groupId>
+        <artifactId>bactrian-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <!-- Camel and Spring Boot pick a client that is older than the Kafka Connect which Debezium brings. -->
       <dependency>
         <groupId>org.apache.kafka</groupId>

@@ -11,8 +11,10 @@ import org.testcontainers.images.builder.Transferable;
 final class Containers {
     private Containers() {}
 
-    static Server start(Product product) {
-        GenericContainer<?> container = product == Product.POSTGRESQL ? postgres() : mysql(product);
+    static Server start(ServerVersion version) {
+        Product product = version.product;
+        GenericContainer<?> container =
+                product == Product.POSTGRESQL ? postgres(version.image) : mysql(product, version.image);
         container
                 .withExposedPorts(product.port())
                 .withStartupTimeout(Duration.ofMinutes(3))
@@ -20,18 +22,18 @@ final class Containers {
         return new Server(product, container.getHost(), container.getMappedPort(product.port()));
     }
 
-    private static GenericContainer<?> postgres() {
+    private static GenericContainer<?> postgres(String image) {
         List<String> command = new ArrayList<>(List.of("postgres"));
         Settings.POSTGRESQL.forEach((name, value) -> command.addAll(List.of("-c", name + "=" + value)));
-        return new GenericContainer<>("postgres:17")
+        return new GenericContainer<>(image)
                 .withEnv("POSTGRES_USER", Server.USER)
                 .withEnv("POSTGRES_PASSWORD", Server.PASSWORD)
                 .withCommand(command.toArray(String[]::new))
                 .waitingFor(Wait.forLogMessage(".*ready to accept connections.*\\s", 2));
     }
 
-    private static GenericContainer<?> mysql(Product product) {
-        return new GenericContainer<>(product == Product.MYSQL ? "mysql:8.4" : "mariadb:11.4")
+    private static GenericContainer<?> mysql(Product product, String image) {
+        return new GenericContainer<>(image)
                 .withEnv("MYSQL_ROOT_PASSWORD", Server.PASSWORD)
                 .withCopyToContainer(Transferable.of(Settings.mysqlUser()), "/docker-entrypoint-initdb.d/user.sql")
                 .withCommand(Settings.mysql(product).toArray(String[]::new))

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
@@ -19,8 +18,9 @@ import org.awaitility.Awaitility;
 final class LocalMySql {
     private LocalMySql() {}
 
-    static Server start(Product product) throws IOException {
-        String daemon = daemon(product).toString();
+    static Server start(ServerVersion version) throws IOException {
+        Product product = version.product;
+        String daemon = daemon(version).toString();
         Path folder = Files.createTempDirectory("bactrian-" + product.name().toLowerCase(Locale.ROOT));
         Path log = folder.resolve("log");
         List<String> common = List.of(
@@ -30,7 +30,7 @@ final class LocalMySql {
                 "--user=" + System.getProperty("user.name"));
         Process install = product == Product.MYSQL
                 ? run(log, daemon, common, List.of("--initialize-insecure", "--innodb-doublewrite=0"))
-                : run(log, program("mariadb-install-db").toString(), common, List.of("--skip-test-db"));
+                : run(log, program(version, "mariadb-install-db").toString(), common, List.of("--skip-test-db"));
         if (install.onExit().join().exitValue() != 0) {
             throw new IOException(Files.readString(log));
         }
@@ -57,20 +57,15 @@ final class LocalMySql {
         return server;
     }
 
-    private static Path daemon(Product product) {
-        if (product == Product.MARIADB) {
-            return program("mariadbd");
-        }
+    private static Path daemon(ServerVersion version) {
         // The mysqld on the PATH may well be MariaDB's.
-        return Optional.ofNullable(System.getenv("MYSQL_HOME"))
-                .map(home -> Path.of(home, "bin", "mysqld"))
-                .filter(Files::isExecutable)
-                .orElseThrow(
-                        () -> Requirement.missing("MySQL needs Docker, or MYSQL_HOME set to where it is installed"));
+        return version.product == Product.MARIADB
+                ? program(version, "mariadbd")
+                : version.home().map(home -> home.resolve("bin/mysqld")).orElseThrow(version::missing);
     }
 
-    private static Path program(String name) {
-        return Requirement.program(name, "/usr/sbin")
+    private static Path program(ServerVersion version, String name) {
+        return Requirement.program(name, version.home().map(home -> home + "/bin").orElse("/usr/sbin"))
                 .orElseThrow(() -> Requirement.missing("MariaDB needs Docker, or " + name + " on the PATH"));
     }
 

@@ -7,14 +7,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A database server that all tests of a JVM share: in a container where Docker runs, and otherwise a local process.
+ * A database server that all tests of a JVM share: from the folder that {@code POSTGRES_HOME}, {@code MYSQL_HOME} or
+ * {@code MARIADB_HOME} names, else in a container where Docker runs, and otherwise a local process.
  * Each can be a change source, and can prepare transactions.
  */
 public final class Server {
     static final String USER = "bactrian";
     static final String PASSWORD = "two-humps";
 
-    private static final Map<Product, Server> RUNNING = new ConcurrentHashMap<>();
+    private static final Map<ServerVersion, Server> RUNNING = new ConcurrentHashMap<>();
     private static final AtomicInteger DATABASES = new AtomicInteger();
 
     private final Product product;
@@ -39,19 +40,33 @@ public final class Server {
         return of(Product.MYSQL);
     }
 
-    /** Starts the server unless it runs. If it is not installed, see {@link Requirement#missing}. */
-    public static Server of(Product product) {
-        return RUNNING.computeIfAbsent(product, Server::start);
+    /** PostgreSQL 18, from {@code POSTGRES18_HOME} or in a container, beside {@link #postgres}. */
+    public static Server postgres18() {
+        return of(ServerVersion.POSTGRESQL_18);
     }
 
-    private static Server start(Product product) {
+    /** MySQL 8.0, from {@code MYSQL80_HOME} or in a container, beside {@link #mysql}. */
+    public static Server mysql80() {
+        return of(ServerVersion.MYSQL_80);
+    }
+
+    /** Starts the server unless it runs. If it is not installed, see {@link Requirement#missing}. */
+    public static Server of(Product product) {
+        return of(ServerVersion.valueOf(product.name()));
+    }
+
+    private static Server of(ServerVersion version) {
+        return RUNNING.computeIfAbsent(version, Server::start);
+    }
+
+    private static Server start(ServerVersion version) {
         try {
-            if (Requirement.docker()) {
-                return Containers.start(product);
+            if (version.home().isEmpty() && Requirement.docker()) {
+                return Containers.start(version);
             }
-            return product == Product.POSTGRESQL ? LocalPostgres.start() : LocalMySql.start(product);
+            return version.product == Product.POSTGRESQL ? LocalPostgres.start(version) : LocalMySql.start(version);
         } catch (IOException e) {
-            throw new IllegalStateException("Cannot start " + product + ": " + e.getMessage(), e);
+            throw new IllegalStateException("Cannot start " + version + ": " + e.getMessage(), e);
         }
     }
 

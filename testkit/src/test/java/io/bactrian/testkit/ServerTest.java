@@ -29,4 +29,10 @@ class ServerTest {
             assertThat(sql.rows("select 1")).containsExactly("1");
         }
     }
+
+    @Test
+    void aTestGetsTheVersionThatItAsksFor() {
+        assertThat(Server.postgres18().system().rows("show server_version").get(0)).startsWith("18.");
+        assertThat(Server.mysql80().system().rows("select version()").get(0)).startsWith("8.0.");
+    }
 }
