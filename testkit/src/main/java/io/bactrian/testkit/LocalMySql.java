@@ -65,7 +65,8 @@ final class LocalMySql {
     }
 
     private static Path program(ServerVersion version, String name) {
-        return Requirement.program(name, version.home().map(home -> home + "/bin").orElse("/usr/sbin"))
+        return Requirement.program(
+                        name, version.home().map(home -> home + "/bin").orElse("/usr/sbin"))
                 .orElseThrow(() -> Requirement.missing("MariaDB needs Docker, or " + name + " on the PATH"));
     }
 

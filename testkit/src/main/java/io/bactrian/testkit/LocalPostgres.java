@@ -76,7 +76,8 @@ final class LocalPostgres {
         Awaitility.await()
                 .atMost(PATIENCE)
                 .ignoreExceptions()
-                .until(() -> !process.isAlive() || !superuser(port).rows("select 1").isEmpty());
+                .until(() ->
+                        !process.isAlive() || !superuser(port).rows("select 1").isEmpty());
         if (!process.isAlive()) {
             throw new IOException(Files.readString(log));
         }

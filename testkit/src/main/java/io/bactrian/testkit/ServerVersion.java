@@ -28,8 +28,8 @@ enum ServerVersion {
                 .filter(value -> !value.isEmpty())
                 .map(value -> Path.of(value).toAbsolutePath());
         if (home.isPresent() && !Files.isDirectory(home.get().resolve("bin"))) {
-            throw new IllegalStateException(
-                    variable + " names " + home.get() + ", which has no folder bin. Set it to where the server is installed");
+            throw new IllegalStateException(variable + " names " + home.get()
+                    + ", which has no folder bin. Set it to where the server is installed");
         }
         return home;
     }

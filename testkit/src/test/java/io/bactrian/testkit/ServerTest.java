@@ -32,7 +32,8 @@ class ServerTest {
 
     @Test
     void aTestGetsTheVersionThatItAsksFor() {
-        assertThat(Server.postgres18().system().rows("show server_version").get(0)).startsWith("18.");
+        assertThat(Server.postgres18().system().rows("show server_version").get(0))
+                .startsWith("18.");
         assertThat(Server.mysql80().system().rows("select version()").get(0)).startsWith("8.0.");
     }
 }
