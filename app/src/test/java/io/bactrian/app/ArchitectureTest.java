@@ -2,6 +2,7 @@ package io.bactrian.app;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -10,7 +11,10 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +59,45 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.camel..", "io.debezium..", "io.bactrian.camel..", "io.bactrian.app..")
                 .check(CLASSES);
+    }
+
+    @Test
+    void theSourcesKnowNoCamel() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.bactrian.sources..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.camel..", "io.bactrian.camel..", "io.bactrian.app..")
+                .check(CLASSES);
+    }
+
+    /** The API's packages are left out: they are released, so their classes cannot move. */
+    @Test
+    void internalPackagesFormNoCycle() {
+        SliceAssignment internalPackages = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                return isInternal(type) ? SliceIdentifier.of(type.getPackageName()) : SliceIdentifier.ignore();
+            }
+
+            @Override
+            public String getDescription() {
+                return "the internal packages";
+            }
+        };
+        slices().assignedFrom(internalPackages).should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(CLASSES.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .collect(Collectors.groupingBy(JavaClass::getSimpleName))
+                        .values())
+                .filteredOn(namesakes -> namesakes.size() > 1)
+                .isEmpty();
     }
 
     @Test

@@ -12,7 +12,7 @@ import org.apache.camel.Route;
 
 /** The pipelines behind the stock consumers of one Camel context. Several steps share one, if they are set up alike. */
 final class StockPipelines {
-    private record Shared(StockPipeline pipeline, String identity, Set<TargetStep> users) {}
+    private record Shared(StockPipeline pipeline, HostedPipeline host, String identity, Set<TargetStep> users) {}
 
     private final Map<String, Shared> pipelines = new HashMap<>();
 
@@ -37,8 +37,8 @@ final class StockPipelines {
         Shared shared = pipelines.get(name);
         if (shared == null) {
             StockPipeline pipeline = new StockPipeline(name, route, step.destination(), step.pipelineOptions());
-            pipeline.start(step.notifyUri());
-            shared = new Shared(pipeline, step.identity(), new HashSet<>());
+            HostedPipeline host = HostedPipeline.start(route.getCamelContext(), pipeline.pipeline(), step.notifyUri());
+            shared = new Shared(pipeline, host, step.identity(), new HashSet<>());
             pipelines.put(name, shared);
         } else if (!shared.identity.equals(step.identity())
                 || !shared.pipeline.routeId().equals(route.getId())) {
@@ -56,7 +56,8 @@ final class StockPipelines {
                 return false;
             }
             try {
-                shared.pipeline.stop();
+                shared.pipeline.stopping();
+                shared.host.stop();
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

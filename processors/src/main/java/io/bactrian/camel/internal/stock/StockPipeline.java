@@ -5,7 +5,6 @@ import io.bactrian.camel.internal.endpoints.StockExchanges;
 import io.bactrian.camel.internal.endpoints.StockHeaders;
 import io.bactrian.camel.internal.exchange.ExchangeOutcome;
 import io.bactrian.camel.internal.exchange.rows.RowDestination;
-import io.bactrian.camel.internal.route.HostedPipeline;
 import io.bactrian.catalog.internal.envelope.Event;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.pipeline.Pipeline;
@@ -21,7 +20,6 @@ import java.util.concurrent.TimeoutException;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
 import org.apache.camel.support.DefaultConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A pipeline behind a stock {@code debezium-*} consumer. That consumer moves its offset past an exchange whatever became
@@ -31,7 +29,6 @@ public final class StockPipeline {
     private final Route route;
     private final StockSource source;
     private final Pipeline pipeline;
-    private @Nullable HostedPipeline hosted;
     private volatile boolean stopped;
 
     public StockPipeline(String name, Route route, RowDestination destination, TargetOptions options) {
@@ -41,7 +38,7 @@ public final class StockPipeline {
         this.pipeline = new Pipeline(name, source, destination.target(), options, Limits.DEFAULT);
     }
 
-    Pipeline pipeline() {
+    public Pipeline pipeline() {
         return pipeline;
     }
 
@@ -49,15 +46,9 @@ public final class StockPipeline {
         return route.getId();
     }
 
-    public void start(@Nullable String notifyUri) {
-        hosted = HostedPipeline.start(route.getCamelContext(), pipeline, notifyUri);
-    }
-
-    public void stop() throws InterruptedException {
+    /** Tells the exchanges that wait here that the pipeline is about to stop. */
+    public void stopping() {
         stopped = true;
-        if (hosted != null) {
-            hosted.stop();
-        }
     }
 
     public void write(Exchange exchange) {
