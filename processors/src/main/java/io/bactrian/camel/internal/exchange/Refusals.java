@@ -29,7 +29,7 @@ final class Refusals {
                         intake.present(record.key()),
                         intake.present(Objects.requireNonNullElse(record.incomingRow(), Map.of())),
                         intake.present(Objects.requireNonNullElse(record.existingRow(), Map.of())));
-            case UPDATE_MISSING, DELETE_MISSING, ERROR ->
+            default ->
                 RefusalException.other(
                         message,
                         last.filter(refusal -> refusal.getMessage().equals(record.error()))
