@@ -32,7 +32,7 @@ public enum Action {
                         : List.of(APPLY, DISMISS);
             case OVERWRITTEN -> List.of(UNDO, DISMISS);
             case STOPPED -> List.of(DISMISS);
-            case DISCARDED, APPLIED, UNDONE, DISMISSED -> List.of();
+            default -> List.of();
         };
     }
 
