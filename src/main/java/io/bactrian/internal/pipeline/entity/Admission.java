@@ -131,7 +131,7 @@ public final class Admission {
 
     /** The records of the rows that stop entities in this write, numbered after those of the changes before them. */
     public List<ExceptionRecord> records() {
-        return effective.stream()
+        List<ExceptionRecord> records = effective.stream()
                 .flatMap(stop -> stop.record().stream())
                 .map(found -> new ExceptionRecord(
                         Ids.next(),
@@ -147,5 +147,7 @@ public final class Admission {
                         found.transactionId(),
                         found.sourcePosition()))
                 .toList();
+        records.forEach(record -> pending.edit(record.entity()).blockingRecord = record.id());
+        return records;
     }
 }
