@@ -5,7 +5,7 @@ import io.bactrian.camel.internal.endpoints.Sources;
 import io.bactrian.camel.internal.endpoints.StockEndpoints;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.camel.internal.endpoints.Targets;
-import io.bactrian.camel.internal.kafka.KafkaSource;
+import io.bactrian.camel.internal.kafka.KafkaEndpoints;
 import io.bactrian.camel.internal.route.PipelineConsumer;
 import io.bactrian.camel.internal.route.PipelineProducer;
 import io.bactrian.camel.internal.route.TargetStep;
@@ -129,7 +129,7 @@ public final class BactrianEndpoint extends DefaultEndpoint {
         }
         StockEndpoints.component(getCamelContext(), "kafka");
         PipelineConsumer consumer = new PipelineConsumer(
-                this, processor, pipeline, KafkaSource.prepare(getCamelContext(), delegateUri, delegateOptions));
+                this, processor, pipeline, KafkaEndpoints.source(getCamelContext(), delegateUri, delegateOptions));
         configureConsumer(consumer);
         return consumer;
     }
