@@ -172,4 +172,9 @@ public final class Values {
         text.chars().forEach(c -> line.append(Character.isISOControl(c) ? String.format("\\x%02x", c) : (char) c));
         return line.toString();
     }
+
+    /** A text that ends with a full stop, as a server's message may or may not. */
+    public static String sentence(String text) {
+        return text.endsWith(".") ? text : text + ".";
+    }
 }

@@ -13,6 +13,7 @@ public final class RefusalException extends RuntimeException {
     private final boolean duplicate;
     private final @Nullable String table;
     private final @Nullable String index;
+    private @Nullable String misfit;
 
     private RefusalException(
             String message,
@@ -45,7 +46,15 @@ public final class RefusalException extends RuntimeException {
 
     /** A value that a column cannot hold unchanged. The reason leaves the value out. */
     public static RefusalException value(String column, String reason) {
-        return other("column " + column + " cannot hold the value unchanged: " + reason, null, null);
+        RefusalException refusal =
+                other("column " + column + " cannot hold the value unchanged: " + reason, null, null);
+        refusal.misfit = reason;
+        return refusal;
+    }
+
+    /** The reason that was given to {@link #value}; of any other refusal, its message. */
+    public String reason() {
+        return misfit != null ? misfit : getMessage();
     }
 
     public boolean isDuplicate() {

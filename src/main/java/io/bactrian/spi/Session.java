@@ -66,6 +66,11 @@ public interface Session extends AutoCloseable {
     List<@Nullable Object @Nullable []> find(
             Table table, List<TableColumn> by, List<Object[]> keys, List<TableColumn> select);
 
+    /** Roughly how many bytes the rows hold that {@link #find} would read whole; 0 if they are small, or it is unknown. */
+    default long size(Table table, List<TableColumn> by, List<Object[]> keys) {
+        return 0;
+    }
+
     /**
      * Reads some columns of every row, in any order and in bounded memory. The consumer does not use this session.
      *
@@ -107,6 +112,11 @@ public interface Session extends AutoCloseable {
     /** What the target would refuse. It asks in this session, and writes nothing. */
     default Foresight foresight() {
         return Foresight.NONE;
+    }
+
+    /** The target's triggers and foreign keys, in this session. */
+    default Reactions reactions() {
+        return Reactions.NONE;
     }
 
     /** Whether {@link #savepoint} works. Without savepoints, a refused write is replayed from its start. */

@@ -20,7 +20,29 @@ public record Table(
         List<ForeignKey> foreignKeys,
         boolean triggers,
         boolean deferrable,
-        String unenforced) {
+        String unenforced,
+        Heirs heirs) {
+
+    /** What statements do to the rows of the tables that inherit from a table. Its partitions are no heirs. */
+    public enum Heirs {
+        NONE,
+        LEFT_ALONE,
+        /** They count as its own, since a trigger or a rule may route its inserts there. */
+        INCLUDED
+    }
+
+    /** A table that no other inherits from. */
+    public Table(
+            String schema,
+            String name,
+            List<TableColumn> columns,
+            List<UniqueIndex> uniqueIndexes,
+            List<ForeignKey> foreignKeys,
+            boolean triggers,
+            boolean deferrable,
+            String unenforced) {
+        this(schema, name, columns, uniqueIndexes, foreignKeys, triggers, deferrable, unenforced, Heirs.NONE);
+    }
 
     /** A table of a product that enforces every key. */
     public Table(

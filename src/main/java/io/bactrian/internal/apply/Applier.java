@@ -169,9 +169,7 @@ public final class Applier implements ChangeReceiver {
         }
         StepOutcome verdict = new Diagnosis(session).of(step, failure);
         if (verdict.stops() && !step.rules().discard()) {
-            ExceptionRecord record = record(verdict, Instant.now());
-            throw new StopException(
-                    step.change().shape(), step.sequence(), verdict.explain(target, record.error()), record);
+            throw verdict.stop(target, record(verdict, Instant.now()));
         }
         keep(List.of(verdict.stops() ? verdict.discarded() : verdict));
     }

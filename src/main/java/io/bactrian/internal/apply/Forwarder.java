@@ -228,7 +228,8 @@ public final class Forwarder implements ChangeReceiver {
                 delivery.sequence(),
                 "Cannot write " + delivery.change().entity() + " on \"" + target + "\": "
                         + (key.isEmpty() ? "" : "key " + Values.show(key) + " was refused: ")
-                        + error.replaceFirst("\\.$", "") + ". Mend the cause and resume, or resume once with DISCARD.",
+                        + Values.sentence(error),
+                StepOutcome.MEND_OR_DISCARD,
                 record(delivery, Resolution.STOPPED, error));
     }
 

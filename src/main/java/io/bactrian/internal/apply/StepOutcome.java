@@ -29,6 +29,7 @@ record StepOutcome(
         @Nullable String error) {
 
     static final String NO_ROW = "0 rows affected";
+    static final String MEND_OR_DISCARD = "Mend the cause and resume, or resume once with DISCARD.";
 
     /** A stop for a reason other than a strategy. */
     static StepOutcome error(Step step, @Nullable RowWrite op, String error) {
@@ -78,8 +79,13 @@ record StepOutcome(
         return index != null && !index.equals(step.binding().constraints().keyIndex());
     }
 
-    /** The action, the place, the cause and the remedy, for a verdict that stops the entity. */
-    String explain(String target, String words) {
+    /** The stop of the step's entity, for an outcome that {@link #stops}. */
+    StopException stop(String target, ExceptionRecord record) {
+        return new StopException(
+                step.change().shape(), step.sequence(), reason(target, record.error()), remedy(), record);
+    }
+
+    private String reason(String target, String words) {
         String key = step.key().isEmpty() ? "a row" : "key " + Values.show(step.key());
         String place = step.entity() + " on \"" + target + "\": ";
         String action =
@@ -94,18 +100,25 @@ record StepOutcome(
                     case INSERT_EXISTS, UPDATE_EXISTS ->
                         secondary()
                                 ? key + " collides with another row on the unique index "
-                                        + requireNonNull(index).name() + " (" + words
-                                        + "). Change or remove that row and resume, or resume once with SKIP."
-                                : key + " exists and the strategy is FAIL (" + words
-                                        + "). Remove that row and resume, or resume once with SKIP or UPSERT.";
+                                        + requireNonNull(index).name() + " (" + words + ")."
+                                : key + " exists and the strategy is FAIL (" + words + ").";
                     case UPDATE_MISSING, DELETE_MISSING ->
                         key + " is missing and " + (kind == ExceptionRecord.Kind.UPDATE_MISSING ? "update" : "delete")
-                                + "MissingStrategy is FAIL (" + words
-                                + "). Restore that row and resume, or resume once with SKIP or UPSERT.";
-                    case ERROR ->
+                                + "MissingStrategy is FAIL (" + words + ").";
+                    default ->
                         (step.change().operation() == Operation.TRUNCATE ? "" : key + " was refused: ")
-                                + words.replaceFirst("\\.$", "")
-                                + ". Mend the cause and resume, or resume once with DISCARD.";
+                                + Values.sentence(words);
                 };
+    }
+
+    private String remedy() {
+        return switch (kind) {
+            case INSERT_EXISTS, UPDATE_EXISTS ->
+                secondary()
+                        ? "Change or remove that row and resume, or resume once with SKIP."
+                        : "Remove that row and resume, or resume once with SKIP or UPSERT.";
+            case UPDATE_MISSING, DELETE_MISSING -> "Restore that row and resume, or resume once with SKIP or UPSERT.";
+            default -> MEND_OR_DISCARD;
+        };
     }
 }

@@ -51,7 +51,7 @@ public final class JdbcForesight implements Foresight {
         try {
             channel.link().codec().fit(value, column);
         } catch (RefusalException e) {
-            return Optional.of(String.valueOf(e.getMessage()).replaceFirst("^.*? unchanged: ", ""));
+            return Optional.of(e.reason());
         }
         Permits known = permits;
         return known == null ? Optional.empty() : channel.aside(() -> known.toHold(table, column, value));

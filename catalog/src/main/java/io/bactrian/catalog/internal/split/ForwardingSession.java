@@ -4,6 +4,7 @@ import io.bactrian.Column;
 import io.bactrian.ColumnType;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Foresight;
+import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
@@ -81,6 +82,16 @@ public abstract class ForwardingSession implements Session {
     @Override
     public Foresight foresight() {
         return rows.foresight();
+    }
+
+    @Override
+    public Reactions reactions() {
+        return rows.reactions();
+    }
+
+    @Override
+    public long size(Table table, List<TableColumn> by, List<Object[]> keys) {
+        return rows.size(table, by, keys);
     }
 
     @Override
