@@ -15,16 +15,16 @@ import java.util.Map;
 import java.util.UUID;
 
 /** One row for each change, streamed into a change log table whose columns are the same for every entity. */
-final class BigQuerySink implements ChangeSink {
+public final class BigQuerySink implements ChangeSink {
     /** The column that BigQuery drops a replayed row by, as far as it can. */
-    static final String INSERT_ID = "insert_id";
+    public static final String INSERT_ID = "insert_id";
 
     /** Google recommends 500 rows a request, and refuses one of 10 MB. */
     private static final int ROWS = 500;
 
     private static final int BYTES = 9_000_000;
 
-    private final EndpointSender sender;
+    private final LogDestination sender;
     private final Encoder encoder;
     private final boolean hasTable;
     private final List<Map<String, Object>> rows = new ArrayList<>();
@@ -32,7 +32,7 @@ final class BigQuerySink implements ChangeSink {
     private long bytes;
 
     /** {@code hasTable}: whether the endpoint names a table, for the entities that name none. */
-    BigQuerySink(EndpointSender sender, Encoder encoder, boolean hasTable) {
+    public BigQuerySink(LogDestination sender, Encoder encoder, boolean hasTable) {
         this.sender = sender;
         this.encoder = encoder;
         this.hasTable = hasTable;

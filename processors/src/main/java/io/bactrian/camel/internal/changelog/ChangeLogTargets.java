@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * driven by its headers alone, so no SDK is needed to load this.
  */
 public final class ChangeLogTargets implements TargetFactory {
+    /** The option that says whether each message carries its schema. */
+    public static final String SCHEMAS = "includeSchemas";
+
     private static final String JSON_LINES = "application/x-ndjson";
 
     private static final Map<String, String> IDS = Map.of(
@@ -39,7 +42,7 @@ public final class ChangeLogTargets implements TargetFactory {
 
     @Override
     public Set<String> settings() {
-        return Set.of(Encoder.SCHEMAS);
+        return Set.of(SCHEMAS);
     }
 
     @Override
@@ -61,9 +64,18 @@ public final class ChangeLogTargets implements TargetFactory {
         }
     }
 
+    /** What a route says of {@link #SCHEMAS}. */
+    public static boolean wantsSchemas(TargetRequest request, boolean byDefault) {
+        String given = request.settings().getOrDefault(SCHEMAS, String.valueOf(byDefault));
+        if (!given.matches("(?i)true|false")) {
+            throw new ConfigurationException("Cannot read \"" + given + "\" for " + SCHEMAS + ". Use true or false.");
+        }
+        return Boolean.parseBoolean(given);
+    }
+
     @Override
     public Target open(TargetRequest given) {
-        boolean schemas = Encoder.wantsSchemas(given, false);
+        boolean schemas = wantsSchemas(given, false);
         String scheme = given.scheme();
         TargetRequest request = new TargetRequest(
                 given.context(), given.uri(), options(given), given.settings(), given.product(), given.state());

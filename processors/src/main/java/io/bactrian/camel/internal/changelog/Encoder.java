@@ -8,12 +8,10 @@ import com.fasterxml.jackson.core.SerializableString;
 import io.bactrian.Change;
 import io.bactrian.Column;
 import io.bactrian.ColumnType.Kind;
-import io.bactrian.ConfigurationException;
 import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
-import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.catalog.internal.envelope.Encoding;
 import io.bactrian.catalog.internal.envelope.ExactTypes;
 import io.bactrian.internal.Values;
@@ -35,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * strings. The same change always gives the same bytes. One thread uses it.
  */
 public final class Encoder {
-    /** The option that says whether each message carries its schema. */
-    public static final String SCHEMAS = "includeSchemas";
-
     private static final JsonFactory JSON = new JsonFactory();
 
     private interface Body {
@@ -50,15 +45,6 @@ public final class Encoder {
 
     public Encoder(boolean withSchemas) {
         this.withSchemas = withSchemas;
-    }
-
-    /** What a route says of {@link #SCHEMAS}. */
-    public static boolean wantsSchemas(TargetRequest request, boolean byDefault) {
-        String given = request.settings().getOrDefault(SCHEMAS, String.valueOf(byDefault));
-        if (!given.matches("(?i)true|false")) {
-            throw new ConfigurationException("Cannot read \"" + given + "\" for " + SCHEMAS + ". Use true or false.");
-        }
-        return Boolean.parseBoolean(given);
     }
 
     /** Debezium's letter for what a change does. */

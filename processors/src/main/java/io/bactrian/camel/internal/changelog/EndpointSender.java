@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * A stock endpoint's producer. Components share no way to tell a bad message from a server that is down, so every
  * failure is an outage: the pipeline waits, and sends the same again.
  */
-final class EndpointSender implements AutoCloseable {
+final class EndpointSender implements LogDestination {
     private static final Logger LOG = LoggerFactory.getLogger(EndpointSender.class);
 
     private final TargetRequest request;
@@ -51,7 +51,12 @@ final class EndpointSender implements AutoCloseable {
     }
 
     /** Starts the producer, which for some components reaches the server. */
-    Producer start() {
+    @Override
+    public void start() {
+        producer();
+    }
+
+    private Producer producer() {
         try {
             if (producer == null) {
                 ServiceHelper.startService(endpoint);
@@ -68,7 +73,8 @@ final class EndpointSender implements AutoCloseable {
     }
 
     /** Returns when the exchange has ended, also where the endpoint hands it to another thread. */
-    void send(Object body, Map<String, Object> headers) {
+    @Override
+    public void send(Object body, Map<String, Object> headers) {
         Exchange exchange = endpoint.createExchange(ExchangePattern.InOnly);
         exchange.getIn().setBody(body);
         exchange.getIn().getHeaders().putAll(headers);
@@ -80,7 +86,7 @@ final class EndpointSender implements AutoCloseable {
                 ended.complete(done);
             }
         });
-        Producer started = start();
+        Producer started = producer();
         try {
             started.process(exchange);
             UnitOfWorkHelper.doneSynchronizations(

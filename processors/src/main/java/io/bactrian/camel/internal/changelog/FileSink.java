@@ -28,18 +28,18 @@ import org.slf4j.LoggerFactory;
  * with the same change, so its file takes the place of the first attempt's. That is why no file is cut by size: an
  * attempt that cut elsewhere would leave a file that overlaps the others.
  */
-final class FileSink implements ChangeSink {
+public final class FileSink implements ChangeSink {
     private static final Logger LOG = LoggerFactory.getLogger(FileSink.class);
     private static final int MEMORY = 16 << 20;
 
-    private final EndpointSender sender;
+    private final LogDestination sender;
     private final Encoder encoder;
     private final BiFunction<String, Long, Map<String, Object>> headers;
     private final Map<String, Lines> files = new LinkedHashMap<>();
     private long held;
 
     /** {@code headers} makes those that give a file its name and its length. */
-    FileSink(EndpointSender sender, Encoder encoder, BiFunction<String, Long, Map<String, Object>> headers) {
+    public FileSink(LogDestination sender, Encoder encoder, BiFunction<String, Long, Map<String, Object>> headers) {
         this.sender = sender;
         this.encoder = encoder;
         this.headers = headers;

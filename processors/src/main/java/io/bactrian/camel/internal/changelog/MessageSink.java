@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One message for each change, in order: the next is sent when the endpoint has taken the last. */
-final class MessageSink implements ChangeSink {
+public final class MessageSink implements ChangeSink {
     /** So much is kept back, so that a write which starts over has mostly sent nothing. */
     private static final int BUFFER = 8 << 20;
 
@@ -20,7 +20,7 @@ final class MessageSink implements ChangeSink {
 
     private record Message(String body, Map<String, Object> headers) {}
 
-    private final EndpointSender sender;
+    private final LogDestination sender;
     private final Encoder encoder;
     private final String scheme;
     private final boolean ordersByKey;
@@ -28,7 +28,7 @@ final class MessageSink implements ChangeSink {
     private long bytes;
 
     /** {@code ordersByKey}: whether Pub/Sub's publisher takes ordering keys. */
-    MessageSink(EndpointSender sender, Encoder encoder, String scheme, boolean ordersByKey) {
+    public MessageSink(LogDestination sender, Encoder encoder, String scheme, boolean ordersByKey) {
         this.sender = sender;
         this.encoder = encoder;
         this.scheme = scheme;

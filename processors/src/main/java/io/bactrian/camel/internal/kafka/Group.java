@@ -38,7 +38,7 @@ final class Group {
 
     /** Throws if others use the group, or Kafka is out of reach. */
     void check() {
-        if (Clients.await(admin.listConsumerGroupOffsets(name).partitionsToOffsetAndMetadata()).values().stream()
+        if (KafkaClients.await(admin.listConsumerGroupOffsets(name).partitionsToOffsetAndMetadata()).values().stream()
                 .filter(Objects::nonNull)
                 .anyMatch(offset -> !mark.equals(offset.metadata()))) {
             throw new ConfigurationException(
@@ -49,7 +49,7 @@ final class Group {
     }
 
     Map<String, TopicDescription> describe(Collection<Partition> partitions) {
-        return Clients.await(admin.describeTopics(
+        return KafkaClients.await(admin.describeTopics(
                         partitions.stream().map(each -> each.id.topic()).collect(Collectors.toSet()))
                 .allTopicNames());
     }

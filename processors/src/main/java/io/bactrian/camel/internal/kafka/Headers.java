@@ -6,29 +6,29 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 
 /** The headers that the target writes for the source, beside a change's id and entity. */
-final class Headers {
+public final class Headers {
     /** On the delete that a change of key begins with. */
-    static final String NEW_KEY = "__debezium.newkey";
+    public static final String NEW_KEY = "__debezium.newkey";
 
     /** On the create that it ends with. */
-    static final String OLD_KEY = "__debezium.oldkey";
+    public static final String OLD_KEY = "__debezium.oldkey";
 
     /** On a truncate, which goes to every partition: how many those are. */
-    static final String COPIES = "bactrianCopies";
+    public static final String COPIES = "bactrianCopies";
 
     private Headers() {}
 
     /** Empty if there is none. */
-    static String text(ConsumerRecord<?, ?> record, String name) {
+    public static String text(ConsumerRecord<?, ?> record, String name) {
         Header header = record.headers().lastHeader(name);
         return header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
     }
 
-    static boolean has(ConsumerRecord<?, ?> record, String name) {
+    public static boolean has(ConsumerRecord<?, ?> record, String name) {
         return record.headers().lastHeader(name) != null;
     }
 
-    static int copies(ConsumerRecord<?, ?> record) {
+    public static int copies(ConsumerRecord<?, ?> record) {
         String text = text(record, COPIES);
         return !text.isEmpty() && text.matches("\\d{1,6}") ? Integer.parseInt(text) : 0;
     }

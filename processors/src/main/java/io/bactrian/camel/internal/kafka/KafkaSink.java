@@ -3,12 +3,10 @@ package io.bactrian.camel.internal.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bactrian.Change;
-import io.bactrian.ConfigurationException;
 import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.camel.internal.changelog.ChangeId;
 import io.bactrian.camel.internal.changelog.Encoder;
-import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.camel.internal.kafka.Topics.Topic;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Delivery;
@@ -18,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -27,11 +24,11 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns changes into Kafka's messages, as Debezium's connectors do. All of one key go to one partition. */
-final class KafkaSink implements ChangeSink {
+public final class KafkaSink implements ChangeSink {
     /** What a batch and a record take beside the key, the value and the headers. */
     private static final int OVERHEAD = 128;
 
-    private final Clients clients;
+    private final KafkaClients clients;
     private final String prefix;
     private final Encoder encoder;
     private final Admin admin;
@@ -39,23 +36,13 @@ final class KafkaSink implements ChangeSink {
     private final Sender sender;
     private boolean reached;
 
-    private KafkaSink(Clients clients, boolean schemas, Optional<Integer> partitions) {
+    public KafkaSink(KafkaClients clients, String prefix, boolean schemas, Optional<Integer> partitions) {
         this.clients = clients;
-        this.prefix = clients.configuration().getTopic();
+        this.prefix = prefix;
         this.encoder = new Encoder(schemas);
         this.sender = new Sender(clients);
         this.admin = clients.admin(clients.producerSettings());
         this.topics = new Topics(admin, partitions);
-    }
-
-    static Supplier<ChangeSink> prepare(TargetRequest request, boolean schemas, Optional<Integer> partitions) {
-        Clients clients = new Clients(request.context(), request.uri(), request.options());
-        String prefix = clients.configuration().getTopic();
-        if (!Topics.legal(prefix).equals(prefix)) {
-            throw new ConfigurationException("Cannot write to bactrian:" + request.uri() + ". Name the prefix of the"
-                    + " topics there, in letters, digits, dots, underscores and hyphens, as in bactrian:kafka:shop.");
-        }
-        return () -> new KafkaSink(clients, schemas, partitions);
     }
 
     @Override
@@ -165,7 +152,7 @@ final class KafkaSink implements ChangeSink {
     public void flush() {
         try {
             if (!reached) {
-                Clients.await(admin.describeCluster().clusterId());
+                KafkaClients.await(admin.describeCluster().clusterId());
                 reached = true;
             }
         } catch (KafkaException e) {

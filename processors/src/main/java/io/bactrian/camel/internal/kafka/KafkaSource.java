@@ -20,12 +20,8 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
-import org.apache.camel.CamelContext;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -39,46 +35,16 @@ import org.apache.kafka.common.errors.GroupNotEmptyException;
 public final class KafkaSource implements Source {
     private static final Duration SAMPLING = Duration.ofSeconds(15);
 
-    private final Clients clients;
-    private final Pattern topics;
+    private final KafkaClients clients;
+    private final KafkaSubscription subscription;
     private final String group;
     private final RouteSteps steps;
 
-    private KafkaSource(Clients clients, Pattern topics, String pipeline, RouteSteps steps) {
+    public KafkaSource(KafkaClients clients, KafkaSubscription subscription, String pipeline, RouteSteps steps) {
         this.clients = clients;
-        this.topics = topics;
-        this.group = Objects.requireNonNullElse(clients.configuration().getGroupId(), "bactrian_" + pipeline);
+        this.subscription = subscription;
+        this.group = Objects.requireNonNullElse(subscription.group(), "bactrian_" + pipeline);
         this.steps = steps;
-    }
-
-    /** Checks the options, and returns what makes the source once the pipeline's name and its steps are known. */
-    public static BiFunction<String, RouteSteps, Source> prepare(
-            CamelContext context, String uri, Map<String, Object> options) {
-        if (!"earliest".equals(options.getOrDefault("autoOffsetReset", "earliest"))) {
-            throw new ConfigurationException(
-                    "Cannot use the option autoOffsetReset with bactrian:kafka:. A partition is read"
-                            + " from its beginning, and then from the offset that the target holds, so that no change is lost. Remove it.");
-        }
-        Clients clients = new Clients(context, uri, options);
-        Pattern topics = topics(
-                clients.configuration().getTopic(), clients.configuration().isTopicIsPattern());
-        return (pipeline, steps) -> new KafkaSource(clients, topics, pipeline, steps);
-    }
-
-    private static Pattern topics(String text, boolean isPattern) {
-        if (isPattern) {
-            try {
-                return Pattern.compile(text);
-            } catch (PatternSyntaxException e) {
-                throw new ConfigurationException(
-                        "Cannot read the topic pattern " + text + ": " + e.getDescription() + ".");
-            }
-        } else if (!text.matches("[\\w.*-]+(, ?[\\w.*-]+)*")) {
-            throw new ConfigurationException(
-                    "Cannot read the topics " + text + ". List them with commas, with * for any"
-                            + " characters, as in bactrian:kafka:shop.*, or set topicIsPattern=true.");
-        }
-        return Pattern.compile(text.replace(".", "\\.").replace("*", ".*").replaceAll(", ?", "|"));
     }
 
     @Override
@@ -93,7 +59,7 @@ public final class KafkaSource implements Source {
             Set<String> names = existing(admin);
             Map<String, Shape> shapes = new TreeMap<>();
             List<TopicPartition> partitions =
-                    Clients.await(admin.describeTopics(names).allTopicNames()).values().stream()
+                    KafkaClients.await(admin.describeTopics(names).allTopicNames()).values().stream()
                             .flatMap(topic -> topic.partitions().stream()
                                     .map(each -> new TopicPartition(topic.name(), each.partition())))
                             .toList();
@@ -108,8 +74,8 @@ public final class KafkaSource implements Source {
     }
 
     private Set<String> existing(Admin admin) {
-        return Clients.await(admin.listTopics().names()).stream()
-                .filter(topics.asMatchPredicate())
+        return KafkaClients.await(admin.listTopics().names()).stream()
+                .filter(subscription.pattern().asMatchPredicate())
                 .collect(Collectors.toSet());
     }
 
@@ -145,8 +111,8 @@ public final class KafkaSource implements Source {
 
     @Override
     public List<String> traces() {
-        return withAdmin(
-                admin -> Clients.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        return withAdmin(admin ->
+                KafkaClients.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
                                 .isEmpty()
                         ? List.of()
                         : List.of("consumer group " + group));
@@ -156,7 +122,7 @@ public final class KafkaSource implements Source {
     public void removeTraces() {
         withAdmin(admin -> {
             try {
-                Clients.await(admin.deleteConsumerGroups(List.of(group)).all());
+                KafkaClients.await(admin.deleteConsumerGroups(List.of(group)).all());
                 return true;
             } catch (GroupIdNotFoundException absent) {
                 return false;
@@ -170,8 +136,8 @@ public final class KafkaSource implements Source {
     public void run(Feed feed) {
         Properties settings = clients.consumerSettings();
         settings.put("group.id", group);
-        if (clients.configuration().getGroupInstanceId() != null) {
-            settings.put("group.instance.id", clients.configuration().getGroupInstanceId());
+        if (subscription.instance() != null) {
+            settings.put("group.instance.id", subscription.instance());
         }
         withAdmin(admin -> {
             Group membership = new Group(admin, group, feed);
@@ -181,12 +147,12 @@ public final class KafkaSource implements Source {
                         Notification.Level.WARNING,
                         null,
                         "No topic is read",
-                        "Kafka has no topic that matches "
-                                + clients.configuration().getTopic() + ". One that appears later is read.");
+                        "Kafka has no topic that matches " + subscription.topics()
+                                + ". One that appears later is read.");
             }
             Consumer<byte[], byte[]> consumer = clients.consumer(settings);
             try {
-                new Member(feed, steps, consumer, membership).run(topics);
+                new Member(feed, steps, consumer, membership).run(subscription.pattern());
             } finally {
                 consumer.close(CloseOptions.timeout(Duration.ofSeconds(2)));
             }

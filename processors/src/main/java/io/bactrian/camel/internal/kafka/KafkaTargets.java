@@ -2,7 +2,6 @@ package io.bactrian.camel.internal.kafka;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.changelog.ChangeLogTargets;
-import io.bactrian.camel.internal.changelog.Encoder;
 import io.bactrian.camel.internal.endpoints.TargetFactory;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.internal.options.TargetOptions;
@@ -21,7 +20,7 @@ public final class KafkaTargets implements TargetFactory {
 
     @Override
     public Set<String> settings() {
-        return Set.of(Encoder.SCHEMAS, PARTITIONS);
+        return Set.of(ChangeLogTargets.SCHEMAS, PARTITIONS);
     }
 
     @Override
@@ -32,7 +31,7 @@ public final class KafkaTargets implements TargetFactory {
 
     @Override
     public Target open(TargetRequest request) {
-        boolean schemas = Encoder.wantsSchemas(request, true);
+        boolean schemas = ChangeLogTargets.wantsSchemas(request, true);
         Optional<Integer> partitions = Optional.ofNullable(request.settings().get(PARTITIONS))
                 .map(text -> {
                     if (!text.matches("[1-9]\\d{0,4}")) {
@@ -41,6 +40,6 @@ public final class KafkaTargets implements TargetFactory {
                     }
                     return Integer.valueOf(text);
                 });
-        return request.sink("kafka", KafkaSink.prepare(request, schemas, partitions));
+        return request.sink("kafka", KafkaEndpoints.sink(request, schemas, partitions));
     }
 }

@@ -40,7 +40,7 @@ final class Sender {
         }
     }
 
-    private final Clients clients;
+    private final KafkaClients clients;
     private final Properties settings;
     private final int limit;
     private final List<Message> waiting = new ArrayList<>();
@@ -50,7 +50,7 @@ final class Sender {
     private AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
     private boolean unacknowledged;
 
-    Sender(Clients clients) {
+    Sender(KafkaClients clients) {
         this.clients = clients;
         this.settings = clients.producerSettings();
         this.limit = number("max.request.size");
@@ -139,7 +139,7 @@ final class Sender {
 
     private Producer<byte[], byte[]> open(String pipeline) {
         if (producer == null) {
-            if (clients.configuration().isTransacted()) {
+            if (clients.transacted()) {
                 settings.putIfAbsent("transactional.id", "bactrian_" + pipeline);
             }
             settings.put("batch.size", Integer.toString(batchSize));
@@ -168,7 +168,7 @@ final class Sender {
         Failure failed = calledBack ? noted.get() : null;
         if (failed != null && failed.refuses()) {
             throw new UndeliverableException(
-                    failed.delivery, RefusalException.other(Clients.words(failed.cause), failed.cause, null));
+                    failed.delivery, RefusalException.other(KafkaClients.words(failed.cause), failed.cause, null));
         }
         throw clients.failure("write to", failed != null ? failed.cause : requireNonNull(thrown));
     }

@@ -21,7 +21,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** The topics that a target writes to. It creates those that are missing. */
-final class Topics {
+public final class Topics {
     /** {@code limit}: the most bytes of a batch. */
     record Topic(String name, int partitions, int limit, boolean compacted) {}
 
@@ -36,7 +36,7 @@ final class Topics {
     }
 
     /** A name with an underscore for each character that Kafka does not allow, as Debezium has it. */
-    static String legal(String name) {
+    public static String legal(String name) {
         return name.replaceAll("[^a-zA-Z0-9._-]", "_");
     }
 
@@ -57,7 +57,8 @@ final class Topics {
                 | PolicyViolationException
                 | InvalidPartitionsException
                 | InvalidReplicationFactorException e) {
-            throw RefusalException.other("the topic " + name + " cannot be used (" + Clients.words(e) + ")", e, null);
+            throw RefusalException.other(
+                    "the topic " + name + " cannot be used (" + KafkaClients.words(e) + ")", e, null);
         }
     }
 
@@ -68,7 +69,7 @@ final class Topics {
 
     private Optional<Topic> describe(String name) {
         try {
-            int count = Clients.await(admin.describeTopics(List.of(name)).allTopicNames())
+            int count = KafkaClients.await(admin.describeTopics(List.of(name)).allTopicNames())
                     .values()
                     .iterator()
                     .next()
@@ -82,8 +83,9 @@ final class Topics {
 
     private Config settings(String name) {
         try {
-            return Clients.await(admin.describeConfigs(List.of(new ConfigResource(ConfigResource.Type.TOPIC, name)))
-                            .all())
+            return KafkaClients.await(
+                            admin.describeConfigs(List.of(new ConfigResource(ConfigResource.Type.TOPIC, name)))
+                                    .all())
                     .values()
                     .iterator()
                     .next();
@@ -99,8 +101,8 @@ final class Topics {
         }
         CreateTopicsResult result = admin.createTopics(List.of(new NewTopic(name, partitions, Optional.empty())));
         try {
-            Clients.await(result.all());
-            return topic(name, Clients.await(result.numPartitions(name)), Clients.await(result.config(name)));
+            KafkaClients.await(result.all());
+            return topic(name, KafkaClients.await(result.numPartitions(name)), KafkaClients.await(result.config(name)));
         } catch (TopicExistsException | AuthorizationException e) {
             // Another process has made it, or this one may make it but not see its settings.
             return describe(name).orElseThrow(() -> e);
