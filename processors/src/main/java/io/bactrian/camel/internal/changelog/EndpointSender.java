@@ -3,6 +3,7 @@ package io.bactrian.camel.internal.changelog;
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.endpoints.StockEndpoints;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.catalog.internal.changelog.LogDestination;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.OutageException;
 import java.util.Map;

@@ -1,2 +1,2 @@
-/** Writes changes as Debezium's JSON, to message endpoints and to files. */
+/** Sends a change log through any stock endpoint. */
 package io.bactrian.camel.internal.changelog;

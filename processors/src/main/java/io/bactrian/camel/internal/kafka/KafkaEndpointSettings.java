@@ -2,6 +2,7 @@ package io.bactrian.camel.internal.kafka;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.endpoints.StockEndpoints;
+import io.bactrian.catalog.internal.kafka.KafkaClientSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

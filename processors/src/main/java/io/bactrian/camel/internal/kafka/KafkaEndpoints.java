@@ -2,8 +2,13 @@ package io.bactrian.camel.internal.kafka;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.catalog.internal.kafka.KafkaClients;
+import io.bactrian.catalog.internal.kafka.KafkaSink;
+import io.bactrian.catalog.internal.kafka.Topics;
 import io.bactrian.internal.source.Source;
 import io.bactrian.sources.internal.capture.RouteSteps;
+import io.bactrian.sources.internal.kafka.KafkaSource;
+import io.bactrian.sources.internal.kafka.KafkaSubscription;
 import io.bactrian.spi.ChangeSink;
 import java.util.Map;
 import java.util.Optional;

@@ -1,2 +1,2 @@
-/** Kafka as a target, and as a source that several processes share. */
+/** Reads a stock Kafka endpoint for the Kafka source and target. */
 package io.bactrian.camel.internal.kafka;

@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.catalog.internal.kafka;
 
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.Consumer;

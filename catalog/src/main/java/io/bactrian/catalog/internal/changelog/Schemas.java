@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.changelog;
+package io.bactrian.catalog.internal.changelog;
 
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;

@@ -1,9 +1,10 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.sources.internal.kafka;
 
 import io.bactrian.Change;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.catalog.internal.envelope.Destination;
+import io.bactrian.catalog.internal.kafka.KafkaClients;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Source;
 import io.bactrian.internal.source.Unreadable;

@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.catalog.internal.kafka;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.Values;

@@ -1,8 +1,9 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.sources.internal.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bactrian.camel.internal.changelog.ChangeId;
+import io.bactrian.catalog.internal.changelog.ChangeId;
+import io.bactrian.catalog.internal.kafka.Headers;
 import java.net.URLEncoder;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,7 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.sources.internal.kafka;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.internal.kafka.KafkaClients;
 import io.bactrian.internal.source.Feed;
 import java.util.Collection;
 import java.util.Map;

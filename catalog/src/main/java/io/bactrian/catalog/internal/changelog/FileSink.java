@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.changelog;
+package io.bactrian.catalog.internal.changelog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

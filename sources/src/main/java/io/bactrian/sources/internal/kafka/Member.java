@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.sources.internal.kafka;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.catalog.internal.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.changelog;
+package io.bactrian.catalog.internal.changelog;
 
 import io.bactrian.spi.Delivery;
 import java.util.regex.Pattern;

@@ -1,13 +1,13 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.catalog.internal.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bactrian.Change;
 import io.bactrian.Operation;
 import io.bactrian.Row;
-import io.bactrian.camel.internal.changelog.ChangeId;
-import io.bactrian.camel.internal.changelog.Encoder;
-import io.bactrian.camel.internal.kafka.Topics.Topic;
+import io.bactrian.catalog.internal.changelog.ChangeId;
+import io.bactrian.catalog.internal.changelog.Encoder;
+import io.bactrian.catalog.internal.kafka.Topics.Topic;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Delivery;
 import io.bactrian.spi.RefusalException;

@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.sources.internal.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,10 +12,12 @@ import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
-import io.bactrian.camel.internal.changelog.ChangeId;
+import io.bactrian.catalog.internal.changelog.ChangeId;
 import io.bactrian.catalog.internal.envelope.Destination;
 import io.bactrian.catalog.internal.envelope.Envelopes;
 import io.bactrian.catalog.internal.envelope.Event;
+import io.bactrian.catalog.internal.kafka.Headers;
+import io.bactrian.catalog.internal.kafka.Topics;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.source.Unreadable;
 import io.bactrian.spi.OutageException;

@@ -1,6 +1,7 @@
-package io.bactrian.camel.internal.kafka;
+package io.bactrian.sources.internal.kafka;
 
 import io.bactrian.Change;
+import io.bactrian.catalog.internal.kafka.Headers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
