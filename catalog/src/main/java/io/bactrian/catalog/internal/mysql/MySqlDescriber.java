@@ -149,33 +149,29 @@ public final class MySqlDescriber implements Describer {
         List<ForeignKey> keys = new ArrayList<>();
         for (Map.Entry<Reference, List<List<String>>> entry : pairs.entrySet()) {
             Reference key = entry.getKey();
-            List<Boolean> cascades = link
+            List<String> rules = link
                     .query(
                             RULES,
-                            row -> List.of(cascades(row.getString(1)), cascades(row.getString(2))),
+                            row -> List.of(row.getString(1), row.getString(2)),
                             key.schema(),
                             key.table(),
                             key.name())
                     .stream()
                     .findFirst()
-                    .orElse(List.of(true, true)); // the user may not see the rules
+                    .orElse(List.of("", "")); // the user may not see the rules
             keys.add(new ForeignKey(
                     key.name(),
                     Table.id(key.schema(), key.table()),
                     entry.getValue().stream().map(pair -> pair.get(0)).toList(),
                     key.parent(),
                     entry.getValue().stream().map(pair -> pair.get(1)).toList(),
-                    cascades.get(0),
-                    cascades.get(1)));
+                    ForeignKey.Action.of(rules.get(0)),
+                    ForeignKey.Action.of(rules.get(1))));
         }
         String id = Table.id(schema, name);
         return keys.stream()
                 .filter(key -> key.child().equals(id) || key.parent().equals(id))
                 .toList();
-    }
-
-    private static boolean cascades(String rule) {
-        return !rule.equals("RESTRICT") && !rule.equals("NO ACTION");
     }
 
     private static TableColumn column(ResultSet row) throws SQLException {

@@ -36,10 +36,11 @@ public final class PgDescriber implements Describer {
             from typed join pg_type t on t.oid = typed.type and t.typtype <> 'd' order by attnum
             """;
 
-    /** The table and all that lies below it. */
+    /** The table and its partitions. */
     static final String FAMILY = """
             with recursive family(oid) as (
-                select ?::oid union select inhrelid from pg_inherits join family on inhparent = family.oid)
+                select ?::oid union
+                select inhrelid from pg_inherits join family on inhparent = family.oid join pg_class c on c.oid = inhrelid and c.relispartition)
             """;
 
     /** An index that only a partition has, and an exclusion constraint, are conditions on rows that are not plain. */
@@ -62,7 +63,7 @@ public final class PgDescriber implements Describer {
                          join pg_attribute a on a.attrelid = k.conrelid and a.attnum = u.attnum order by position),
                    array(select attname::text from unnest(k.confkey) with ordinality u(attnum, position)
                          join pg_attribute a on a.attrelid = k.confrelid and a.attnum = u.attnum order by position),
-                   k.confdeltype in ('c', 'n', 'd'), k.confupdtype in ('c', 'n', 'd'), k.condeferrable
+                   k.confdeltype, k.confupdtype
             from pg_constraint k
             join pg_class c on c.oid = coalesce(pg_partition_root(k.conrelid), k.conrelid)
             join pg_namespace cn on cn.oid = c.relnamespace
@@ -73,10 +74,15 @@ public final class PgDescriber implements Describer {
             order by 1, 3, 4
             """;
 
+    /** The bits of a trigger's type: 1 for each row, 2 before, 4 on insert. The event 3 of a rule is an insert. */
     private static final String TRIGGERS = FAMILY + """
-            select exists (select from pg_trigger join family on family.oid = tgrelid where not tgisinternal and tgenabled in ('O', 'A'))
+            select exists (select from pg_trigger join family on family.oid = tgrelid where not tgisinternal and tgenabled <> 'D')
                    or exists (select from pg_rewrite join family on family.oid = ev_class),
-                   exists (select from pg_trigger join family on family.oid = tgrelid where tgdeferrable)
+                   exists (select from pg_trigger join family on family.oid = tgrelid where tgdeferrable),
+                   c.relkind = 'r' and exists (select from pg_inherits where inhparent = c.oid),
+                   exists (select from pg_trigger where tgrelid = c.oid and tgtype & 7 = 7 and tgenabled in ('O', 'A'))
+                   or exists (select from pg_rewrite where ev_class = c.oid and ev_type = '3')
+            from pg_class c where c.oid = ?::oid
             """;
 
     @Override
@@ -102,17 +108,37 @@ public final class PgDescriber implements Describer {
                         names(row, 8),
                         row.getBoolean(5) ? id : Table.id(row.getString(6), row.getString(7)),
                         names(row, 9),
-                        row.getBoolean(10),
-                        row.getBoolean(11)),
+                        action(row.getString(10).charAt(0)),
+                        action(row.getString(11).charAt(0))),
                 oid,
                 oid,
                 oid);
         return Optional.of(link.query(
                         TRIGGERS,
                         row -> new Table(
-                                schema, name, columns, indexes, foreignKeys, row.getBoolean(1), row.getBoolean(2)),
+                                schema,
+                                name,
+                                columns,
+                                indexes,
+                                foreignKeys,
+                                row.getBoolean(1),
+                                row.getBoolean(2),
+                                "",
+                                !row.getBoolean(3)
+                                        ? Table.Heirs.NONE
+                                        : row.getBoolean(4) ? Table.Heirs.INCLUDED : Table.Heirs.LEFT_ALONE),
+                        oid,
                         oid)
                 .get(0));
+    }
+
+    /** A foreign key's action, by its letter in {@code pg_constraint}. */
+    public static ForeignKey.Action action(char letter) {
+        return switch (letter) {
+            case 'c' -> ForeignKey.Action.CASCADE;
+            case 'n', 'd' -> ForeignKey.Action.CLEAR;
+            default -> ForeignKey.Action.REFUSE;
+        };
     }
 
     private static List<String> names(ResultSet row, int index) throws SQLException {

@@ -1,0 +1,55 @@
+package io.bactrian.sources.internal.postgres;
+
+import io.bactrian.catalog.internal.postgresql.PgDescriber;
+import io.bactrian.internal.source.TableBehaviour;
+import io.bactrian.internal.source.TableBehaviour.CascadeLog;
+import io.bactrian.internal.source.TableBehaviour.Reference;
+import io.bactrian.sources.internal.capture.SourceSql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads the triggers, rules and foreign keys of the source's tables. Those of a partition count as its table's. */
+final class PostgresBehaviours {
+    /** Each foreign key is the letters of its two actions, and then its parent. */
+    private static final String QUERY = """
+            with found as (
+                select tgrelid as relation, tgname::text as trigger, null as reference from pg_trigger where not tgisinternal
+                union all select ev_class, rulename, null from pg_rewrite where ev_type <> '1'
+                union all select conrelid, null, confdeltype::text || confupdtype::text || n.nspname || '.' || p.relname
+                    from pg_constraint join pg_class p on p.oid = coalesce(pg_partition_root(confrelid), confrelid)
+                    join pg_namespace n on n.oid = p.relnamespace where contype = 'f'),
+            gathered as (
+                select coalesce(pg_partition_root(relation), relation)::oid as oid,
+                       array_remove(array_agg(distinct trigger), null) as triggers,
+                       array_remove(array_agg(distinct reference), null) as parents
+                from found group by 1)
+            select n.nspname || '.' || c.relname, coalesce(triggers, '{}'), coalesce(parents, '{}'),
+                   c.relkind = 'r' and exists (select from pg_inherits where inhparent = c.oid)
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace left join gathered on gathered.oid = c.oid
+            where c.relkind in ('r', 'p') and not c.relispartition and n.nspname !~ '^(pg_|information_schema$)'""";
+
+    private PostgresBehaviours() {}
+
+    /** By entity. */
+    static Map<String, TableBehaviour> read(SourceSql sql) {
+        return sql.query(QUERY, row -> Map.entry(row.getString(1), behaviour(row))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first));
+    }
+
+    private static TableBehaviour behaviour(ResultSet row) throws SQLException {
+        return new TableBehaviour(
+                List.of((String[]) row.getArray(2).getArray()),
+                Stream.of((String[]) row.getArray(3).getArray())
+                        .map(text -> new Reference(
+                                text.substring(2),
+                                PgDescriber.action(text.charAt(0)),
+                                PgDescriber.action(text.charAt(1))))
+                        .toList(),
+                CascadeLog.AFTER_PARENT,
+                row.getBoolean(4));
+    }
+}
