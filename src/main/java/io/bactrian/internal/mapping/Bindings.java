@@ -3,6 +3,7 @@ package io.bactrian.internal.mapping;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.internal.source.Unreadable;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The target's tables as one writer knows them, and the bindings of entities to them. It only reads the target. */
 public final class Bindings {
@@ -30,6 +32,7 @@ public final class Bindings {
     private final Map<String, String> unusable = new HashMap<>();
     private final Map<Shape, Binding> bindings = new HashMap<>();
     private final Set<Shape> expected = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> behaviours = new HashMap<>();
     private final Map<String, Shape> entities = new LinkedHashMap<>();
 
     public Bindings(Session session, TargetOptions options) {
@@ -48,6 +51,14 @@ public final class Bindings {
     /** Makes an entity known, so that others see whether they share its table. */
     public void introduce(Shape shape) {
         entities.putIfAbsent(shape.entity(), shape);
+    }
+
+    /** Takes in what the source does by itself to an entity's table, as {@link TableBehaviour#encode} gives it. */
+    public void learn(Shape shape, @Nullable String behaviour) {
+        introduce(shape);
+        if (behaviour != null && !behaviour.equals(behaviours.put(shape.entity(), behaviour))) {
+            bindings.clear();
+        }
     }
 
     /** The table that an entity is written to, if it exists. */
