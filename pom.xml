@@ -115,6 +115,23 @@
         <version>5.6.2</version>
       </dependency>
       <dependency>
+        <groupId>com.aerospike</groupId>
+        <artifactId>aerospike-client-jdk8</artifactId>
+        <version>9.2.0</version>
+      </dependency>
+      <!-- Only its change feed needs Jetty 9, which clashes with Kafka Connect's. -->
+      <dependency>
+        <groupId>net.ravendb</groupId>
+        <artifactId>ravendb</artifactId>
+        <version>6.0.2</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.eclipse.jetty.websocket</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>
         <version>7.0.2</version>
