@@ -20,6 +20,14 @@ public interface TargetFactory {
         return Set.of();
     }
 
+    /**
+     * For a target that has no Camel component: the names of the options that take the place of a stock endpoint's.
+     * {@link TargetRequest#options} holds them as they were written.
+     */
+    default Optional<Set<String>> optionsWithoutComponent() {
+        return Optional.empty();
+    }
+
     /** Refuses the options that its targets cannot honour. */
     default void check(String scheme, TargetOptions options) {}
 

@@ -39,6 +39,18 @@ public final class Targets {
         return names;
     }
 
+    /**
+     * The names of the stock endpoint's options, or of those that stand in for them where a target needs no component.
+     *
+     * @throws ConfigurationException if the component is needed and absent
+     */
+    public static Set<String> endpointOptions(CamelContext context, String scheme) {
+        return factory(scheme).flatMap(TargetFactory::optionsWithoutComponent).orElseGet(() -> {
+            StockEndpoints.component(context, scheme);
+            return StockEndpoints.optionsOf(context, scheme);
+        });
+    }
+
     /** The table that a stock endpoint names, if it does. */
     public static Optional<String> table(String uri, Map<String, Object> options) {
         return factory(StockEndpoints.scheme(uri)).flatMap(factory -> factory.table(uri, options));
@@ -78,7 +90,7 @@ public final class Targets {
         TargetFactory factory = factory(scheme)
                 .orElseThrow(() -> new ConfigurationException("Bactrian cannot write to " + scheme
                         + ": endpoints. Use bactrian:jdbc:<the name of a DataSource>."));
-        StockEndpoints.component(request.context(), scheme);
+        endpointOptions(request.context(), scheme);
         return factory.open(request);
     }
 
