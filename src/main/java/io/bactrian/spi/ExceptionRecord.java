@@ -31,10 +31,12 @@ public record ExceptionRecord(
         UPDATE_EXISTS,
         UPDATE_MISSING,
         DELETE_MISSING,
-        ERROR
+        ERROR,
+        /** A reload found a row in the target that the source lacks. */
+        STALE_ROW
     }
 
-    /** What became of the change. The first three are open, and the others closed. */
+    /** What became of the change. SKIPPED, OVERWRITTEN, STOPPED and REMOVED are open, and the others closed. */
     public enum Resolution {
         SKIPPED,
         OVERWRITTEN,
@@ -43,8 +45,12 @@ public record ExceptionRecord(
         DISCARDED,
         /** An operator took the incoming row after all. */
         APPLIED,
-        /** An operator restored the overwritten row. */
+        /** An operator restored the overwritten or removed row. */
         UNDONE,
-        DISMISSED
+        DISMISSED,
+        /** A reload deleted a row that the source lacks. The record holds it as the existing row, and has no incoming row. */
+        REMOVED,
+        /** The entity was resumed past this stop. */
+        RESUMED
     }
 }

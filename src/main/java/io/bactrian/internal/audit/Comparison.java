@@ -33,12 +33,14 @@ final class Comparison implements AutoCloseable {
     private final Bindings bindings;
     private final Scopes scopes;
     private final Set<String> notes;
+    private final Runnable pause;
     private final DigestTable unmatched = new DigestTable();
     private final Map<Scope, Long> surplus = new LinkedHashMap<>();
     private final Set<String> arrived = new HashSet<>();
     private final Spool mends = new Spool(8 << 20);
 
-    Comparison(Session session, Bindings bindings, Scopes scopes, Set<String> notes) {
+    Comparison(Session session, Bindings bindings, Scopes scopes, Set<String> notes, Runnable pause) {
+        this.pause = pause;
         this.session = session;
         this.bindings = bindings;
         this.scopes = scopes;
@@ -99,7 +101,9 @@ final class Comparison implements AutoCloseable {
             long[] rows = {0};
             scope.scan(row -> {
                 unmatched.merge(scope.digest(row), 1, Long::sum);
-                rows[0]++;
+                if (++rows[0] % (10 * PIECE) == 0) {
+                    pause.run();
+                }
             });
             return rows[0];
         });

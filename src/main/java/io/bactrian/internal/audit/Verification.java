@@ -28,13 +28,18 @@ public final class Verification implements AutoCloseable {
 
     /** The session and the source stay the caller's. */
     public Verification(String pipeline, Session session, TargetOptions options, SourceReader source) {
+        this(pipeline, session, options, source, () -> {});
+    }
+
+    /** {@code pause} is called now and then while a table of the target is scanned. */
+    Verification(String pipeline, Session session, TargetOptions options, SourceReader source, Runnable pause) {
         Scopes.requireReadable(session);
         this.session = session;
         this.source = source;
         this.bindings = new Bindings(session, options);
         this.scopes = new Scopes(session);
         this.reasons = new DifferenceReasons(pipeline, session, options, bindings, scopes, source);
-        this.comparison = new Comparison(session, bindings, scopes, notes);
+        this.comparison = new Comparison(session, bindings, scopes, notes, pause);
     }
 
     /** Compares, and returns how many rows the source has. It writes nothing. */

@@ -26,6 +26,9 @@ import io.bactrian.spi.Target;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
@@ -41,11 +44,16 @@ import org.jspecify.annotations.Nullable;
  * {@link ForbiddenException} unless this process holds the lease and has the target in reach.
  */
 public final class Pipeline {
+    private static final long BESIDE_MILLIS = 250;
+
     private final PipelineContext context;
     private final Source source;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Runner runner;
     private final Thread thread;
+
+    /** Runs what goes on beside the pipeline's thread. */
+    private final ScheduledExecutorService beside;
 
     public Pipeline(String name, Source source, Target target, TargetOptions options, Limits limits) {
         this.context = new PipelineContext(
@@ -60,6 +68,11 @@ public final class Pipeline {
         this.runner = new Runner(context, source, stopping);
         this.thread = new Thread(runner, "bactrian-" + name);
         thread.setDaemon(true);
+        this.beside = Executors.newScheduledThreadPool(2, work -> {
+            Thread watcher = new Thread(work, "bactrian-" + name + "-check");
+            watcher.setDaemon(true);
+            return watcher;
+        });
     }
 
     /**
@@ -79,14 +92,24 @@ public final class Pipeline {
                             "Where both inserts and updates are set to SKIP, a conflict changes nothing in the target. Look for them in bactrian_exceptions.");
         }
         thread.start();
+        repeat(new StallWatch(context, runner));
+        source.verifier().ifPresent(verifier -> repeat(new SelfCheck(context, verifier, runner)));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // both tasks report their own failures
+    private void repeat(Runnable task) {
+        beside.scheduleWithFixedDelay(task, BESIDE_MILLIS, BESIDE_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Stops the thread, and lets go of the lease. A write that is not committed by then comes again at the next start. */
     public void stop() throws InterruptedException {
         stopping.countDown();
+        beside.shutdown();
         thread.join(5_000);
+        beside.shutdownNow();
         thread.interrupt();
         thread.join(10_000);
+        beside.awaitTermination(5, TimeUnit.SECONDS);
     }
 
     public String name() {
@@ -110,9 +133,10 @@ public final class Pipeline {
         return runner.writer() != null;
     }
 
-    /** By name. */
+    /** By name, without those that the route no longer selects and that have nothing left to write. */
     public List<EntityStatus> entities() {
         return context.committed().entities.values().stream()
+                .filter(entity -> !entity.deselected || entity.backlog > 0)
                 .map(context.committed()::status)
                 .toList();
     }
@@ -124,6 +148,11 @@ public final class Pipeline {
     /** The newest thousand, newest first. */
     public List<Notification> notifications() {
         return context.notifier().recent();
+    }
+
+    /** Raises a notification. */
+    public void say(Notification.Level level, @Nullable String entity, String title, String message) {
+        context.notifier().raise(level, entity, title, message);
     }
 
     /** Hands each later notification to a listener, on the thread that raises it. */
@@ -168,10 +197,14 @@ public final class Pipeline {
     /** Starts a verify of an entity, unless one is waiting or under way. Its result shows in the entity's status. */
     public void verify(String entity) {
         String name = context.committed().entity(entity).name();
-        if (!source.copies()) {
+        if (source.verifier().isEmpty()) {
             throw new ForbiddenException(
                     "The source of " + name() + " cannot be read a second time, so " + name + " cannot be verified.");
+        } else if (writer().writesOnly()) {
+            throw new ForbiddenException(
+                    "\"" + target().name() + "\" is only written to, so " + name + " cannot be verified.");
         }
+        requireSelected(name);
         context.committed().verifying.add(name);
     }
 
@@ -192,15 +225,23 @@ public final class Pipeline {
                     + " cannot be reloaded. That needs a bactrian: source.");
         } else if (!context.committed().entity(entity).copy.done()) {
             throw new ForbiddenException("The snapshot of " + entity + " is not complete yet.");
+        } else if (delete && writer().writesOnly()) {
+            throw new ForbiddenException(
+                    "\"" + target().name()
+                            + "\" is only written to, so the rows that the source lacks cannot be found. Reload without delete.");
         }
-        command(entity, (pending, edited) -> {
-            EntityCommands.reload(pending, edited, Notification.Level.INFO, "An operator asked for a new snapshot.");
-            EntityCommands.resume(pending, edited, null);
-        });
+        requireSelected(entity);
+        command(entity, (pending, edited) -> EntityCommands.reloadOnRequest(pending, edited, delete));
+    }
+
+    private void requireSelected(String entity) {
+        if (context.committed().entity(entity).deselected) {
+            throw new ForbiddenException("The source's include and exclude options no longer select " + entity + ".");
+        }
     }
 
     /**
-     * Runs an operator's work between two writes, and raises the message that it returns. The work is given the shape
+     * Runs an operator's work between two writes, and raises the message that it returns, if not empty. The work is given the shape
      * of the entity's changes, and uses a session of its own, so its failure is not the pipeline's.
      */
     public void intervene(String entity, String title, Function<Shape, String> work) {
@@ -208,12 +249,14 @@ public final class Pipeline {
         AtomicReference<String> said = new AtomicReference<>();
         command(entity, (pending, edited) -> {
             try {
-                // A command is drafted again when another process was faster, but its work is done once.
+                // A command runs again when another process was faster, but its work is done once.
                 String message = said.get();
                 message =
                         message != null ? message : work.apply(edited.written != null ? edited.written : edited.shape);
                 said.set(message);
-                pending.say(Notification.Level.INFO, entity, title, message);
+                if (!message.isEmpty()) {
+                    pending.say(Notification.Level.INFO, entity, title, message);
+                }
             } catch (RuntimeException e) {
                 failure.set(e);
             }
@@ -223,8 +266,7 @@ public final class Pipeline {
         }
     }
 
-    private void command(String entity, BiConsumer<PendingState, Entity> work) {
-        Entity known = context.committed().entity(entity);
+    private PipelineFeed writer() {
         PipelineFeed writer = runner.writer();
         PipelineStatus status = status();
         if (writer == null) {
@@ -234,8 +276,13 @@ public final class Pipeline {
                                     ? " Ask the process that holds the lease."
                                     : status.error() == null ? "" : " " + status.error()));
         }
+        return writer;
+    }
+
+    private void command(String entity, BiConsumer<PendingState, Entity> work) {
+        Entity known = context.committed().entity(entity);
         try {
-            writer.command(known.name(), work);
+            writer().command(known.name(), work);
         } catch (OutageException | RefusalException e) {
             throw new ForbiddenException("The command may not have been stored. " + e.getMessage());
         }

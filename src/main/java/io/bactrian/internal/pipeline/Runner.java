@@ -13,8 +13,10 @@ import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.StateStore;
+import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -31,6 +33,14 @@ final class Runner implements Runnable {
 
     /** An outage is over when the source has run this long, even with nothing to commit. */
     private static final Duration STEADY = Duration.ofSeconds(15);
+
+    private static final List<Class<? extends Throwable>> LASTING = List.of(
+            Error.class,
+            NullPointerException.class,
+            ClassCastException.class,
+            IndexOutOfBoundsException.class,
+            ArithmeticException.class,
+            CharacterCodingException.class);
 
     private final PipelineContext context;
     private final Source source;
@@ -119,6 +129,7 @@ final class Runner implements Runnable {
                             entity.strategy));
             try (PipelineFeed opened = new PipelineFeed(leased, lanes, this::entered)) {
                 opened.recover();
+                opened.followRoute(source.copies());
                 writer = opened;
                 while (running()) {
                     feed(opened);
@@ -164,7 +175,7 @@ final class Runner implements Runnable {
     private Duration failed(RuntimeException failure) {
         if (!running()) {
             return Duration.ZERO;
-        } else if (failure instanceof ConfigurationException) {
+        } else if (!mayPass(failure)) {
             throw failure;
         }
         Instant now = Instant.now();
@@ -174,9 +185,6 @@ final class Runner implements Runnable {
             failures = 0;
             context.notifier()
                     .raise(Level.WARNING, null, "Pipeline " + context.name() + " is waiting", describe(failure));
-            if (!(failure instanceof OutageException)) {
-                LOG.warn("[{}] The cause was unexpected", context.name(), failure);
-            }
         } else if (!describe(failure).equals(context.committed().status().error())) {
             LOG.warn("[{}] Still waiting: {}", context.name(), describe(failure));
         }
@@ -192,7 +200,16 @@ final class Runner implements Runnable {
         return context.limits().pause().multipliedBy(Math.min(20, 1L << Math.min(5, failures++)));
     }
 
-    private static String describe(Throwable failure) {
+    /**
+     * Only an outage is waited out. Threads and route steps report whatever ended them as one, so a cause that no waiting
+     * mends is looked for too.
+     */
+    private static boolean mayPass(RuntimeException failure) {
+        return failure instanceof OutageException
+                && LASTING.stream().noneMatch(lasting -> lasting.isInstance(failure.getCause()));
+    }
+
+    static String describe(Throwable failure) {
         boolean ours = failure instanceof OutageException
                 || failure instanceof ConfigurationException
                 || failure instanceof RefusalException;

@@ -30,7 +30,7 @@ public interface Feed {
     @Nullable
     SnapshotProgress copy(String entity);
 
-    /** The entities whose snapshot is not complete, parents before their children. */
+    /** The entities whose snapshot is not complete or whose stale rows are to be found, parents before their children. */
     List<String> toCopy();
 
     /**
@@ -59,11 +59,20 @@ public interface Feed {
     /** Stores a fact about an entity at once, unless it is stored already. Null removes it. */
     void storeFact(String entity, String name, @Nullable String value);
 
+    /** As {@link #storeFact} for several entities, in one commit. */
+    void storeFacts(String name, Map<String, String> byEntity);
+
     /** As {@link #storeFact}, but it takes effect with the next {@link #commit}, like an added change. */
     void addFact(String entity, String name, @Nullable String value);
 
     /** What is needed when a table's definition changes. */
     Revisions revisions();
+
+    /** What is needed to bring a reload to its end. */
+    Reloads reloads();
+
+    /** Says whether the route's include and exclude options still select an entity. One that comes back is reloaded. */
+    void select(String entity, boolean selected);
 
     /** Stops an entity whose changes the source cannot deliver. */
     void refuse(String entity, String reason);

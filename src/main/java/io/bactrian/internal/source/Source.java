@@ -4,6 +4,7 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.spi.OutageException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Where a pipeline's changes come from. Its methods throw {@link OutageException} for what may pass by itself, and
@@ -30,6 +31,11 @@ public interface Source {
     /** Whether it copies an entity's rows when the feed asks for that. */
     default boolean copies() {
         return !partitioned();
+    }
+
+    /** What compares its tables with the target's; nothing if they cannot be read a second time. */
+    default Optional<Verifier> verifier() {
+        return Optional.empty();
     }
 
     /** Delivers changes from the feed's position on, until the feed closes. It is called again after an outage. */

@@ -27,6 +27,14 @@ public final class Entity {
     private static final Set<String> UNSET = Set.of("", "0", "false");
     private static final String FACT = "fact:";
 
+    /** What a reload does with the rows that the source lacks. */
+    public enum StaleRowPlan {
+        /** As {@code staleRows} says. */
+        BY_OPTION,
+        /** An operator asked to remove them. */
+        DELETE
+    }
+
     /** The source's table, as it was declared last. */
     public Shape shape;
 
@@ -64,6 +72,23 @@ public final class Entity {
     @Nullable
     public String stale;
 
+    /** Why the automatic reload under way was started. */
+    @Nullable
+    public String mending;
+
+    /** What its reload has yet to do about rows that the source lacks; null for nothing. */
+    @Nullable
+    public StaleRowPlan staleRowPlan;
+
+    /** How many such rows its latest reload has removed. */
+    public long removed;
+
+    /** Whether its table was empty when it was first seen, and has had no rows but the source's as far as is known. */
+    public boolean exclusive;
+
+    /** Whether the route's include and exclude options no longer select it. */
+    public boolean deselected;
+
     /** Why it cannot be proved equal to the source. A verify that finds it equal clears this. */
     @Nullable
     public String doubt;
@@ -98,6 +123,34 @@ public final class Entity {
     /** Whether its live changes are written rather than added to the backlog. */
     public boolean flows() {
         return state == State.RUNNING && backlog == 0;
+    }
+
+    /** Whether the source has to read its table. Stale rows can be found only while the table has every change. */
+    public boolean needsSnapshot() {
+        return !undecodable && (!copy.done() || (staleRowPlan != null && flows()));
+    }
+
+    /** Whether a snapshot of it is under way or due, so that its table is known to differ for now. */
+    public boolean loading() {
+        return !copy.done() || staleRowPlan != null || stale != null;
+    }
+
+    /** Whether an automatic reload may remove the rows that the source lacks. */
+    public boolean givesUpStaleRows(EntityOptions options) {
+        return switch (options.staleRows()) {
+            case DELETE -> true;
+            case KEEP -> false;
+            // A version column tells of another writer, and a skipped truncate of rows that are kept on purpose.
+            case AUTO ->
+                exclusive
+                        && count(Count.SKIPPED) + count(Count.OVERWRITTEN) == 0
+                        && options.versionColumn() == null
+                        && (options.onTruncate() == EntityOptions.OnTruncate.APPLY || count(Count.DISCARDED) == 0);
+        };
+    }
+
+    private long count(Count count) {
+        return counts[count.ordinal()];
     }
 
     public void enter(State next, @Nullable String why) {
@@ -139,6 +192,11 @@ public final class Entity {
         twin.reloadUntil = reloadUntil;
         twin.strategy = strategy;
         twin.stale = stale;
+        twin.mending = mending;
+        twin.staleRowPlan = staleRowPlan;
+        twin.removed = removed;
+        twin.exclusive = exclusive;
+        twin.deselected = deselected;
         twin.doubt = doubt;
         twin.doubtedAt = doubtedAt;
         twin.verified = verified;
@@ -168,6 +226,11 @@ public final class Entity {
         put.accept("reloadUntil", reloadUntil);
         put.accept("strategy", strategy);
         put.accept("stale", stale);
+        put.accept("mending", mending);
+        put.accept("staleRowPlan", staleRowPlan);
+        put.accept("removed", removed);
+        put.accept("exclusive", exclusive);
+        put.accept("deselected", deselected);
         put.accept("doubt", doubt);
         put.accept("doubtedAt", doubtedAt);
         put.accept("verifiedAt", verified == null ? null : verified.at());
@@ -208,6 +271,12 @@ public final class Entity {
         entity.strategy =
                 text.apply("strategy").map(InsertConflictStrategy::valueOf).orElse(null);
         entity.stale = text.apply("stale").orElse(null);
+        entity.mending = text.apply("mending").orElse(null);
+        entity.staleRowPlan =
+                text.apply("staleRowPlan").map(StaleRowPlan::valueOf).orElse(null);
+        entity.removed = number.apply("removed");
+        entity.exclusive = text.apply("exclusive").isPresent();
+        entity.deselected = text.apply("deselected").isPresent();
         entity.doubt = text.apply("doubt").orElse(null);
         entity.doubtedAt = number.apply("doubtedAt");
         entity.verified = text.apply("verifiedAt")

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param strategyIsLive whether the strategy was set live, and overrides the route's
  * @param warning why its table may differ from the source's though it runs, or why the strategy cannot take effect
  * @param blockingRecord the id of the exception record that it is stopped on
+ * @param keyless whether the source's table has no key, so that a reload replaces all rows
  * @param verifying whether a verify of it is waiting or under way
  */
 public record EntityStatus(
@@ -31,4 +32,5 @@ public record EntityStatus(
         Map<Count, Long> counts,
         @Nullable Long blockingRecord,
         @Nullable Verified verified,
-        boolean verifying) {}
+        boolean verifying,
+        boolean keyless) {}

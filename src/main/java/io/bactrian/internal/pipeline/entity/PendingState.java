@@ -1,7 +1,9 @@
 package io.bactrian.internal.pipeline.entity;
 
 import io.bactrian.internal.apply.OutcomeCounts;
+import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.spi.EntityRecord;
+import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.Notification.Level;
 import java.util.ArrayList;
@@ -19,7 +21,7 @@ public final class PendingState {
     public final List<Notification> notifications = new ArrayList<>();
     public final Map<String, String> checkpoint;
 
-    /** Whether the state is locked for this draft, where several processes write. */
+    /** Whether the state is locked for these changes, where several processes write. */
     public boolean settled;
 
     public PendingState(CommittedState committed, Notifier notifier, Map<String, String> checkpoint) {
@@ -40,6 +42,18 @@ public final class PendingState {
 
     public void say(Level level, @Nullable String entity, String title, String message) {
         notifications.add(notifier.compose(level, entity, title, message));
+    }
+
+    EntityOptions options(String entity) {
+        return committed.options.of(entity);
+    }
+
+    /** Notes the record of the row that an entity has stopped on. */
+    void blockOn(ExceptionRecord record) {
+        Entity entity = edit(record.entity());
+        entity.blockingRecord = record.id();
+        entity.exclusive &= record.kind() != ExceptionRecord.Kind.INSERT_EXISTS
+                && record.kind() != ExceptionRecord.Kind.UPDATE_EXISTS;
     }
 
     public void stop(String name, String reason) {

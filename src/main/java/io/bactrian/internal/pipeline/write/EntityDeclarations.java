@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Makes entities of the tables that a source names, and orders their snapshots. */
 final class EntityDeclarations {
@@ -48,8 +50,16 @@ final class EntityDeclarations {
         return news.values();
     }
 
-    /** See {@code Feed#declare}. */
-    void declare(PendingState pending, Shape shape, boolean copy) {
+    /** The new entities among these whose tables hold no rows. It reads the target. */
+    Set<String> withEmptyTables(List<Shape> shapes) {
+        return shapes.stream()
+                .filter(shape -> !committed.entities.containsKey(shape.entity()) && EmptyTables.test(leased, shape))
+                .map(Shape::entity)
+                .collect(Collectors.toSet());
+    }
+
+    /** See {@code Feed#declare}. {@code empty}: whether the table of a new entity holds no rows. */
+    void declare(PendingState pending, Shape shape, boolean copy, boolean empty) {
         leased.bindings.introduce(shape);
         if (committed.entities.containsKey(shape.entity())) {
             Entity known = pending.edit(shape.entity());
@@ -59,6 +69,8 @@ final class EntityDeclarations {
         } else {
             Entity entity = new Entity(shape);
             entity.copy = copy ? SnapshotProgress.FIRST : SnapshotProgress.NONE;
+            entity.exclusive = empty;
+            RouteChanges.note(entity, leased.bindings.options(shape));
             pending.edited.put(entity.name(), entity);
         }
     }

@@ -10,7 +10,6 @@ import io.bactrian.internal.mapping.ParentsFirstOrder;
 import io.bactrian.internal.pipeline.entity.CommittedState;
 import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.EntityCommands;
-import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.pipeline.lanes.Lanes;
@@ -20,22 +19,22 @@ import io.bactrian.internal.pipeline.lease.PartitionPositions;
 import io.bactrian.internal.pipeline.lease.SharedLeaseState;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
+import io.bactrian.internal.source.Reloads;
 import io.bactrian.internal.source.Revisions;
 import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification.Level;
-import io.bactrian.spi.OutageException;
 import io.bactrian.spi.Table;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -64,9 +63,9 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private final EntityDeclarations declarations;
     private final BacklogLimit backlogLimit;
     private final Consumer<Phase> phases;
-    private final ReentrantLock turn = new ReentrantLock(true);
-    private volatile @Nullable RuntimeException broken;
-    private final List<Consumer<PendingState>> addedFacts = new ArrayList<>();
+    private final TargetTurns turns;
+    private final EntityReloads reloads;
+    private final List<Consumer<PendingState>> addedEdits = new ArrayList<>();
     private Spool added;
     private long sequence;
     private @Nullable Transaction transaction;
@@ -86,6 +85,8 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         this.declarations = new EntityDeclarations(leased);
         this.backlogLimit = new BacklogLimit(context);
         this.phases = phases;
+        this.turns = new TargetTurns(leased);
+        this.reloads = new EntityReloads(leased, turns, this::work, edit -> addedEdits.add(edit));
         this.added = new Spool(context.limits().memory());
         this.sequence = committedSequence();
     }
@@ -107,60 +108,43 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     }
 
     public boolean isBroken() {
-        return broken != null;
+        return turns.isBroken();
     }
 
-    /** Works on the target, in turn with all others who do. */
     private <T> T inTurn(Supplier<T> work) {
-        turn.lock();
-        try {
-            RuntimeException cause = broken;
-            if (cause != null) {
-                throw cause;
-            }
-            leased.lease.check();
-            return work.get();
-        } catch (RuntimeException | Error e) {
-            broken = broken != null
-                    ? broken
-                    : e instanceof RuntimeException failure ? failure : new IllegalStateException(e);
-            throw e;
-        } finally {
-            turn.unlock();
-        }
+        return turns.take(work);
     }
 
     private void edit(Consumer<PendingState> work) {
-        inTurn(() -> {
-            leased.edit(work);
-            return work;
-        });
+        turns.edit(work);
     }
 
     /** Changes an entity for an operator, who waits only so long for the write under way. */
     public void command(String name, BiConsumer<PendingState, Entity> work) {
-        try {
-            if (!turn.tryLock(15, TimeUnit.SECONDS)) {
-                throw new ForbiddenException(
-                        "The pipeline " + context.name() + " is in the middle of a long write. Try again.");
+        turns.command(pending -> {
+            Entity entity = pending.edit(name);
+            State before = entity.state;
+            work.accept(pending, entity);
+            if (entity.state == State.RUNNING && before != State.RUNNING) {
+                schemaCheck.forget(entity.shape);
+                leased.bindings.refresh(entity.shape);
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ForbiddenException("The command was interrupted.");
-        }
-        try {
-            edit(pending -> {
-                Entity entity = pending.edit(name);
-                State before = entity.state;
-                work.accept(pending, entity);
-                if (entity.state == State.RUNNING && before != State.RUNNING) {
-                    schemaCheck.forget(entity.shape);
-                    leased.bindings.refresh(entity.shape);
-                }
-            });
-        } finally {
-            turn.unlock();
-        }
+        });
+    }
+
+    /** Who holds the lock that the write under way waits for, if the server tells. Any thread may ask. */
+    public Optional<String> blocker() {
+        return Optional.empty();
+    }
+
+    /** Whether the target is only written to, so that its rows cannot be compared with the source's. */
+    public boolean writesOnly() {
+        return leased.session.sink().isPresent();
+    }
+
+    /** Reloads the entities that the route maps otherwise than it did. {@code copies}: whether the source can. */
+    public void followRoute(boolean copies) {
+        inTurn(() -> new RouteChanges(leased, copies).follow());
     }
 
     @Override
@@ -177,7 +161,9 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     public void declare(Collection<Shape> shapes, boolean copy) {
         List<Shape> news = declarations.news(shapes);
         if (!news.isEmpty()) {
-            edit(pending -> news.forEach(shape -> declarations.declare(pending, shape, copy)));
+            Set<String> empty = inTurn(() -> declarations.withEmptyTables(news));
+            edit(pending ->
+                    news.forEach(shape -> declarations.declare(pending, shape, copy, empty.contains(shape.entity()))));
         }
     }
 
@@ -193,9 +179,21 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     }
 
     @Override
+    public Reloads reloads() {
+        return reloads;
+    }
+
+    @Override
+    public void select(String entity, boolean selected) {
+        if (committed.entity(entity).deselected == selected) {
+            edit(pending -> EntityCommands.select(pending, pending.edit(entity), selected));
+        }
+    }
+
+    @Override
     public List<String> toCopy() {
         List<Entity> waiting = committed.entities.values().stream()
-                .filter(entity -> !entity.copy.done() && !entity.undecodable)
+                .filter(Entity::needsSnapshot)
                 .toList();
         return waiting.isEmpty() ? List.of() : inTurn(() -> declarations.parentsFirst(waiting));
     }
@@ -234,8 +232,18 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     }
 
     @Override
+    public void storeFacts(String name, Map<String, String> byEntity) {
+        Map<String, String> changed = new HashMap<>(byEntity);
+        changed.entrySet().removeIf(fact -> fact.getValue().equals(fact(fact.getKey(), name)));
+        if (!changed.isEmpty()) {
+            edit(pending ->
+                    changed.forEach((entity, value) -> pending.edit(entity).fact(name, value)));
+        }
+    }
+
+    @Override
     public void addFact(String entity, String name, @Nullable String value) {
-        addedFacts.add(pending -> pending.edit(entity).fact(name, value));
+        addedEdits.add(pending -> pending.edit(entity).fact(name, value));
     }
 
     @Override
@@ -259,6 +267,9 @@ public final class PipelineFeed implements Feed, AutoCloseable {
                     || to - from == PIECE
                     || weight > PIECE_BYTES
                     || !changes.get(to).transaction().equals(own)) {
+                if (transaction == null && !own.snapshot()) {
+                    committed.awaitWrite(own.committedAt());
+                }
                 sequence += own.equals(transaction) ? 0 : 1;
                 transaction = own;
                 added.add(new Piece(sequence, own, List.copyOf(changes.subList(from, to))));
@@ -272,7 +283,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     public void discard() {
         added.close();
         added = new Spool(context.limits().memory());
-        addedFacts.clear();
+        addedEdits.clear();
         sequence = committedSequence();
         transaction = null;
     }
@@ -282,12 +293,8 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         commit(pending -> {
             pending.checkpoint.put(LeasedState.POSITION, position);
             pending.checkpoint.put(LeasedState.SEQUENCE, Long.toString(sequence));
-            addedFacts.forEach(fact -> fact.accept(pending));
-            copies.forEach((name, copy) -> {
-                Entity entity = pending.edit(name);
-                entity.copy = copy;
-                entity.reloadUntil = copy.done() ? Math.min(entity.reloadUntil, sequence) : entity.reloadUntil;
-            });
+            addedEdits.forEach(edit -> edit.accept(pending));
+            copies.forEach((name, copy) -> reloads.advance(pending, name, copy, sequence));
         });
     }
 
@@ -347,12 +354,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private boolean write(Spool changes, Consumer<PendingState> progress) {
         return inTurn(() -> {
             try (SharedChanges shared = leased.lease.shared() ? new SharedChanges(leased, changes, progress) : null) {
-                new CommitAttempt(
-                                leased,
-                                schemaCheck,
-                                shared != null ? shared : new LiveChanges(leased, changes, progress),
-                                lanes.cycle(true))
-                        .run();
+                run(shared != null ? shared : new LiveChanges(leased, changes, progress), true);
             } catch (SharedLeaseState.OvertakenException overtaken) {
                 leased.session.rollback();
                 return false;
@@ -363,6 +365,15 @@ public final class PipelineFeed implements Feed, AutoCloseable {
             }
             return true;
         });
+    }
+
+    private void run(BatchOrigin origin, boolean live) {
+        committed.beginWrite(origin.changes().shapes().keySet());
+        try {
+            new CommitAttempt(leased, schemaCheck, origin, lanes.cycle(live)).run();
+        } finally {
+            committed.endWrite();
+        }
     }
 
     /** Now and then, reads what other processes have written. */
@@ -383,7 +394,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
             if (!draining.isEmpty()) {
                 try (BacklogSlice slice = new BacklogSlice(leased, draining)) {
                     slice.load(Math.max(atLeast, context.limits().slice()));
-                    new CommitAttempt(leased, schemaCheck, slice, lanes.cycle(false)).run();
+                    run(slice, false);
                 } catch (SharedLeaseState.OvertakenException overtaken) {
                     leased.session.rollback();
                     lastYield = System.nanoTime();
@@ -441,12 +452,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
 
     @Override
     public void close() {
-        turn.lock();
-        try {
-            broken = broken != null ? broken : new OutageException("The pipeline no longer writes.", null);
-            added.close();
-        } finally {
-            turn.unlock();
-        }
+        turns.end();
+        added.close();
     }
 }

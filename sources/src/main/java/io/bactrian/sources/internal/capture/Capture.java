@@ -1,14 +1,20 @@
 package io.bactrian.sources.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
+import io.bactrian.internal.audit.EntityVerification;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.Source;
+import io.bactrian.internal.source.TableBehaviour;
+import io.bactrian.internal.source.Verifier;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +46,7 @@ public final class Capture implements Source {
     private final RouteSteps steps;
     private final Set<String> said = new HashSet<>();
     private final Set<String> vanished = new HashSet<>();
+    private final ColumnOptions columnOptions;
     private Set<String> present = Set.of();
     private boolean reloadAll;
 
@@ -48,6 +55,7 @@ public final class Capture implements Source {
         this.options = connector.options();
         this.reloadAll = options.snapshotMode() == DebeziumOptions.SnapshotMode.ALWAYS;
         this.steps = new Masks(options, route);
+        this.columnOptions = new ColumnOptions(options);
     }
 
     public SourceConnector connector() {
@@ -108,7 +116,7 @@ public final class Capture implements Source {
             return database.gapAt(position)
                     .map(gap -> options.snapshotMode() == DebeziumOptions.SnapshotMode.WHEN_NEEDED
                             ? Finding.warning(
-                                    gap + " A start takes a new snapshot. Run verify afterwards, to find deleted rows.")
+                                    gap + " A start takes a new snapshot, and staleRows decides on deleted rows.")
                             : Finding.error(gap + " Remove the pipeline (bactrian remove), and start it anew."));
         } catch (ConfigurationException | OutageException alreadyAmongTheFindings) {
             return Optional.empty();
@@ -136,6 +144,15 @@ public final class Capture implements Source {
         try (SourceDatabase database = connector.connect()) {
             database.removeTraces();
         }
+    }
+
+    @Override
+    public Optional<Verifier> verifier() {
+        return Optional.of((pipeline, target, targetOptions, entity, pause) -> {
+            try (CaptureReader reader = new CaptureReader(this)) {
+                return EntityVerification.run(pipeline, target, targetOptions, reader, entity, pause);
+            }
+        });
     }
 
     @Override
@@ -192,7 +209,7 @@ public final class Capture implements Source {
                     + " Changes may have been lost, so the pipeline does not go on. Remove it (bactrian remove), and start it"
                     + " anew with a snapshot.");
         }
-        reload(feed, database, gap + " Rows that the source has deleted meanwhile stay in the target.");
+        reload(feed, database, gap);
         database.removeTraces();
         feed.commit(BEGINNING, Map.of());
     }
@@ -232,6 +249,30 @@ public final class Capture implements Source {
         }
     }
 
+    private static void storeBehaviours(Feed feed, SourceDatabase database) {
+        Map<String, String> encoded = new HashMap<>();
+        database.behaviours().forEach((entity, behaviour) -> {
+            if (feed.copy(entity) != null) {
+                encoded.put(entity, behaviour.encode());
+            }
+        });
+        feed.storeFacts(TableBehaviour.FACT, encoded);
+    }
+
+    /** Follows the changes to the endpoint's table lists, column lists and masks. */
+    private void followRoute(Feed feed, List<SourceTable> usable, Set<String> selected) {
+        columnOptions.follow(feed, usable.stream().map(SourceTable::shape).toList());
+        for (Shape shape : feed.entities()) {
+            if (selected.contains(shape.entity())) {
+                feed.select(shape.entity(), true);
+            } else if ((ColumnOptions.isTable(feed, shape.entity())
+                            || requireNonNull(feed.copy(shape.entity())).rows() > 0)
+                    && !connector.selects(shape)) {
+                feed.select(shape.entity(), false);
+            }
+        }
+    }
+
     private static List<String> toCopy(Feed feed, Set<String> captured) {
         return feed.toCopy().stream().filter(captured::contains).toList();
     }
@@ -252,8 +293,7 @@ public final class Capture implements Source {
             if (!first && (vanished.remove(table.entity()) || !table.logged()) && feed.copy(table.entity()) != null) {
                 feed.reload(
                         table.entity(),
-                        "The source's log did not carry it for a while, or the table was created anew."
-                                + " Rows that the source has deleted meanwhile stay in the target.");
+                        "The source's log did not carry it for a while, or the table was created anew.");
             }
         }
         tables.stream()
@@ -261,6 +301,7 @@ public final class Capture implements Source {
                         table -> !first || options.snapshots(table.shape()),
                         Collectors.mapping(SourceTable::shape, Collectors.toList())))
                 .forEach((copy, shapes) -> feed.declare(shapes, copy));
+        storeBehaviours(feed, database);
         for (SourceTable table : tables) {
             if (table.refusal() != null) {
                 feed.refuse(table.entity(), table.refusal());
@@ -270,6 +311,7 @@ public final class Capture implements Source {
                     .forEach(note -> feed.say(Level.WARNING, table.entity(), "Limit on " + table.entity(), note));
         }
         Set<String> names = tables.stream().map(SourceTable::entity).collect(Collectors.toSet());
+        followRoute(feed, usable, names);
         present.stream()
                 .filter(entity -> !database.logsDrops() && !names.contains(entity) && vanished.add(entity))
                 .forEach(

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The endpoint's {@code column.mask}, {@code column.truncate} and {@code skippedOperations} options, applied ahead of
  * the route's steps. One place serves the snapshot and the log, so that a masked value is the same in both.
+ * The pipeline and a verify beside it take turns, so that no step has to be safe for two threads.
  */
 final class Masks implements RouteSteps {
     private final DebeziumOptions options;
@@ -38,7 +39,7 @@ final class Masks implements RouteSteps {
     }
 
     @Override
-    public List<Change> pass(List<Change> changes) {
+    public synchronized List<Change> pass(List<Change> changes) {
         List<Change> masked = new ArrayList<>(changes.size());
         for (Change change : changes) {
             if (change.transaction().snapshot() || !skipped.contains(change.operation())) {

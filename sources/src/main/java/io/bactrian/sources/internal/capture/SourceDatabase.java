@@ -3,9 +3,11 @@ package io.bactrian.sources.internal.capture;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.internal.source.Feed;
+import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.spi.OutageException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -36,6 +38,11 @@ public interface SourceDatabase extends AutoCloseable {
 
     /** The tables that the options select, as they are now. */
     List<SourceTable> tables();
+
+    /** The triggers and foreign keys of its tables, by entity. It may hold more tables than are captured. */
+    default Map<String, TableBehaviour> behaviours() {
+        return Map.of();
+    }
 
     /** What this pipeline has made at the source, each in a few words. */
     List<String> traces();

@@ -4,11 +4,13 @@ import io.bactrian.Change;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
+import io.bactrian.internal.source.SizeLimit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -132,8 +134,14 @@ final class Streamer implements Log.Listener {
                 altered |= !change.shape().equals(feed.revisions().shape(change.entity()));
             }
             midTransaction = true;
-            open.add(change);
-            openBytes += Piece.weight(change);
+            int weight = Piece.weight(change);
+            Optional<String> tooLarge = weight > SizeLimit.bytes() ? SizeLimit.check(change) : Optional.empty();
+            if (tooLarge.isEmpty()) {
+                open.add(change);
+                openBytes += weight;
+            } else if (feed.copy(change.entity()) != null) {
+                feed.undecodable(change.entity(), tooLarge.get());
+            }
         }
     }
 
@@ -153,7 +161,7 @@ final class Streamer implements Log.Listener {
     private void deliver(List<Change> changes) {
         List<Change> due = UncopiedRowFilter.leaveOut(changes, feed, limit);
         if (!due.isEmpty()) {
-            feed.add(steps.pass(due));
+            feed.add(RoutedChanges.pass(feed, steps, due));
         }
         changes.clear();
     }

@@ -1,0 +1,47 @@
+package io.bactrian.internal.source;
+
+import io.bactrian.Shape;
+import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.StateStore;
+
+/** The part of a {@link Feed} that deals with stale rows: those that the target has, and a reload's snapshot lacks. */
+public interface Reloads {
+    /** Whether an entity's reload has yet to look for stale rows. */
+    boolean seeksStaleRows(String entity);
+
+    /** Whether it removes those that it finds. If not, they are kept with a warning. */
+    boolean removesStaleRows(String entity);
+
+    /** Notes that the route leaves rows in an entity's table that the source lacks, so that {@code staleRows=AUTO} keeps them. */
+    void holdsOtherRows(String entity, Cause cause);
+
+    /** How a route comes to leave such rows. */
+    enum Cause {
+        DROPPED_DELETE,
+        OTHER
+    }
+
+    /** Writes an entity's backlog, if it runs. Returns whether its table now has every change. */
+    boolean catchUp(String entity);
+
+    /** The shape in which an entity's rows reach the target. */
+    Shape written(String entity);
+
+    TargetOptions options();
+
+    /** A session of the caller's own, to read the target with. */
+    Session openTarget();
+
+    /** The pipeline's state in such a session. */
+    StateStore state(Session session);
+
+    /** Counts stale rows whose removal was added to the feed. It takes effect with the next commit. */
+    void removed(String entity, long rows);
+
+    /** Ends an entity's reload with the next commit. */
+    void finish(String entity);
+
+    /** As {@link #finish}, and gives the entity a warning. */
+    void finishInDoubt(String entity, String reason);
+}
