@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -99,6 +100,11 @@ public final class SessionConnection {
 
     public ErrorTranslator faults() {
         return faults;
+    }
+
+    /** Who holds the lock that the call under way waits for, if the server tells. Any thread may ask. */
+    public Optional<String> blocker() {
+        return watchdog.blocker();
     }
 
     /** The locks that {@link #close} releases. */

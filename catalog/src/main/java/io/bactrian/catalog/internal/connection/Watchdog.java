@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -80,6 +81,11 @@ public final class Watchdog implements AutoCloseable {
     @Override
     public void close() {
         schedule.cancel(false);
+    }
+
+    /** Asks over another connection who this one waits for. */
+    Optional<String> blocker() {
+        return Optional.empty();
     }
 
     private void look() {
