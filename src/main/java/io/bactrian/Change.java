@@ -1,4 +1,5 @@
 package io.bactrian;
+import java.util.List;
 
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -9,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before the row as it was, as far as the source tells: always for a delete, sometimes for an update
  * @param after the row as it became: for an insert and an update
+ * @param foreignKeysOff whether the source neither checked its foreign keys nor ran their cascades
  */
 public record Change(
         Shape shape,
         Operation operation,
         @Nullable Row before,
         @Nullable Row after,
-        Transaction transaction) {
+        Transaction transaction,
+        boolean foreignKeysOff) {
     public Change {
         boolean complete =
                 switch (operation) {
@@ -26,6 +29,11 @@ public record Change(
         if (!complete) {
             throw new IllegalArgumentException(operation + " of " + shape.entity() + " lacks its row");
         }
+    }
+
+    /** A change for which the source's foreign keys were in force. */
+    public Change(Shape shape, Operation operation, @Nullable Row before, @Nullable Row after, Transaction transaction) {
+        this(shape, operation, before, after, transaction, false);
     }
 
     public static Change insert(Row row, Transaction transaction) {
@@ -54,12 +62,33 @@ public record Change(
         return after != null ? after : before != null ? before : Map.of();
     }
 
-    /** This change with both images of its row passed through a function. */
+    /**
+     * This change with both images of its row passed through a function. A truncate has no row, so the function gets one
+     * without values, and the truncate takes the columns of the result. If the function fails on such a row, the truncate
+     * names no columns.
+     */
     public Change mapRows(UnaryOperator<Row> function) {
         Row old = before == null ? null : function.apply(before);
         Row now = after == null ? null : function.apply(after);
         return new Change(
-                now != null ? now.shape() : old != null ? old.shape() : shape, operation, old, now, transaction);
+                now != null ? now.shape() : old != null ? old.shape() : shapeAfter(function),
+                operation,
+                old,
+                now,
+                transaction, foreignKeysOff);
+    }
+
+    /** This change, marked as made while the source's foreign keys were off. */
+    public Change withForeignKeysOff() {
+        return new Change(shape, operation, before, after, transaction, true);
+    }
+
+    private Shape shapeAfter(UnaryOperator<Row> function) {
+        try {
+            return shape.columns().isEmpty() ? shape : function.apply(Row.absent(shape)).shape();
+        } catch (RuntimeException needsValues) {
+            return new Shape(shape.schema(), shape.table(), List.of(), List.of());
+        }
     }
 
     /** Leaves the row's values out, since this ends up in logs. */

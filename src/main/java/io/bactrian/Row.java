@@ -1,4 +1,6 @@
 package io.bactrian;
+import java.util.HashMap;
+import java.nio.ByteBuffer;
 
 import io.bactrian.internal.Values;
 import java.util.AbstractMap;
@@ -32,11 +34,38 @@ public final class Row extends AbstractMap<String, Object> {
         this.values = values;
     }
 
-    /** A row with one value for each column of the shape. It keeps the array, which must not change afterwards. */
+    /**
+     * A row with one value for each column of the shape. Values take their kind's class, so an {@code Integer} becomes a
+     * {@code Long}. It may keep the array, which must not change afterwards.
+     */
+    @SuppressWarnings("ReferenceEquality") // the array is copied only if a value was replaced
     public static Row of(Shape shape, @Nullable Object... values) {
         if (values.length != shape.columns().size()) {
             throw new IllegalArgumentException(values.length + " values do not fit " + shape);
         }
+        @Nullable Object[] own = values;
+        for (int i = 0; i < values.length; i++) {
+            Object converted = converted(values[i]);
+            if (converted != values[i]) {
+                own = own == values ? Arrays.copyOf(values, values.length, Object[].class) : own;
+                own[i] = converted;
+            }
+        }
+        return new Row(shape, own);
+    }
+
+    private static @Nullable Object converted(@Nullable Object value) {
+        try {
+            return value == null || value instanceof String || value instanceof Long ? value : Values.normalize(value);
+        } catch (IllegalArgumentException ofNoKind) {
+            return value; // for the target to judge
+        }
+    }
+
+    /** A row of which no value was sent. */
+    static Row absent(Shape shape) {
+        Object[] values = new Object[shape.columns().size()];
+        Arrays.fill(values, ABSENT);
         return new Row(shape, values);
     }
 
@@ -84,6 +113,16 @@ public final class Row extends AbstractMap<String, Object> {
         return new Row(shape.without(column), rest);
     }
 
+    /**
+     * This row with a column under another name, if it has that column. The column keeps its type, its position and its
+     * part in the key.
+     *
+     * @throws IllegalArgumentException if another column has the new name
+     */
+    public Row rename(String column, String name) {
+        return shape.indexOf(column) < 0 ? this : new Row(shape.rename(column, name), values);
+    }
+
     @Override
     public @Nullable Object get(@Nullable Object column) {
         int position = positionOf(column);
@@ -109,5 +148,23 @@ public final class Row extends AbstractMap<String, Object> {
             }
         }
         return Collections.unmodifiableMap(sent).entrySet();
+    }
+
+    /** As for any map, except that bytes are compared by content. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Map<?, ?> map && byContent(this).equals(byContent(map));
+    }
+
+    @Override
+    public int hashCode() {
+        return byContent(this).hashCode();
+    }
+
+    private static Map<Object, Object> byContent(Map<?, ?> row) {
+        Map<Object, Object> comparable = new HashMap<>();
+        row.forEach((column, value) ->
+                comparable.put(column, value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value));
+        return comparable;
     }
 }

@@ -98,6 +98,18 @@ public final class Shape {
                         key));
     }
 
+    Shape rename(String column, String name) {
+        return derived.computeIfAbsent(
+                List.of(column, name),
+                unused -> new Shape(
+                        schema,
+                        table,
+                        columns.stream()
+                                .map(each -> each.name().equals(column) ? new Column(name, each.type()) : each)
+                                .toList(),
+                        key.stream().map(each -> each.equals(column) ? name : each).toList()));
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         if (!(other instanceof Shape shape) || hash != shape.hash) {
