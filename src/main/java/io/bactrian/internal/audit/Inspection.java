@@ -55,6 +55,7 @@ public final class Inspection {
         this.foresight = session.foresight();
     }
 
+    /** {@code shapes} have the target's column names. */
     public void run(List<Shape> shapes) {
         if (options.commitScope() == TargetOptions.CommitScope.GLOBAL) {
             attempt(null, session::twoPhase);

@@ -51,7 +51,7 @@ public final class Rehearsal {
         Scopes.requireReadable(session);
         Session dry = new DrySession(session);
         this.session = session;
-        this.source = source;
+        this.source = new MappedReader(source, options, session);
         this.state = StoredState.read(pipeline, session.state(pipeline), options);
         this.bindings = new Bindings(dry, options);
         this.applier = new Applier(pipeline, dry, bindings, records, new Hints(), Limits.DEFAULT.chunk());

@@ -1,4 +1,6 @@
 package io.bactrian.internal.options;
+import io.bactrian.Column;
+import java.util.List;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
@@ -43,11 +45,10 @@ public record TargetOptions(
     /**
      * Reads options as a route gives them.
      *
-     * @param compiler compiles the expression of an {@code onInsert.}, {@code onUpdate.} or {@code onDelete.} column
      * @throws ConfigurationException for an unknown option or value, naming the nearest right one
      */
     public static TargetOptions parse(
-            Map<String, String> given, Function<String, ColumnExpression.Evaluator> compiler) {
+            Map<String, String> given, ExpressionCompiler compiler) {
         Map<String, String> shared = new LinkedHashMap<>();
         Map<String, Map<String, String>> own = new LinkedHashMap<>();
         given.forEach((name, value) -> {
@@ -103,7 +104,7 @@ public record TargetOptions(
     }
 
     /**
-     * Refuses options for an entity that does not exist, and entities that would meet in one table by accident.
+     * Refuses options for an entity or a column that does not exist, and tables or columns that would meet under one name.
      *
      * @param captured the tables that the source captures now
      * @param remembered the entities that the state knows, whose tables may since have been dropped
@@ -114,17 +115,46 @@ public record TargetOptions(
         for (Shape shape : captured) {
             known.add(shape.entity());
             EntityOptions options = of(shape.entity());
+            if (!shape.columns().isEmpty()) {
+                options.mapping().validate(shape);
+            }
             String other = options.sharesTable() ? null : tables.put(options.tableFor(shape), shape.entity());
             if (other != null && remembered.isEmpty()) {
                 throw new ConfigurationException(sharedByAccident(other, shape.entity(), options.tableFor(shape)));
             }
         }
+        validateRenames(captured, remembered);
         for (String entity : entities.keySet()) {
             if (!known.contains(entity) && !allowUnknownEntities) {
                 throw new ConfigurationException("There are options for the entity " + entity
                         + ", which the source does not capture." + Spelling.suggestion(entity, known)
                         + " For a table that does not exist yet, set allowUnknownEntities=true.");
             }
+        }
+    }
+
+    /** A column that has gone since the entity's first start is no mistake in the route, so only new entities are looked at. */
+    private void validateRenames(Collection<Shape> captured, Collection<String> remembered) {
+        Set<String> shared = defaults.mapping().renames().keySet();
+        if (remembered.isEmpty() && !allowUnknownEntities) {
+            shared.forEach(column -> requireColumn("", column, captured));
+        }
+        for (Shape shape : captured) {
+            of(shape.entity()).mapping().renames().keySet().stream()
+                    .filter(column -> !shared.contains(column) && !remembered.contains(shape.entity()))
+                    .forEach(column -> requireColumn(ENTITY + shape.entity() + ".", column, List.of(shape)));
+        }
+    }
+
+    private static void requireColumn(String prefix, String column, Collection<Shape> shapes) {
+        List<String> known = shapes.stream()
+                .flatMap(shape -> shape.columns().stream())
+                .map(Column::name)
+                .toList();
+        if (!known.isEmpty() && !known.contains(column)) {
+            throw new ConfigurationException("The option " + prefix + "rename." + column
+                    + " names no column of the source." + Spelling.suggestion(column, known)
+                    + " Write rename.<the source's name>=<the target's name>.");
         }
     }
 
