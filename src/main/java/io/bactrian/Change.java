@@ -1,6 +1,6 @@
 package io.bactrian;
-import java.util.List;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,8 @@ public record Change(
     }
 
     /** A change for which the source's foreign keys were in force. */
-    public Change(Shape shape, Operation operation, @Nullable Row before, @Nullable Row after, Transaction transaction) {
+    public Change(
+            Shape shape, Operation operation, @Nullable Row before, @Nullable Row after, Transaction transaction) {
         this(shape, operation, before, after, transaction, false);
     }
 
@@ -75,7 +76,8 @@ public record Change(
                 operation,
                 old,
                 now,
-                transaction, foreignKeysOff);
+                transaction,
+                foreignKeysOff);
     }
 
     /** This change, marked as made while the source's foreign keys were off. */
@@ -85,7 +87,9 @@ public record Change(
 
     private Shape shapeAfter(UnaryOperator<Row> function) {
         try {
-            return shape.columns().isEmpty() ? shape : function.apply(Row.absent(shape)).shape();
+            return shape.columns().isEmpty()
+                    ? shape
+                    : function.apply(Row.absent(shape)).shape();
         } catch (RuntimeException needsValues) {
             return new Shape(shape.schema(), shape.table(), List.of(), List.of());
         }

@@ -1,11 +1,11 @@
 package io.bactrian;
-import java.util.HashMap;
-import java.nio.ByteBuffer;
 
 import io.bactrian.internal.Values;
+import java.nio.ByteBuffer;
 import java.util.AbstractMap;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;

@@ -107,7 +107,9 @@ public final class Shape {
                         columns.stream()
                                 .map(each -> each.name().equals(column) ? new Column(name, each.type()) : each)
                                 .toList(),
-                        key.stream().map(each -> each.equals(column) ? name : each).toList()));
+                        key.stream()
+                                .map(each -> each.equals(column) ? name : each)
+                                .toList()));
     }
 
     @Override

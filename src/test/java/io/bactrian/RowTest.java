@@ -57,7 +57,8 @@ class RowTest {
         assertThat(truncate.mapRows(row -> row.without("ssn")).shape().columns())
                 .extracting(Column::name)
                 .containsExactly("Id", "photo");
-        assertThat(truncate.mapRows(row -> row.with("next", (Long) row.get("Id") + 1).without("ssn"))
+        assertThat(truncate.mapRows(row ->
+                                row.with("next", (Long) row.get("Id") + 1).without("ssn"))
                         .shape()
                         .columns())
                 .isEmpty();
@@ -67,6 +68,7 @@ class RowTest {
     void mappingKeepsWhetherForeignKeysWereOff() {
         Change change = Change.delete(Row.of(PEOPLE, 7L, null, null), TRANSACTION);
         assertThat(change.mapRows(row -> row).foreignKeysOff()).isFalse();
-        assertThat(change.withForeignKeysOff().mapRows(row -> row).foreignKeysOff()).isTrue();
+        assertThat(change.withForeignKeysOff().mapRows(row -> row).foreignKeysOff())
+                .isTrue();
     }
 }

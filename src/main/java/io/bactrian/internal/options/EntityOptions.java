@@ -110,8 +110,7 @@ public record EntityOptions(
         EXISTING
     }
 
-    static EntityOptions read(
-            OptionReader options, boolean ownTable, ExpressionCompiler compiler) {
+    static EntityOptions read(OptionReader options, boolean ownTable, ExpressionCompiler compiler) {
         Optional<String> given = options.text("table");
         String table = given.orElse(options.text(ENDPOINT_TABLE).orElse("${table}"));
         if (table.replace("${table}", "").replace("${schema}", "").contains("${")) {
@@ -121,7 +120,8 @@ public record EntityOptions(
         Function<String, Map<String, ColumnExpression>> expressions = family -> {
             Map<String, ColumnExpression> compiled = new LinkedHashMap<>();
             options.family(family)
-                    .forEach((column, text) -> compiled.put(column, new ColumnExpression(text, compiler.expression(text))));
+                    .forEach((column, text) ->
+                            compiled.put(column, new ColumnExpression(text, compiler.expression(text))));
             return compiled;
         };
         return new EntityOptions(
@@ -154,7 +154,8 @@ public record EntityOptions(
 
     /** The name of the table that an entity of this shape is written to. */
     public String tableFor(Shape shape) {
-        return table.replace("${schema}", mapping.names().spell(shape.schema())).replace("${table}", mapping.names().spell(shape.table()));
+        return table.replace("${schema}", mapping.names().spell(shape.schema()))
+                .replace("${table}", mapping.names().spell(shape.table()));
     }
 
     public boolean onlyLogsConflicts() {

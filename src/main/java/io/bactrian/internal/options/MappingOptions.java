@@ -111,7 +111,8 @@ public record MappingOptions(
      */
     public boolean mayLackRow(Change change) {
         Row old = change.before();
-        return where != null && (old == null || old.size() < old.shape().columns().size());
+        return where != null
+                && (old == null || old.size() < old.shape().columns().size());
     }
 
     /** Differs between two mappings that give other names or rows. Empty for the defaults. */

@@ -1,7 +1,6 @@
 package io.bactrian.internal.options;
-import io.bactrian.Column;
-import java.util.List;
 
+import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import java.time.Duration;
@@ -9,10 +8,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +46,7 @@ public record TargetOptions(
      *
      * @throws ConfigurationException for an unknown option or value, naming the nearest right one
      */
-    public static TargetOptions parse(
-            Map<String, String> given, ExpressionCompiler compiler) {
+    public static TargetOptions parse(Map<String, String> given, ExpressionCompiler compiler) {
         Map<String, String> shared = new LinkedHashMap<>();
         Map<String, Map<String, String>> own = new LinkedHashMap<>();
         given.forEach((name, value) -> {

@@ -85,7 +85,8 @@ public final class ChangeMapper {
                                 row -> nulls
                                         ? dates.nullInvalid(row, column -> nulled.accept(kept.entity(), column))
                                         : row),
-                        kept.transaction(), change.foreignKeysOff()));
+                        kept.transaction(),
+                        change.foreignKeysOff()));
     }
 
     private @Nullable Row row(@Nullable Row source, UnaryOperator<Row> mapValues) {

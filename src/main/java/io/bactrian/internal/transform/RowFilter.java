@@ -89,8 +89,12 @@ final class RowFilter {
         boolean kept = test(where, watched);
         String lacking = watched.lacking();
         if (lacking != null) {
-            throw new ConfigurationException(row.shape().indexOf(lacking) < 0 ? MappingOptions.lacksColumn(row.shape(), lacking) : "The option where reads the column " + lacking + " of "
-                    + row.shape().entity() + ", which the source did not send with a change." + LOG_WHOLE_ROWS);
+            throw new ConfigurationException(
+                    row.shape().indexOf(lacking) < 0
+                            ? MappingOptions.lacksColumn(row.shape(), lacking)
+                            : "The option where reads the column " + lacking + " of "
+                                    + row.shape().entity() + ", which the source did not send with a change."
+                                    + LOG_WHOLE_ROWS);
         }
         return kept;
     }

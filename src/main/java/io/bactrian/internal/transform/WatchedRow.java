@@ -30,21 +30,25 @@ public final class WatchedRow extends AbstractMap<String, Object> {
 
     @Override
     public @Nullable Object get(@Nullable Object column) {
-        return containsKey(column) ? row.get(column) : null;
+        watch(column);
+        return row.get(column);
     }
 
     @Override
     public boolean containsKey(@Nullable Object column) {
-        boolean sent = row.containsKey(column);
-        if (!sent && lacking == null) {
+        watch(column);
+        return row.containsKey(column);
+    }
+
+    private void watch(@Nullable Object column) {
+        if (lacking == null && !row.containsKey(column)) {
             lacking = String.valueOf(column);
         }
-        return sent;
     }
 
     @Override
     public Set<Entry<String, Object>> entrySet() {
-        row.shape().columns().forEach(column -> containsKey(column.name()));
+        row.shape().columns().forEach(column -> watch(column.name()));
         return row.entrySet();
     }
 

@@ -48,7 +48,9 @@ final class MappingStage {
     /** An entity's table as the source declared it last. */
     static Shape sourceShape(Entity entity) {
         String stored = entity.facts.get(SOURCE_SHAPE);
-        return stored == null ? entity.shape : PieceCodec.decodeShape(Base64.getDecoder().decode(stored));
+        return stored == null
+                ? entity.shape
+                : PieceCodec.decodeShape(Base64.getDecoder().decode(stored));
     }
 
     /** A source's table with the target's column names. If those clash it has no columns, and its first change stops it. */
@@ -74,7 +76,9 @@ final class MappingStage {
         if (!source.columns().isEmpty()) {
             entity.fact(
                     SOURCE_SHAPE,
-                    source.equals(entity.shape) ? null : Base64.getEncoder().encodeToString(PieceCodec.encodeShape(source)));
+                    source.equals(entity.shape)
+                            ? null
+                            : Base64.getEncoder().encodeToString(PieceCodec.encodeShape(source)));
         }
     }
 
@@ -130,7 +134,8 @@ final class MappingStage {
     void countInto(PendingState pending) {
         nulled.forEach((name, dates) -> {
             Entity entity = pending.edit(name);
-            entity.fact(NULLED_DATES, Long.toString(Long.parseLong(entity.facts.getOrDefault(NULLED_DATES, "0")) + dates));
+            entity.fact(
+                    NULLED_DATES, Long.toString(Long.parseLong(entity.facts.getOrDefault(NULLED_DATES, "0")) + dates));
         });
     }
 

@@ -1,13 +1,12 @@
 package io.bactrian.camel.internal.endpoints;
-import java.util.function.Predicate;
-import java.util.Map;
-import io.bactrian.internal.options.ExpressionCompiler;
-import io.bactrian.internal.Values;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.internal.Values;
 import io.bactrian.internal.options.ColumnExpression;
+import io.bactrian.internal.options.ExpressionCompiler;
 import java.time.Instant;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
@@ -39,7 +38,10 @@ public final class SimpleColumns implements ExpressionCompiler {
             exchange.getIn().setHeader("entity", change.entity());
             exchange.getIn().setHeader("operation", change.operation().name());
             exchange.getIn().setHeader("transactionId", change.transaction().id());
-            exchange.getIn().setHeader("committedAt", Instant.ofEpochMilli(change.transaction().committedAt()));
+            exchange.getIn()
+                    .setHeader(
+                            "committedAt",
+                            Instant.ofEpochMilli(change.transaction().committedAt()));
             return expression.evaluate(exchange, Object.class);
         };
     }
@@ -51,7 +53,8 @@ public final class SimpleColumns implements ExpressionCompiler {
             throw new ConfigurationException(unreadable(text, "it reads no column"));
         }
         try {
-            org.apache.camel.Predicate predicate = context.resolveLanguage("simple").createPredicate(text);
+            org.apache.camel.Predicate predicate =
+                    context.resolveLanguage("simple").createPredicate(text);
             predicate.init(context);
             return row -> predicate.matches(exchange(row));
         } catch (RuntimeException e) {

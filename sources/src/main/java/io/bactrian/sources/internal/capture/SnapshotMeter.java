@@ -80,11 +80,15 @@ final class SnapshotMeter {
             return String.format(Locale.ROOT, "%,d rows", copy.rows());
         }
         return String.format(Locale.ROOT, "%,d of about %,d rows (%d%%)", copy.rows(), copy.estimate(), copy.percent())
-                + (copy.secondsLeft().isEmpty() ? "" : ", " + time(copy.secondsLeft().getAsLong()) + " left");
+                + (copy.secondsLeft().isEmpty()
+                        ? ""
+                        : ", " + time(copy.secondsLeft().getAsLong()) + " left");
     }
 
     private static String time(long seconds) {
         long minutes = (seconds + 30) / 60;
-        return seconds < 90 ? seconds + " s" : minutes < 90 ? minutes + " min" : minutes / 60 + " h " + minutes % 60 + " min";
+        return seconds < 90
+                ? seconds + " s"
+                : minutes < 90 ? minutes + " min" : minutes / 60 + " h " + minutes % 60 + " min";
     }
 }
