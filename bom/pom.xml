@@ -37,6 +37,12 @@
       </dependency>
       <dependency>
         <groupId>io.bactrian</groupId>
+        <artifactId>bactrian-catalog</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.bactrian</groupId>
         <artifactId>bactrian-sources</artifactId>
         <version>${project.version}</version>
       </dependency>

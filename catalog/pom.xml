@@ -152,6 +152,23 @@
           </argLine>
         </configuration>
       </plugin>
+      <!-- The contract suites, for the authors of targets. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>contract</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/bactrian/catalog/contract/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The state's contract runs on the embedded database, beside the older H2 that Ignite needs. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -207,6 +207,13 @@
         </dependency>
         <dependency>
           <groupId>io.bactrian</groupId>
+          <artifactId>bactrian-catalog</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.bactrian</groupId>
           <artifactId>bactrian-karaf</artifactId>
           <version>${project.version}</version>
           <scope>test</scope>

@@ -11,6 +11,7 @@
 
   <modules>
     <module>sql-route</module>
+    <module>redis-target</module>
     <module>camel-main</module>
     <module>spring-boot</module>
     <module>quarkus</module>

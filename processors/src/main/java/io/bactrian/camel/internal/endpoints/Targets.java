@@ -1,12 +1,12 @@
 package io.bactrian.camel.internal.endpoints;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.JsonStoreProvider;
 import io.bactrian.catalog.internal.split.StateStores;
 import io.bactrian.internal.options.Spelling;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Target;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -114,9 +114,12 @@ public final class Targets {
 
     private static Optional<TargetFactory> factory(String scheme) {
         return FACTORIES.stream()
-                .filter(factory ->
-                        factory.schemes().contains(scheme) || factory.schemes().isEmpty())
-                .min(Comparator.comparing(factory -> factory.schemes().isEmpty()));
+                .filter(factory -> factory.schemes().contains(scheme))
+                .findFirst()
+                .or(() -> JsonStoreProvider.find(scheme).map(JsonStoreTargets::new))
+                .or(() -> FACTORIES.stream()
+                        .filter(factory -> factory.schemes().isEmpty())
+                        .findFirst());
     }
 
     private static StateStores state(CamelContext context, @Nullable String choice) {
