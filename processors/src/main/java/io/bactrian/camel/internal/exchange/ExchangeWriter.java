@@ -12,7 +12,6 @@ import io.bactrian.camel.internal.exchange.rows.ChangeMaker;
 import io.bactrian.camel.internal.exchange.rows.ExchangeSession;
 import io.bactrian.camel.internal.exchange.rows.RowDestination;
 import io.bactrian.camel.internal.exchange.rows.TargetTables;
-import io.bactrian.camel.internal.exchange.sql.StatementRows;
 import io.bactrian.catalog.internal.envelope.Destination;
 import io.bactrian.catalog.internal.envelope.Envelopes;
 import io.bactrian.catalog.internal.envelope.Event;
@@ -178,7 +177,10 @@ public final class ExchangeWriter {
             ChangeMaker intake = destination.intake(exchange, items, tables);
             List<Change> changes = changes(intake, tables);
             Bindings bindings = new Bindings(session, options);
-            changes.stream().map(Change::shape).distinct().forEach(shape -> fit(shape, tables, session, bindings));
+            changes.stream()
+                    .map(Change::shape)
+                    .distinct()
+                    .forEach(shape -> fit(shape, intake, tables, session, bindings));
             Hints hints = new Hints();
             while (true) {
                 skipped.clear();
@@ -225,7 +227,8 @@ public final class ExchangeWriter {
             return changes;
         }
 
-        private void fit(Shape shape, TargetTables tables, ExchangeWriteSession session, Bindings bindings) {
+        private void fit(
+                Shape shape, ChangeMaker intake, TargetTables tables, ExchangeWriteSession session, Bindings bindings) {
             tables.refuseNamesake(shape);
             if (bindings.table(shape).isEmpty()) {
                 bindings.unusable(shape).ifPresent(reason -> {
@@ -239,7 +242,7 @@ public final class ExchangeWriter {
                 });
                 if (!shape.columns().isEmpty() || !shape.key().isEmpty()) {
                     new SchemaEvolver(session, bindings, (level, entity, title, message) -> {})
-                            .fit(StatementRows.shown(shape), null);
+                            .fit(intake.columns(shape), null);
                 }
             } catch (UnfitException e) {
                 throw unfit(shape, e.getMessage());

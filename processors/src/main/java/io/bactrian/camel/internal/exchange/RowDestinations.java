@@ -17,13 +17,18 @@ import org.apache.camel.Endpoint;
 import org.apache.camel.component.jdbc.JdbcEndpoint;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the outlet that a stock endpoint stands for. Nothing is connected yet. */
+/** Finds the destination that a stock endpoint stands for. Nothing is connected yet. */
 public final class RowDestinations {
     private RowDestinations() {}
 
-    /** {@code dataSource} is given in place of a {@code jdbc:} endpoint's name. */
+    /**
+     * Opens the destination of one step.
+     *
+     * @param dataSource is given in place of a {@code jdbc:} endpoint's name
+     * @param namesTable whether the route names the table, so that no body is a statement
+     */
     public static RowDestination open(
-            TargetRequest request, @Nullable DataSource dataSource, @Nullable Endpoint upsert) {
+            TargetRequest request, @Nullable DataSource dataSource, boolean namesTable, @Nullable Endpoint upsert) {
         if (request.scheme().equals("mongodb")) {
             return new MongoDestination(request);
         } else if (!request.scheme().equals("sql") && !request.scheme().equals("jdbc")) {
@@ -44,8 +49,18 @@ public final class RowDestinations {
                 ? JdbcTargets.name(request)
                 : name(request.context(), endpoint.dataSource());
         boolean upsertsBySql = upsert != null && upsert.getEndpointUri().startsWith("sql:");
+        SqlDestination.Input input = request.scheme().equals("sql")
+                ? SqlDestination.Input.PARAMETERS
+                : dataSource == null && !namesTable
+                        ? SqlDestination.Input.STATEMENTS_OR_ROWS
+                        : SqlDestination.Input.ROWS;
         return new SqlDestination(
-                request, name, endpoint, upsert != null && upsertsBySql ? new CamelSql(upsert) : null, upsert != null);
+                request,
+                name,
+                input,
+                endpoint,
+                upsert != null && upsertsBySql ? new CamelSql(upsert) : null,
+                upsert != null);
     }
 
     private static String name(CamelContext context, DataSource dataSource) {

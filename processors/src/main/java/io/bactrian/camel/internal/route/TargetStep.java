@@ -89,7 +89,8 @@ public final class TargetStep {
         this.settings = settings;
         this.upsert =
                 settings.upsertUri == null ? null : StockEndpoints.resolve(context, "upsertUri", settings.upsertUri);
-        this.destination = RowDestinations.open(settings.request, settings.dataSource, upsert);
+        this.destination = RowDestinations.open(
+                settings.request, settings.dataSource, settings.options.containsKey("table"), upsert);
         this.options = new LinkedHashMap<>(destination.defaultOptions());
         options.putAll(settings.options);
         if (destination.wraps()) {

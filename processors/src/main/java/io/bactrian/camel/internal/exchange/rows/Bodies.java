@@ -93,6 +93,11 @@ public final class Bodies {
 
     private void add(List<@Nullable Object> items, @Nullable Object key, @Nullable Object body, boolean outer) {
         boolean json = body instanceof CharSequence || body instanceof byte[];
+        if (json && !startsWith(Objects.requireNonNull(body), "{[") && !envelopes.isJson(body)) {
+            throw new IllegalArgumentException(
+                    "The body is text, but not JSON, and text is never run as SQL here. Expected"
+                            + " a Map, a list of maps, such JSON, or Debezium's event. Unmarshal a CSV file first, with useMaps=true.");
+        }
         Object read = json || (body instanceof Map<?, ?> map && envelopes.isEnvelope(map))
                 ? envelopes.sort(key, Objects.requireNonNull(body))
                 : body;

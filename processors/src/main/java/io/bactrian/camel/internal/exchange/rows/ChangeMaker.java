@@ -1,6 +1,7 @@
 package io.bactrian.camel.internal.exchange.rows;
 
 import io.bactrian.Change;
+import io.bactrian.Shape;
 import io.bactrian.Transaction;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,11 @@ public interface ChangeMaker {
     /** A key or a row of the target's, with its values as the route knows them. */
     default Map<String, Object> present(Map<String, Object> row) {
         return row;
+    }
+
+    /** The part of a shape that the table must have columns for. */
+    default Shape columns(Shape shape) {
+        return shape;
     }
 
     default Change adapt(Change change) {

@@ -32,6 +32,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A SQL database, behind a {@code jdbc:} or a {@code sql:} endpoint. */
 public final class SqlDestination implements RowDestination {
+    /** What a message's body may be. */
+    public enum Input {
+        /** The values for the statement of a {@code sql:} endpoint. */
+        PARAMETERS,
+        /** Rows or change events. Text is JSON, and is never run. */
+        ROWS,
+        /** As {@link #ROWS}, and text that is not JSON is one insert statement. */
+        STATEMENTS_OR_ROWS
+    }
+
+    private final Input input;
     private final UserSql endpoint;
     private final boolean wraps;
     private final @Nullable UserSql upsert;
@@ -43,9 +54,15 @@ public final class SqlDestination implements RowDestination {
 
     /** {@code upsert} is the endpoint of {@code upsertUri}, if that is a {@code sql:} one. */
     public SqlDestination(
-            TargetRequest request, String name, UserSql endpoint, @Nullable UserSql upsert, boolean hasUpsertUri) {
+            TargetRequest request,
+            String name,
+            Input input,
+            UserSql endpoint,
+            @Nullable UserSql upsert,
+            boolean hasUpsertUri) {
         this.endpoint = endpoint;
-        this.wraps = request.scheme().equals("sql");
+        this.input = input;
+        this.wraps = input == Input.PARAMETERS;
         this.dataSource = RouteTransactions.bare(endpoint.dataSource());
         this.upsert =
                 upsert != null && RouteTransactions.bare(upsert.dataSource()).equals(dataSource) ? upsert : null;
@@ -72,7 +89,7 @@ public final class SqlDestination implements RowDestination {
 
         @Override
         public Session open() {
-            return relay((SqlSession) connector.open(), blank, StatementRows::fields);
+            return relay((SqlSession) connector.open(), wraps, blank, wraps ? StatementRows::fields : Change::row);
         }
 
         @Override
@@ -81,14 +98,15 @@ public final class SqlDestination implements RowDestination {
         }
     }
 
-    private StatementSession relay(SqlSession session, Exchange exchange, Function<Change, @Nullable Object> bodies) {
+    private StatementSession relay(
+            SqlSession session, boolean statements, Exchange exchange, Function<Change, @Nullable Object> bodies) {
         if (!session.transactional()) {
             session.close();
             throw new ConfigurationException("\"" + connector.name()
                     + "\" has no transactions, so a statement of yours could not be taken back."
                     + " Write to a table: bactrian:jdbc: with the option table, and no upsertUri.");
         }
-        return new StatementSession(session, endpoint, upsert, inserts, exchange, bodies);
+        return new StatementSession(session, statements ? endpoint : null, upsert, inserts, exchange, bodies);
     }
 
     @Override
@@ -135,15 +153,16 @@ public final class SqlDestination implements RowDestination {
             return endpoint.items(exchange, endpoint.body(exchange));
         }
         Object body = Bodies.loaded(exchange);
-        if (body instanceof byte[] && !Bodies.startsWith(body, "{[")) {
+        if (input == Input.STATEMENTS_OR_ROWS && body instanceof byte[] && !Bodies.startsWith(body, "{[")) {
             body = exchange.getContext().getTypeConverter().convertTo(String.class, exchange, body);
         }
         List<?> statements = endpoint.items(exchange, body);
         return areStatements(statements) ? statements : bodies.items(exchange, body);
     }
 
-    private static boolean areStatements(List<?> items) {
-        return !items.isEmpty()
+    private boolean areStatements(List<?> items) {
+        return input == Input.STATEMENTS_OR_ROWS
+                && !items.isEmpty()
                 && items.stream().allMatch(item -> item instanceof CharSequence && !Bodies.startsWith(item, "{["));
     }
 
@@ -165,7 +184,7 @@ public final class SqlDestination implements RowDestination {
         Runnable release = joined == null ? () -> {} : joined::release;
         try {
             SqlSession opened = connector.open(borrowed, asFound);
-            StatementSession relay = statements || upsert != null ? relay(opened, exchange, bodies) : null;
+            StatementSession relay = statements || upsert != null ? relay(opened, statements, exchange, bodies) : null;
             return new ExchangeSession(
                     relay != null ? relay : opened,
                     borrowed != null,

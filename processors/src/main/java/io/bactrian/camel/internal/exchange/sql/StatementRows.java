@@ -69,8 +69,9 @@ public final class StatementRows implements ChangeMaker {
         return row != null && row.containsKey(SQL);
     }
 
-    /** A shape without the columns that carry a call. */
-    public static Shape shown(Shape shape) {
+    /** Leaves out the columns that carry a call. */
+    @Override
+    public Shape columns(Shape shape) {
         int call = shape.indexOf(SQL);
         return call < 0
                 ? shape

@@ -39,17 +39,22 @@ final class StatementSession extends PassingSession<StatementSession.Answer> {
     }
 
     private final SqlSession session;
-    private final UserSql insert;
+    private final @Nullable UserSql insert;
     private final @Nullable UserSql upsert;
     private final Inserts inserts;
     private final Exchange exchange;
     private final Function<Change, @Nullable Object> bodies;
     private @Nullable Exception failure;
 
-    /** {@code bodies} gives what {@code upsert} gets for a change. The exchange lends its headers. */
+    /**
+     * The exchange lends its headers.
+     *
+     * @param insert null unless {@link StatementRows} made the rows: in any other row, a column named as a call's is data
+     * @param bodies gives what {@code upsert} gets for a change
+     */
     StatementSession(
             SqlSession session,
-            UserSql insert,
+            @Nullable UserSql insert,
             @Nullable UserSql upsert,
             Inserts inserts,
             Exchange exchange,
@@ -65,7 +70,8 @@ final class StatementSession extends PassingSession<StatementSession.Answer> {
 
     @Override
     public boolean load(RowBatch batch) {
-        boolean own = upsert == null && batch.origins().stream().noneMatch(StatementSession::carriesCall);
+        boolean own =
+                upsert == null && (insert == null || batch.origins().stream().noneMatch(StatementSession::carriesCall));
         return own ? session.load(batch) : write(batch);
     }
 
@@ -109,7 +115,9 @@ final class StatementSession extends PassingSession<StatementSession.Answer> {
             } catch (RuntimeException e) {
                 throw RefusalException.other("upsertUri failed: " + text(e), e, null);
             }
-        } else if (!carriesCall(origin)) {
+        }
+        UserSql endpoint = insert;
+        if (endpoint == null || !carriesCall(origin)) {
             return Optional.empty();
         }
         Call call = StatementRows.call(Objects.requireNonNull(origin.after()));
@@ -117,11 +125,11 @@ final class StatementSession extends PassingSession<StatementSession.Answer> {
             return inserts.read(call.sql()).stream()
                     .findFirst()
                     .flatMap(statement -> Updates.of(statement, origin, batch, session::quote))
-                    .map(update -> new Order(insert, update));
+                    .map(update -> new Order(endpoint, update));
         } else if (call.values().contains(Row.ABSENT)) {
             throw RefusalException.other("the source did not send a value that the statement needs", null, null);
         }
-        return Optional.of(new Order(insert, call));
+        return Optional.of(new Order(endpoint, call));
     }
 
     private Exchange copy() {
