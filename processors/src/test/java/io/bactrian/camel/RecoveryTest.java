@@ -199,14 +199,14 @@ class RecoveryTest extends PipelineTestSupport {
     @Test
     void whenNeededTakesANewSnapshotAfterALostSlotAndSaysSo() throws Exception {
         databases(TABLE);
-        source.execute("insert into t values (1)");
+        source.execute("insert into t values (1), (7)");
         start(FAIL, "snapshotMode=when_needed");
         restart(() -> {
             dropSlot();
-            source.execute("insert into t values (2)", "update t set v = 5");
+            source.execute("insert into t values (2)", "update t set v = 5", "delete from t where id = 7");
         });
         expectSame(SUM);
-        assertThat(said("Entity public.t is reloaded").get(0)).contains("is gone", "deleted meanwhile");
+        assertThat(said("Entity public.t is reloaded").get(0)).contains("is gone");
     }
 
     @Test

@@ -11,8 +11,12 @@ import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Image;
+import io.bactrian.internal.pipeline.entity.StoredBehaviours;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Reloads;
+import io.bactrian.internal.source.UndecodableException;
+import io.bactrian.internal.transform.ChangeMapper;
+import io.bactrian.internal.transform.TargetDates;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
@@ -44,6 +48,7 @@ public final class StaleRowSearch implements AutoCloseable {
     private final Session session;
     private final Bindings bindings;
     private final Scopes scopes;
+    private final ChangeMapper mapper;
     private final DigestTable present = new DigestTable();
     private final Set<String> withoutTable = new HashSet<>();
     private final Transaction removal;
@@ -56,7 +61,14 @@ public final class StaleRowSearch implements AutoCloseable {
         this.bindings = new Bindings(session, reloads.options());
         this.scopes = new Scopes(session);
         this.removal = new Transaction("stale rows", position, System.currentTimeMillis(), true);
-        feed.entities().forEach(bindings::introduce);
+        this.mapper = new ChangeMapper(reloads.options(), TargetDates.of(session.foresight()));
+        try {
+            feed.entities().forEach(bindings::introduce);
+            StoredBehaviours.teach(bindings, reloads.state(session));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     /**
@@ -82,11 +94,11 @@ public final class StaleRowSearch implements AutoCloseable {
         return binding;
     }
 
-    /** Takes rows of the snapshot, as they reach the target. */
+    /** Takes rows of the snapshot, as the route's steps leave them. */
     public void add(List<Change> rows) {
         Shape shape = null;
         Binding binding = null;
-        for (Change row : rows) {
+        for (Change row : mapped(rows)) {
             if (!row.shape().equals(shape)) {
                 shape = row.shape();
                 binding = binding(shape).orElse(null);
@@ -96,6 +108,14 @@ public final class StaleRowSearch implements AutoCloseable {
             } else if (row.after() != null) {
                 present.merge(scopes.of(binding).digest(binding.image(row.after())), 1, Math::max);
             }
+        }
+    }
+
+    private List<Change> mapped(List<Change> rows) {
+        try {
+            return mapper.map(rows);
+        } catch (ConfigurationException e) {
+            throw new UndecodableException(String.valueOf(e.getMessage()), e);
         }
     }
 
@@ -150,7 +170,7 @@ public final class StaleRowSearch implements AutoCloseable {
             withoutKept(binding, candidates, stale -> {
                 found[0] += stale.size();
                 if (removes) {
-                    feed.add(stale);
+                    reloads.remove(stale);
                 }
                 stale.stream()
                         .limit(EXAMPLES - examples.size())

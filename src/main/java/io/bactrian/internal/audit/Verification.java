@@ -8,6 +8,7 @@ import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Image;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.pipeline.entity.ForbiddenException;
+import io.bactrian.internal.pipeline.entity.StoredBehaviours;
 import io.bactrian.spi.Session;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,10 +36,11 @@ public final class Verification implements AutoCloseable {
     Verification(String pipeline, Session session, TargetOptions options, SourceReader source, Runnable pause) {
         Scopes.requireReadable(session);
         this.session = session;
-        this.source = source;
+        this.source = new MappedReader(source, options, session);
         this.bindings = new Bindings(session, options);
+        StoredBehaviours.teach(bindings, session.state(pipeline));
         this.scopes = new Scopes(session);
-        this.reasons = new DifferenceReasons(pipeline, session, options, bindings, scopes, source);
+        this.reasons = new DifferenceReasons(pipeline, session, options, bindings, scopes, this.source);
         this.comparison = new Comparison(session, bindings, scopes, notes, pause);
     }
 

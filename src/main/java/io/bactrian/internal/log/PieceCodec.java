@@ -36,7 +36,7 @@ public final class PieceCodec {
                 .number(transaction.snapshot() ? 1 : 0);
         List<Shape> shapes = new ArrayList<>();
         for (Change change : piece.changes()) {
-            out.number(OPERATIONS.indexOf(change.operation()));
+            out.number(OPERATIONS.indexOf(change.operation()) + (change.foreignKeysOff() ? OPERATIONS.size() : 0));
             write(out, change.shape(), shapes);
             write(out, change.before(), shapes);
             write(out, change.after(), shapes);
@@ -54,13 +54,14 @@ public final class PieceCodec {
         List<Shape> shapes = new ArrayList<>();
         List<Change> changes = new ArrayList<>();
         while (in.hasMore()) {
-            Operation operation = OPERATIONS.get(in.count());
+            int operation = in.count();
             changes.add(new Change(
                     readShape(in, in.count(), shapes),
-                    operation,
+                    OPERATIONS.get(operation % OPERATIONS.size()),
                     readRow(in, shapes),
                     readRow(in, shapes),
-                    transaction));
+                    transaction,
+                    operation >= OPERATIONS.size()));
         }
         return new Piece(sequence, transaction, changes);
     }

@@ -127,9 +127,9 @@ final class Runner implements Runnable {
                             context.name(),
                             entity.name(),
                             entity.strategy));
-            try (PipelineFeed opened = new PipelineFeed(leased, lanes, this::entered)) {
+            try (PipelineFeed opened = new PipelineFeed(leased, lanes, source.copies(), this::entered)) {
                 opened.recover();
-                opened.followRoute(source.copies());
+                opened.followRoute();
                 writer = opened;
                 while (running()) {
                     feed(opened);

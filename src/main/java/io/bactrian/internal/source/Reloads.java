@@ -1,9 +1,11 @@
 package io.bactrian.internal.source;
 
+import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
+import java.util.List;
 
 /** The part of a {@link Feed} that deals with stale rows: those that the target has, and a reload's snapshot lacks. */
 public interface Reloads {
@@ -36,7 +38,10 @@ public interface Reloads {
     /** The pipeline's state in such a session. */
     StateStore state(Session session);
 
-    /** Counts stale rows whose removal was added to the feed. It takes effect with the next commit. */
+    /** Adds the deletes of stale rows to the feed. They have the target's column names, and are not mapped again. */
+    void remove(List<Change> deletes);
+
+    /** Counts stale rows whose deletes were added. It takes effect with the next commit. */
     void removed(String entity, long rows);
 
     /** Ends an entity's reload with the next commit. */

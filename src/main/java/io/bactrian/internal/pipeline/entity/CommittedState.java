@@ -143,7 +143,8 @@ public final class CommittedState {
                 entity.blockingRecord > 0 ? entity.blockingRecord : null,
                 entity.verified,
                 verifying.contains(entity.name()),
-                entity.shape.key().isEmpty());
+                entity.shape.key().isEmpty(),
+                entity.nulledDates);
     }
 
     private static @Nullable String transientWarning(Entity entity) {

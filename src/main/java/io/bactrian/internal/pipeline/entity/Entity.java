@@ -72,6 +72,9 @@ public final class Entity {
     @Nullable
     public String stale;
 
+    /** How many dates {@code invalidDates} has made NULL. */
+    public long nulledDates;
+
     /** Why the automatic reload under way was started. */
     @Nullable
     public String mending;
@@ -195,6 +198,7 @@ public final class Entity {
         twin.mending = mending;
         twin.staleRowPlan = staleRowPlan;
         twin.removed = removed;
+        twin.nulledDates = nulledDates;
         twin.exclusive = exclusive;
         twin.deselected = deselected;
         twin.doubt = doubt;
@@ -229,6 +233,7 @@ public final class Entity {
         put.accept("mending", mending);
         put.accept("staleRowPlan", staleRowPlan);
         put.accept("removed", removed);
+        put.accept("nulledDates", nulledDates);
         put.accept("exclusive", exclusive);
         put.accept("deselected", deselected);
         put.accept("doubt", doubt);
@@ -242,6 +247,8 @@ public final class Entity {
         put.accept("copying", !copy.done());
         put.accept("reloading", copy.reload());
         put.accept("copied", copy.rows());
+        put.accept("copyEstimate", copy.estimate());
+        put.accept("copyMillis", copy.millis());
         for (Count count : Count.values()) {
             put.accept(count.name(), counts[count.ordinal()]);
         }
@@ -275,6 +282,7 @@ public final class Entity {
         entity.staleRowPlan =
                 text.apply("staleRowPlan").map(StaleRowPlan::valueOf).orElse(null);
         entity.removed = number.apply("removed");
+        entity.nulledDates = number.apply("nulledDates");
         entity.exclusive = text.apply("exclusive").isPresent();
         entity.deselected = text.apply("deselected").isPresent();
         entity.doubt = text.apply("doubt").orElse(null);
@@ -294,7 +302,9 @@ public final class Entity {
                 text.apply("copying").isEmpty(),
                 text.apply("cursor").orElse(""),
                 text.apply("reloading").isPresent(),
-                number.apply("copied"));
+                number.apply("copied"),
+                number.apply("copyEstimate"),
+                number.apply("copyMillis"));
         entity.counts = Arrays.stream(Count.values())
                 .mapToLong(count -> number.apply(count.name()))
                 .toArray();

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param warning why its table may differ from the source's though it runs, or why the strategy cannot take effect
  * @param blockingRecord the id of the exception record that it is stopped on
  * @param keyless whether the source's table has no key, so that a reload replaces all rows
+ * @param nulledDates how many dates {@code invalidDates} has made NULL
  * @param verifying whether a verify of it is waiting or under way
  */
 public record EntityStatus(
@@ -33,4 +34,5 @@ public record EntityStatus(
         @Nullable Long blockingRecord,
         @Nullable Verified verified,
         boolean verifying,
-        boolean keyless) {}
+        boolean keyless,
+        long nulledDates) {}

@@ -118,6 +118,7 @@ public final class SharedLeaseState {
         }
         edited.backlog += now.backlog - known.backlog;
         edited.backlogBytes += now.backlogBytes - known.backlogBytes;
+        edited.nulledDates += now.nulledDates - known.nulledDates;
         edited.hadTable |= now.hadTable;
         if (now.doubtedAt > edited.doubtedAt) {
             edited.doubt = now.doubt;

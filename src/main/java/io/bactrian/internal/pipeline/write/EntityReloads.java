@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline.write;
 
+import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.pipeline.entity.CommittedState;
@@ -14,6 +15,7 @@ import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -23,6 +25,7 @@ final class EntityReloads implements Reloads {
     private final CommittedState committed;
     private final TargetTurns turns;
     private final BooleanSupplier drain;
+    private final Consumer<List<Change>> spool;
     private final Consumer<Consumer<PendingState>> withNextCommit;
 
     /** {@code drain} writes a slice of the backlog, and tells whether there may be more. */
@@ -30,11 +33,13 @@ final class EntityReloads implements Reloads {
             LeasedState leased,
             TargetTurns turns,
             BooleanSupplier drain,
+            Consumer<List<Change>> spool,
             Consumer<Consumer<PendingState>> withNextCommit) {
         this.leased = leased;
         this.committed = leased.context.committed();
         this.turns = turns;
         this.drain = drain;
+        this.spool = spool;
         this.withNextCommit = withNextCommit;
     }
 
@@ -106,6 +111,11 @@ final class EntityReloads implements Reloads {
     @Override
     public StateStore state(Session session) {
         return session.state(leased.context.name());
+    }
+
+    @Override
+    public void remove(List<Change> deletes) {
+        spool.accept(deletes);
     }
 
     @Override

@@ -22,6 +22,7 @@ import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.Reloads;
 import io.bactrian.internal.source.Revisions;
 import io.bactrian.internal.source.SnapshotProgress;
+import io.bactrian.internal.transform.TargetDates;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.Table;
@@ -64,6 +65,8 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private final BacklogLimit backlogLimit;
     private final Consumer<Phase> phases;
     private final TargetTurns turns;
+    private final MappingStage mapping;
+    private final RouteChanges routeChanges;
     private final EntityReloads reloads;
     private final List<Consumer<PendingState>> addedEdits = new ArrayList<>();
     private Spool added;
@@ -74,8 +77,8 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private long lastRefresh = System.nanoTime();
     private long lastYield = System.nanoTime() - YIELD.toNanos();
 
-    /** {@code phases} hears each phase that the source reports. */
-    public PipelineFeed(LeasedState leased, Lanes lanes, Consumer<Phase> phases) {
+    /** {@code copies}: whether the source can copy a table again. {@code phases} hears each phase that the source reports. */
+    public PipelineFeed(LeasedState leased, Lanes lanes, boolean copies, Consumer<Phase> phases) {
         this.context = leased.context;
         this.committed = context.committed();
         this.leased = leased;
@@ -86,7 +89,14 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         this.backlogLimit = new BacklogLimit(context);
         this.phases = phases;
         this.turns = new TargetTurns(leased);
-        this.reloads = new EntityReloads(leased, turns, this::work, edit -> addedEdits.add(edit));
+        this.mapping = new MappingStage(
+                this,
+                context,
+                new TargetDates((kind, value) ->
+                        inTurn(() -> TargetDates.of(leased.session.foresight()).holds(kind, value))),
+                copies);
+        this.routeChanges = new RouteChanges(leased, mapping, copies);
+        this.reloads = new EntityReloads(leased, turns, this::work, this::spool, addedEdits::add);
         this.added = new Spool(context.limits().memory());
         this.sequence = committedSequence();
     }
@@ -142,9 +152,9 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         return leased.session.sink().isPresent();
     }
 
-    /** Reloads the entities that the route maps otherwise than it did. {@code copies}: whether the source can. */
-    public void followRoute(boolean copies) {
-        inTurn(() -> new RouteChanges(leased, copies).follow());
+    /** Reloads the entities that the route maps otherwise than it did. */
+    public void followRoute() {
+        inTurn(routeChanges::follow);
     }
 
     @Override
@@ -159,11 +169,20 @@ public final class PipelineFeed implements Feed, AutoCloseable {
 
     @Override
     public void declare(Collection<Shape> shapes, boolean copy) {
-        List<Shape> news = declarations.news(shapes);
+        List<Shape> news = shapes.stream().filter(mapping::isNews).toList();
+        declareMapped(
+                news.stream().map(mapping::shape).toList(),
+                copy,
+                pending -> news.forEach(shape -> mapping.noteSource(pending.edit(shape.entity()), shape)));
+    }
+
+    private void declareMapped(List<Shape> news, boolean copy, Consumer<PendingState> then) {
         if (!news.isEmpty()) {
             Set<String> empty = inTurn(() -> declarations.withEmptyTables(news));
-            edit(pending ->
-                    news.forEach(shape -> declarations.declare(pending, shape, copy, empty.contains(shape.entity()))));
+            edit(pending -> {
+                news.forEach(shape -> declarations.declare(pending, shape, copy, empty.contains(shape.entity())));
+                then.accept(pending);
+            });
         }
     }
 
@@ -255,9 +274,14 @@ public final class PipelineFeed implements Feed, AutoCloseable {
 
     @Override
     public void add(List<Change> given) {
-        List<Change> changes = given.size() > 1 && given.get(0).transaction().snapshot()
-                ? inTurn(() -> ParentsFirstOrder.parentsFirst(given, leased.bindings))
-                : given;
+        List<Change> changes = mapping.map(given);
+        spool(
+                changes.size() > 1 && changes.get(0).transaction().snapshot()
+                        ? inTurn(() -> ParentsFirstOrder.parentsFirst(changes, leased.bindings))
+                        : changes);
+    }
+
+    private void spool(List<Change> changes) {
         int from = 0;
         long weight = 0;
         for (int to = 1; to <= changes.size(); to++) {
@@ -284,6 +308,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         added.close();
         added = new Spool(context.limits().memory());
         addedEdits.clear();
+        mapping.discard();
         sequence = committedSequence();
         transaction = null;
     }
@@ -294,6 +319,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
             pending.checkpoint.put(LeasedState.POSITION, position);
             pending.checkpoint.put(LeasedState.SEQUENCE, Long.toString(sequence));
             addedEdits.forEach(edit -> edit.accept(pending));
+            mapping.countInto(pending);
             copies.forEach((name, copy) -> reloads.advance(pending, name, copy, sequence));
         });
     }
@@ -307,6 +333,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     public boolean advance(Map<String, String> from, Map<String, String> to) {
         return commit(pending -> {
             PartitionPositions.advance(pending.checkpoint, from, to);
+            mapping.countInto(pending);
             if (!leased.lease.shared()) {
                 pending.checkpoint.put(LeasedState.SEQUENCE, Long.toString(sequence));
             }
@@ -315,11 +342,14 @@ public final class PipelineFeed implements Feed, AutoCloseable {
 
     @Override
     public Collection<Shape> entities() {
-        return committed.entities.values().stream().map(entity -> entity.shape).toList();
+        return committed.entities.values().stream()
+                .map(MappingStage::sourceShape)
+                .toList();
     }
 
     @Override
-    public Optional<Table> table(Shape entity) {
+    public Optional<Table> table(Shape source) {
+        Shape entity = mapping.shape(source);
         return inTurn(() -> {
             if (leased.bindings.table(entity).isEmpty()) {
                 leased.bindings.refresh(entity);
@@ -330,7 +360,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     }
 
     private boolean commit(Consumer<PendingState> progress) {
-        declare(declarations.impliedBy(added.shapes().keySet()), false);
+        declareMapped(declarations.news(declarations.impliedBy(added.shapes().keySet())), false, pending -> {});
         backlogLimit.awaitRoom(this::work);
         boolean committed = inTurn(() -> {
             if (added.changes() == 0 || !outbox.isWanted()) {

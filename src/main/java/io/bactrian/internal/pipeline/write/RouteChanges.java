@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline.write;
 
+import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.MappingOptions;
 import io.bactrian.internal.pipeline.entity.Entity;
@@ -28,9 +29,11 @@ final class RouteChanges {
     private static final String TABLE_NAME = "route.tableName";
 
     private final LeasedState leased;
+    private final MappingStage stage;
     private final boolean copies;
 
-    RouteChanges(LeasedState leased, boolean copies) {
+    RouteChanges(LeasedState leased, MappingStage stage, boolean copies) {
+        this.stage = stage;
         this.leased = leased;
         this.copies = copies;
     }
@@ -90,6 +93,10 @@ final class RouteChanges {
         if (!changed.isEmpty()) {
             // The columns that it had before tell nothing of what the source has renamed or dropped.
             entity.written = null;
+            Shape source = MappingStage.sourceShape(entity);
+            Shape mapped = stage.shape(source);
+            entity.shape = mapped.columns().isEmpty() ? entity.shape : mapped;
+            stage.noteSource(entity, source);
             if (moves(entity)) {
                 entity.hadTable = false;
                 entity.exclusive = empty;

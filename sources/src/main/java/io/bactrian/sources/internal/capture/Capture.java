@@ -197,7 +197,7 @@ public final class Capture implements Source {
         try (Snapshot snapshot = database.begin()) {
             snapshot.remember(feed);
             feed.commit(snapshot.position(), Map.of());
-            new Copier(feed, steps, options, snapshot).copy(toCopy(feed, captured));
+            new Copier(feed, steps, options, snapshot, database, toCopy(feed, captured)).copy();
         }
     }
 
@@ -244,7 +244,7 @@ public final class Capture implements Source {
         try (Snapshot snapshot = database.snapshotOf(entities)) {
             snapshot.remember(feed);
             if (streamer.catchUp(snapshot)) {
-                new Copier(feed, steps, options, snapshot).copy(entities);
+                new Copier(feed, steps, options, snapshot, database, entities).copy();
             }
         }
     }

@@ -46,6 +46,8 @@ final class Copier {
     private final int batchSize;
     private final Snapshot snapshot;
     private final DebeziumOptions options;
+    private final List<String> entities;
+    private final SnapshotMeter meter;
 
     /** The entities of which the search has every row, parents first. */
     private final List<String> searched = new ArrayList<>();
@@ -54,7 +56,20 @@ final class Copier {
     private boolean progressed;
 
     /** The pipeline must be at the snapshot's position. */
-    Copier(Feed feed, RouteSteps steps, DebeziumOptions options, Snapshot snapshot) {
+    Copier(
+            Feed feed,
+            RouteSteps steps,
+            DebeziumOptions options,
+            Snapshot snapshot,
+            SourceDatabase database,
+            List<String> entities) {
+        this.entities = entities;
+        this.meter = new SnapshotMeter(
+                feed,
+                database,
+                entities.stream()
+                        .filter(entity -> !requireNonNull(feed.copy(entity)).done())
+                        .toList());
         this.feed = feed;
         this.steps = steps;
         this.batchSize = options.snapshotBatchSize();
@@ -62,7 +77,8 @@ final class Copier {
         this.options = options;
     }
 
-    void copy(List<String> entities) {
+    void copy() {
+        meter.begin(feed, snapshot.position());
         ExecutorService reader = Executors.newSingleThreadExecutor(work -> {
             Thread thread = new Thread(work, Thread.currentThread().getName() + "-snapshot");
             thread.setDaemon(true);
@@ -182,7 +198,8 @@ final class Copier {
             List<Change> arrived = RoutedChanges.pass(feed, steps, batch.changes);
             feed.add(arrived);
             int count = batch.changes.size();
-            copy[0] = batch.last ? copy[0].finished(count) : copy[0].advanced(batch.cursor, count);
+            copy[0] =
+                    meter.measure(entity, batch.last ? copy[0].finished(count) : copy[0].advanced(batch.cursor, count));
             if (batch.last || !keyless) {
                 feed.commit(snapshot.position(), Map.of(entity, copy[0]));
                 progressed = true;

@@ -49,7 +49,9 @@ final class UncopiedRowFilter {
             if (answers == null || change.operation() == Operation.TRUNCATE) {
                 kept.add(change);
             } else {
-                within(change, answers.next(), answers.next()).ifPresent(kept::add);
+                within(change, answers.next(), answers.next())
+                        .map(part -> change.foreignKeysOff() ? part.withForeignKeysOff() : part)
+                        .ifPresent(kept::add);
             }
         }
         return kept;
