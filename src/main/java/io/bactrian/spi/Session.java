@@ -137,6 +137,11 @@ public interface Session extends AutoCloseable {
         return false;
     }
 
+    /** Whether a write fails by itself if another writer has changed a row since this transaction found it. */
+    default boolean detectsLostUpdates() {
+        return false;
+    }
+
     /** Puts off the checks of deferrable constraints until {@link #checkDeferred} or the commit. */
     default void defer() {}
 

@@ -10,25 +10,27 @@ import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Image;
-import io.bactrian.internal.options.EntityOptions.ApplyMode;
-import io.bactrian.internal.order.Scheduler;
+import io.bactrian.internal.mapping.KeyEnd;
 import io.bactrian.spi.ExceptionRecord;
+import io.bactrian.spi.ForeignKey;
 import io.bactrian.spi.LoaderException;
 import io.bactrian.spi.RefusalException;
-import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.UniqueIndex;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +43,8 @@ import org.jspecify.annotations.Nullable;
 public final class Applier implements ChangeReceiver {
     private static final long CHUNK_BYTES = 12 << 20;
 
-    /** The resource that stands for whatever triggers touch. */
-    private static final Object TRIGGERS = new Object();
+    /** How often one step is looked up again while another writer keeps changing its row's version. */
+    private static final int RACES = 50;
 
     /** How much an attempt takes on trust. */
     private enum Mode {
@@ -63,11 +65,15 @@ public final class Applier implements ChangeReceiver {
     private final Hints hints;
     private final int chunkSize;
     private final Steps steps;
+    private final CascadeGuard guard;
+    private final DeferredChecks checks;
+    private final StatementWriter writer;
     private final OutcomeCounts tally = new OutcomeCounts();
     private final List<Step> chunk = new ArrayList<>();
     private final Set<String> contested = new HashSet<>();
     private final Map<RowWrite.Form, String> statements = new HashMap<>();
     private final IdentityHashMap<UniqueIndex, String> duplicateErrors = new IdentityHashMap<>();
+    private LongSummaryStatistics unchecked = new LongSummaryStatistics();
     private long weight;
     private long chunks;
     private boolean releasedUnforeseen;
@@ -80,15 +86,35 @@ public final class Applier implements ChangeReceiver {
         this.records = records;
         this.hints = hints;
         this.chunkSize = chunkSize;
-        this.steps = new Steps(bindings);
+        this.steps = new Steps(bindings, hints);
+        this.guard = new CascadeGuard(session.reactions());
+        this.checks = new DeferredChecks(session.reactions());
+        this.writer = new StatementWriter(session, guard);
+    }
+
+    /**
+     * Lets orphans pass that are to be expected while some tables are being copied: a child of such a table's rows, and such
+     * a table's row whose parent goes.
+     *
+     * @param tables their ids
+     */
+    public void tolerate(Set<String> tables) {
+        checks.tolerate(tables);
+    }
+
+    /** The foreign keys on which orphans have passed. The caller checks them once their tables are complete. */
+    public Set<ForeignKey> tolerated() {
+        return checks.tolerated();
     }
 
     @Override
     public void add(Change change, long sequence, Rules rules) {
         boolean truncating = change.operation() == Operation.TRUNCATE;
         if (!truncating && (chunk.size() >= chunkSize || weight > CHUNK_BYTES)) {
-            flush();
+            writeChunk();
+            checks.condense();
         }
+        unchecked.accept(sequence);
         chunk.add(steps.next(change, sequence, rules));
         weight += Piece.weight(change);
         if (truncating) {
@@ -114,6 +140,29 @@ public final class Applier implements ChangeReceiver {
 
     @Override
     public void flush() {
+        writeChunk();
+        List<Violation> violations = new ArrayList<>(checks.conclude());
+        violations.addAll(guard.conclude());
+        boolean several = unchecked.getMin() < unchecked.getMax();
+        unchecked = new LongSummaryStatistics();
+        if (violations.isEmpty()) {
+            return;
+        }
+        Violation stop = violations.stream()
+                .filter(violation ->
+                        !violation.certain() || !violation.step().rules().discard())
+                .min(Comparator.comparingLong(violation -> violation.step().number()))
+                .orElse(null);
+        if (stop != null) {
+            StepOutcome outcome = StepOutcome.error(stop.step(), null, stop.error());
+            throw outcome.stop(target, record(outcome, Instant.now())).provisional(several);
+        }
+        violations.forEach(violation -> hints.refused.put(violation.step().number(), violation.error()));
+        hints.failed.clear();
+        throw new ReplayException();
+    }
+
+    private void writeChunk() {
         if (chunk.isEmpty()) {
             return;
         }
@@ -128,6 +177,7 @@ public final class Applier implements ChangeReceiver {
         chunk.clear();
         weight = 0;
         chunks++;
+        checks.narrow();
     }
 
     @Override
@@ -161,17 +211,22 @@ public final class Applier implements ChangeReceiver {
             // Somebody else may have written the row between the look-up and the write.
             failure = attempt(at, at + 1, Mode.LOOK_UP, 1);
         }
+        for (int round = 2;
+                failure instanceof Failure.Missed && step.binding().version() >= 0 && round < RACES;
+                round++) {
+            failure = attempt(at, at + 1, Mode.LOOK_UP, round);
+        }
         if (failure instanceof Failure.Missed && step.table().triggers()) {
             failure = attempt(at, at + 1, Mode.UNCHECKED, 0);
         }
         if (failure == null) {
             return;
         }
-        StepOutcome verdict = new Diagnosis(session).of(step, failure);
-        if (verdict.stops() && !step.rules().discard()) {
-            throw verdict.stop(target, record(verdict, Instant.now()));
+        StepOutcome outcome = new Diagnosis(session).of(step, failure);
+        if (outcome.stops() && !step.rules().discard()) {
+            throw outcome.stop(target, record(outcome, Instant.now()));
         }
-        keep(List.of(verdict.stops() ? verdict.discarded() : verdict));
+        keep(List.of(outcome.stops() ? outcome.discarded() : outcome));
     }
 
     /** Plans and writes some steps, wholly or not at all. Returns why not. */
@@ -184,26 +239,29 @@ public final class Applier implements ChangeReceiver {
         if (session.savepoints()) {
             session.savepoint();
         }
-        Planner planner;
+        Planner planner = null;
         try {
             planner = plan(chunk.subList(from, to), mode);
-            write(planner.ops(), mode != Mode.UNCHECKED, to - from > 1);
+            writer.write(planner, mode != Mode.UNCHECKED, to - from > 1 && hints.loaderFailure == null);
         } catch (Failure.Signal signal) {
-            if (signal.failure instanceof Failure.Missed || signal.failure instanceof Failure.Refused) {
+            guard.end(false);
+            if (planner != null || signal.failure instanceof Failure.Refused) {
                 hints.failed.put(attempt, signal.failure);
                 takeBack();
                 hints.failed.remove(attempt);
             }
             return signal.failure;
         } catch (LoaderException e) {
+            guard.end(false);
             hints.loaderFailure = String.valueOf(e.getMessage());
             takeBack();
             return attempt(from, to, mode, round);
         }
-        planner.countInto(tally);
+        guard.end(true);
+        planner.ops().forEach(checks::note);
         contested.addAll(planner.contested());
         releasedUnforeseen |= planner.releasesUnforeseen();
-        keep(planner.verdicts());
+        keep(planner.conclude(tally));
         return null;
     }
 
@@ -215,22 +273,23 @@ public final class Applier implements ChangeReceiver {
     }
 
     private Planner plan(List<Step> range, Mode mode) {
-        Map<Binding, List<Step>> toSurvey = new LinkedHashMap<>();
+        Map<Binding, List<Step>> byBinding = new LinkedHashMap<>();
         Set<String> tables = new HashSet<>();
         range.stream()
                 .filter(step -> mode != Mode.ASSUME || mustLookUp(step))
                 .forEach(step -> tables.add(step.table().id()));
         range.stream()
                 .filter(step -> tables.contains(step.table().id()))
-                .forEach(step -> toSurvey.computeIfAbsent(step.binding(), unused -> new ArrayList<>())
+                .forEach(step -> byBinding
+                        .computeIfAbsent(step.binding(), unused -> new ArrayList<>())
                         .add(step));
         LookedUpRows lookedUp = new LookedUpRows(session);
         try {
-            toSurvey.forEach((binding, own) -> lookedUp.add(binding, own, range.size() == 1, records));
+            byBinding.forEach((binding, own) -> lookedUp.add(binding, own, range.size() == 1, records));
         } catch (RefusalException refusal) {
             throw new Failure.Signal(new Failure.Refused(null, refusal));
         }
-        Planner planner = new Planner(lookedUp, mode != Mode.ROW_MISSING);
+        Planner planner = new Planner(lookedUp, new Versions(session), mode != Mode.ROW_MISSING);
         range.forEach(planner::plan);
         return planner;
     }
@@ -243,6 +302,7 @@ public final class Applier implements ChangeReceiver {
         boolean needsOldValues =
                 step.before() != null && !binding.constraints().uniques().isEmpty();
         return needsOldValues
+                || (step.before() != null && (binding.version() >= 0 || (step.suspended() && hidesReferences(step))))
                 || !binding.key().exact()
                 || (key != null && key.deferrable())
                 || NetChanges.applies(binding)
@@ -251,76 +311,51 @@ public final class Applier implements ChangeReceiver {
                 || hints.contested.contains(step.entity());
     }
 
-    private void write(List<RowWrite> ops, boolean checked, boolean mayLoad) {
-        Scheduler<RowWrite.Form, RowWrite> scheduler = new Scheduler<>();
-        for (RowWrite op : NetChanges.of(ops)) {
-            scheduler.add(op.form(), keepsOrder(op.form()), op, footprint -> {
-                op.binding().constraints().touch(footprint, op.before(), op.after());
-                if (op.binding().table().triggers()) {
-                    footprint.claim(TRIGGERS);
-                }
-            });
-        }
-        for (Scheduler.Group<RowWrite.Form, RowWrite> group : scheduler.groups()) {
-            RowWrite first = group.items().get(0);
-            boolean inserts = group.kind().operation() == Operation.INSERT;
-            RowBatch batch = RowWrite.batch(group.items(), !inserts && (group.ordered() || keepsOrder(group.kind())));
-            boolean loads = mayLoad
-                    && !batch.ordered()
-                    && first.binding().options().applyMode() == ApplyMode.BULK
-                    && hints.loaderFailure == null;
-            try {
-                if (!(loads ? session.load(batch) : session.write(batch))
-                        && checked
-                        && group.kind().mustMatch()) {
-                    throw new Failure.Signal(new Failure.Missed(first));
-                }
-            } catch (RefusalException refusal) {
-                throw new Failure.Signal(new Failure.Refused(first, refusal));
-            }
-        }
+    /** Whether the key alone does not tell which references a step makes or takes away. */
+    private static boolean hidesReferences(Step step) {
+        Binding binding = step.binding();
+        Predicate<KeyEnd> hidden = end -> !end.columns().within(binding.key());
+        return binding.constraints().referrers().stream().anyMatch(hidden)
+                || (step.after() != null
+                        && binding.constraints().references().stream().anyMatch(hidden));
     }
 
-    private static boolean keepsOrder(RowWrite.Form form) {
-        return form.operation() == Operation.INSERT || form.match() != RowBatch.Match.KEY;
-    }
-
-    private void keep(List<StepOutcome> verdicts) {
-        if (!verdicts.isEmpty()) {
+    private void keep(List<StepOutcome> outcomes) {
+        if (!outcomes.isEmpty()) {
             Instant now = Instant.now();
-            List<ExceptionRecord> kept = new ArrayList<>(verdicts.size());
-            for (StepOutcome verdict : verdicts) {
-                kept.add(record(verdict, now));
+            List<ExceptionRecord> kept = new ArrayList<>(outcomes.size());
+            for (StepOutcome outcome : outcomes) {
+                kept.add(record(outcome, now));
             }
             records.add(kept);
-            verdicts.forEach(tally::note);
+            outcomes.forEach(tally::note);
             tally.approximate = session.mayMeetOwnRows();
         }
     }
 
-    private ExceptionRecord record(StepOutcome verdict, Instant now) {
-        Step step = verdict.step();
+    private ExceptionRecord record(StepOutcome outcome, Instant now) {
+        Step step = outcome.step();
         Table table = step.table();
-        RowWrite op = verdict.op();
+        RowWrite op = outcome.op();
         Transaction transaction = step.change().transaction();
         Image incoming = step.change().after() == null ? null : step.after();
         return new ExceptionRecord(
                 Ids.next(),
                 step.entity(),
                 now,
-                verdict.kind(),
-                verdict.resolution(),
+                outcome.kind(),
+                outcome.resolution(),
                 step.key(),
                 incoming == null ? null : incoming.toMap(table),
-                verdict.existing() == null ? null : verdict.existing().toMap(table),
+                outcome.existing() == null ? null : outcome.existing().toMap(table),
                 op == null
                         ? ""
                         : statements.computeIfAbsent(
                                 op.form(), unused -> session.statement(RowWrite.batch(List.of(op), true))),
-                verdict.error() != null
-                        ? verdict.error()
+                outcome.error() != null
+                        ? outcome.error()
                         : duplicateErrors.computeIfAbsent(
-                                requireNonNull(verdict.index()), index -> session.duplicateError(table, index)),
+                                requireNonNull(outcome.index()), index -> session.duplicateError(table, index)),
                 transaction.id(),
                 transaction.position());
     }

@@ -13,7 +13,7 @@ public interface ChangeReceiver {
      */
     void add(Change change, long sequence, Rules rules);
 
-    /** Writes all that was added. Throws as {@link #add} does. */
+    /** Writes and checks all that was added, which ends with a whole transaction. Throws as {@link #add} does. */
     void flush();
 
     OutcomeCounts tally();

@@ -23,7 +23,7 @@ final class Diagnosis {
 
     StepOutcome of(Step step, Failure failure) {
         if (failure instanceof Failure.Halted halted) {
-            return halted.verdict();
+            return halted.outcome();
         } else if (failure instanceof Failure.Missed missed) {
             return StepOutcome.error(
                     step,

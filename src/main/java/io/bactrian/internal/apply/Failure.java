@@ -9,7 +9,7 @@ sealed interface Failure {
     record Unsure() implements Failure {}
 
     /** The strategy says to stop. */
-    record Halted(StepOutcome verdict) implements Failure {}
+    record Halted(StepOutcome outcome) implements Failure {}
 
     /** An update or delete found no row where the plan expected one. */
     record Missed(RowWrite op) implements Failure {}

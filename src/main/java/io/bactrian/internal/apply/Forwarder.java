@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hands changes to a target that is only written to. No duplicate can arise there, but a refusal stops its entity. */
@@ -63,7 +64,10 @@ public final class Forwarder implements ChangeReceiver {
         Address address = addresses.computeIfAbsent(change.shape(), this::address);
         int index = indexes.computeIfAbsent(change.entity(), unused -> new int[1])[0]++;
         if (change.operation() == Operation.TRUNCATE && address.options.onTruncate() == OnTruncate.SKIP) {
-            drop(delivery(change, address, index), Resolution.SKIPPED, truncated(OnTruncate.SKIP));
+            drop(
+                    delivery(change, address, index),
+                    Resolution.SKIPPED,
+                    TruncateRules.declined(address.options).orElseThrow());
             return;
         } else if (rules.discard()) {
             flush(); // so that the next refusal is this change's
@@ -184,28 +188,15 @@ public final class Forwarder implements ChangeReceiver {
     }
 
     private void checkTruncate(Shape shape, EntityOptions options) {
-        if (options.onTruncate() == OnTruncate.FAIL) {
-            throw RefusalException.other(truncated(OnTruncate.FAIL), null, null);
-        } else if (options.softDeletes()) {
-            throw RefusalException.other(
-                    "the source table was truncated, and this target's rows cannot all be marked as onDelete asks",
-                    null,
-                    null);
+        Optional<String> obstacle = TruncateRules.declined(options)
+                .or(() -> options.softDeletes()
+                        ? Optional.of(
+                                "the source table was truncated, and this target's rows cannot all be marked as onDelete asks")
+                        : Optional.empty())
+                .or(() -> sink.removesRows() ? TruncateRules.endangers(shape, bindings) : Optional.empty());
+        if (obstacle.isPresent()) {
+            throw RefusalException.other(obstacle.get(), null, null);
         }
-        for (Shape other : sink.removesRows() ? bindings.sharing(shape) : List.<Shape>of()) {
-            if (options.constants().isEmpty()
-                    || bindings.options(other).constants().equals(options.constants())) {
-                throw RefusalException.other(
-                        "it shares " + options.tableFor(shape) + " with " + other.entity()
-                                + ", and no constant tells their rows apart",
-                        null,
-                        null);
-            }
-        }
-    }
-
-    private static String truncated(OnTruncate choice) {
-        return "the source table was truncated, and onTruncate is " + choice;
     }
 
     private void refused(Delivery delivery, String error, Rules rules) {

@@ -26,11 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the target held when it was asked, for the keys of some steps: a few look-ups for each entity, however many
- * rows there are. An entity that was not surveyed is planned on assumptions.
+ * rows there are. An entity that was not looked up is planned on assumptions.
  */
 final class LookedUpRows {
+    /** Rows that hold more than this are read for fewer steps at a time. */
+    private static final long MOST_BYTES = 12 << 20;
+
     private final Session session;
-    private final Set<Binding> surveyed = new HashSet<>();
+    private final Set<Binding> covered = new HashSet<>();
     private final Map<Key, Image> rows = new HashMap<>();
     private final Set<Key> skipped = new HashSet<>();
 
@@ -40,7 +43,7 @@ final class LookedUpRows {
 
     /** Looks up the keys of one binding's steps. {@code wholeRows}: also where no strategy is expected to need them. */
     void add(Binding binding, List<Step> steps, boolean wholeRows, Records records) {
-        surveyed.add(binding);
+        covered.add(binding);
         Map<Key, Image> sought = new LinkedHashMap<>();
         Map<Key, Image> arriving = new LinkedHashMap<>();
         boolean needsOccupants =
@@ -99,6 +102,9 @@ final class LookedUpRows {
         int[] select = (whole ? IntStream.range(0, table.columns().size()) : binding.constrained().stream()).toArray();
         List<Object[]> keys =
                 sought.values().stream().map(row -> row.values(by.positions())).toList();
+        if (whole && keys.size() > 1 && session.size(table, by.list(), keys) > MOST_BYTES) {
+            throw new Failure.Signal(new Failure.Unsure());
+        }
         Iterator<@Nullable Object @Nullable []> found = session.find(
                         table,
                         by.list(),
@@ -148,7 +154,7 @@ final class LookedUpRows {
     }
 
     boolean covers(Binding binding) {
-        return surveyed.contains(binding);
+        return covered.contains(binding);
     }
 
     /** The row that had this key, or this value of a unique index. */

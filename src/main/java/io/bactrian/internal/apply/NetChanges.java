@@ -31,6 +31,9 @@ final class NetChanges {
         @Nullable
         Image row;
 
+        @Nullable
+        Step step;
+
         boolean whole;
         boolean deleted;
 
@@ -53,7 +56,8 @@ final class NetChanges {
     }
 
     static boolean applies(Binding binding) {
-        return binding.options().applyMode() == ApplyMode.BATCH_OPTIMIZED;
+        // A merged write could not tell whether another writer has changed the version meanwhile.
+        return binding.options().applyMode() == ApplyMode.BATCH_OPTIMIZED && binding.version() < 0;
     }
 
     private void add(RowWrite op) {
@@ -65,6 +69,7 @@ final class NetChanges {
         if (!applies(binding)
                 || key == null
                 || moves
+                || op.idle()
                 || op.form().match() != RowBatch.Match.KEY
                 || !op.form().reset().isEmpty()) {
             if (pending.keySet().stream()
@@ -80,6 +85,7 @@ final class NetChanges {
             result.add(op);
             return;
         }
+        net.step = op.step();
         net.deleted |= op.after() == null;
         net.whole = op.after() != null && (net.whole || op.whole());
         net.row = net.row == null || op.after() == null ? op.after() : net.row.merge(op.after());
@@ -108,13 +114,15 @@ final class NetChanges {
                         && options.insertConflictStrategy() == InsertConflictStrategy.UPSERT
                         && options.updateMissingStrategy() == UpdateMissing.INSERT);
         if (net.original != null && anew) {
-            result.add(RowWrite.delete(net.binding, net.original));
+            result.add(RowWrite.delete(net.binding, net.original).of(net.step));
         }
         if (net.row != null) {
-            result.add(
-                    net.original == null || anew
-                            ? RowWrite.insert(net.binding, net.row)
-                            : RowWrite.update(net.binding, net.original, net.row, net.whole, false));
+            RowWrite write = net.original == null || anew
+                    ? RowWrite.insert(net.binding, net.row)
+                    : RowWrite.update(net.binding, net.original, net.row, net.whole, false);
+            if (!write.idle()) {
+                result.add(write.of(net.step));
+            }
         }
     }
 }

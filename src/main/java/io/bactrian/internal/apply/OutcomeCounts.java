@@ -44,21 +44,21 @@ public final class OutcomeCounts {
         counts.computeIfAbsent(entity, unused -> new long[Count.values().length])[count.ordinal()]++;
     }
 
-    void note(StepOutcome verdict) {
-        Step step = verdict.step();
-        count(step.entity(), verdict.count());
-        if (verdict.count() == Count.OVERWRITTEN) {
+    void note(StepOutcome outcome) {
+        Step step = outcome.step();
+        count(step.entity(), outcome.count());
+        if (outcome.count() == Count.OVERWRITTEN) {
             return;
         }
-        Listing listing = (verdict.count() == Count.SKIPPED
+        Listing listing = (outcome.count() == Count.SKIPPED
                         ? duplicates
-                        : verdict.count() == Count.MISSING ? missing : dropped)
+                        : outcome.count() == Count.MISSING ? missing : dropped)
                 .computeIfAbsent(step.entity(), unused -> new Listing());
         if (listing.total++ < LISTED) {
             listing.rows.add("[#" + step.index() + " transactionId="
                     + step.change().transaction().id() + " keys=" + Values.show(step.key())
-                    + (verdict.secondary()
-                            ? " index=" + requireNonNull(verdict.index()).name()
+                    + (outcome.secondary()
+                            ? " index=" + requireNonNull(outcome.index()).name()
                             : "") + "]");
         }
     }

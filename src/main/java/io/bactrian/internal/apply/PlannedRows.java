@@ -10,23 +10,23 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The target as it will be once the steps planned so far are written: a survey, and what has happened since. */
+/** The target as it will be once the steps planned so far are written: the look-up, and what has happened since. */
 final class PlannedRows {
     private final LookedUpRows lookedUp;
     private final Map<Key, Optional<Image>> written = new HashMap<>();
     private final Set<Key> skipped = new HashSet<>();
 
-    /** Tables in which any row may have changed since the survey, by a cascade or a truncate. */
+    /** Tables in which any row may have changed since the look-up, by a cascade or a truncate. */
     private final Set<String> shaken = new HashSet<>();
 
-    /** Tables in which some row has changed or gone since the survey. */
+    /** Tables in which some row has changed or gone since the look-up. */
     private final Set<String> altered = new HashSet<>();
 
     PlannedRows(LookedUpRows lookedUp) {
         this.lookedUp = lookedUp;
     }
 
-    /** What is known of the row with this key; null if there is none. Without a survey, it is {@code assumed}. */
+    /** What is known of the row with this key; null if there is none. Without a look-up, it is {@code assumed}. */
     @Nullable
     Image row(Binding binding, @Nullable Key key, @Nullable Image assumed) {
         Optional<Image> planned = written.get(key);
@@ -41,14 +41,24 @@ final class PlannedRows {
      * target refuses it or finds no row. A decision not to write, and a record of the target's row, have no such check.
      */
     void requireCertain(Binding binding, @Nullable Key key) {
-        if (!lookedUp.covers(binding)
-                || shaken.contains(binding.table().id())
-                || written.getOrDefault(key, Optional.empty()).isPresent()) {
+        requireLookUp(binding);
+        if (wasWritten(key)) {
             throw new Failure.Signal(new Failure.Unsure());
         }
     }
 
-    /** The row that certainly holds this value of a unique index, if the survey tells. */
+    /** As {@link #requireCertain}, but a row that this plan writes may exist with values that only the target knows. */
+    void requireLookUp(Binding binding) {
+        if (!lookedUp.covers(binding) || shaken.contains(binding.table().id())) {
+            throw new Failure.Signal(new Failure.Unsure());
+        }
+    }
+
+    boolean wasWritten(@Nullable Key key) {
+        return written.getOrDefault(key, Optional.empty()).isPresent();
+    }
+
+    /** The row that certainly holds this value of a unique index, if the look-up tells. */
     @Nullable
     Image holder(Binding binding, @Nullable Key value) {
         String table = binding.table().id();
@@ -72,7 +82,9 @@ final class PlannedRows {
         Key old = binding.key().key(before);
         if (before != null) {
             altered.add(binding.table().id());
-            shaken.addAll(binding.constraints().cascades(before, after));
+            if (!op.form().suspended()) {
+                shaken.addAll(binding.constraints().cascades(before, after));
+            }
             if (old != null) {
                 written.put(old, Optional.empty());
             } else {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Operation;
 import io.bactrian.internal.Values;
+import io.bactrian.internal.apply.CascadeEchoes.Match;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Constraints;
 import io.bactrian.internal.mapping.Image;
@@ -17,8 +18,11 @@ import io.bactrian.spi.ExceptionRecord.Kind;
 import io.bactrian.spi.ExceptionRecord.Resolution;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,10 +33,21 @@ import org.jspecify.annotations.Nullable;
  * without touching the target. Where it must stop, or cannot be sure, it throws a {@link Failure.Signal}.
  */
 final class Planner {
+    /** An outcome whose record shows the target's row as {@code read} will find it, if that is not known yet. */
+    private record Pending(StepOutcome outcome, @Nullable RowWrite read) {}
+
+    private static final String OLDER = "the target's row wins by versionColumn";
+
     private final PlannedRows planned;
+    private final Versions versions;
     private final boolean assumeRows;
     private final List<RowWrite> ops = new ArrayList<>();
-    private final List<StepOutcome> verdicts = new ArrayList<>();
+    private final List<Pending> outcomes = new ArrayList<>();
+
+    /** The reads that no write of their key has followed so far. */
+    private final Map<Key, RowWrite> currentReads = new HashMap<>();
+
+    private final IdentityHashMap<RowWrite, Image> read = new IdentityHashMap<>();
     private final List<Step> counted = new ArrayList<>();
     private final List<Count> counts = new ArrayList<>();
     private final Set<String> contested = new HashSet<>();
@@ -40,7 +55,8 @@ final class Planner {
     private boolean releasesUnforeseen;
 
     /** {@code assumeRows}: whether a row that cannot be looked up, for lack of a key, is taken to exist. */
-    Planner(LookedUpRows lookedUp, boolean assumeRows) {
+    Planner(LookedUpRows lookedUp, Versions versions, boolean assumeRows) {
+        this.versions = versions;
         this.planned = new PlannedRows(lookedUp);
         this.assumeRows = assumeRows;
     }
@@ -94,20 +110,76 @@ final class Planner {
         if (step.cascaded() && !Objects.equals(step.oldKey(), step.newKey())) {
             planned.requireCertain(binding, step.newKey());
         }
-        if (row == null && occupant != null && step.cascaded()) {
+        if (binding.key().isEmpty() && (step.echo() == Match.AMBIGUOUS || (row == null && mayBeEcho(step)))) {
+            decide(StepOutcome.error(
+                    step,
+                    update,
+                    "the target's own cascade has changed rows of this table, which has no key to tell them apart"
+                            + binding.reactions().hint()));
+        } else if (occupant != null && step.cascaded() && (row == null || step.echo() != Match.NONE)) {
             write(step, RowWrite.update(binding, occupant, after, step.complete(), false), Count.UPDATED);
         } else if (row == null) {
             updateMissing(step, update);
+        } else if (loses(step, update, row, step.oldKey())) {
+            return;
         } else if (occupant != null) {
             conflict(step, update, occupant, row);
         } else {
-            write(step, update, Count.UPDATED);
+            write(step, unlessOvertaken(update), Count.UPDATED);
         }
+    }
+
+    /** Whether an update changes a reference after a cascade, which may have changed it already. */
+    private static boolean mayBeEcho(Step step) {
+        return step.cascaded()
+                && (step.echo() != Match.NONE
+                        || step.binding().constraints().references().stream()
+                                .anyMatch(end -> end.isWithdrawn(step.before(), step.after())));
+    }
+
+    /** Records the change instead, if {@code versionColumn} says that the target's row stays. */
+    private boolean loses(Step step, RowWrite attempted, Image row, @Nullable Key key) {
+        Binding binding = step.binding();
+        if (binding.version() < 0) {
+            return false;
+        }
+        planned.requireLookUp(binding);
+        if (!row.knows(binding.version())) {
+            throw new Failure.Signal(new Failure.Unsure());
+        } else if (!versions.loses(binding, requireNonNull(step.after()), row)) {
+            return false;
+        }
+        StepOutcome outcome = new StepOutcome(
+                step, StepOutcome.duplicateKind(step), Resolution.SKIPPED, Count.SKIPPED, attempted, row, null, OLDER);
+        outcomes.add(new Pending(outcome, read(binding, row, key)));
+        return true;
+    }
+
+    /** An update that finds no row if another writer has changed the version since it was looked up. */
+    private RowWrite unlessOvertaken(RowWrite update) {
+        int version = update.binding().version();
+        return version < 0 || update.idle() || versions.session().detectsLostUpdates()
+                ? update
+                : update.provided(version);
+    }
+
+    /** Has a row read at this point of the plan. Reads of many keys share a query, as writes share a statement. */
+    private RowWrite read(Binding binding, Image row, @Nullable Key key) {
+        return currentReads.computeIfAbsent(requireNonNull(key), unused -> {
+            RowWrite op = RowWrite.read(binding, row);
+            ops.add(op);
+            return op;
+        });
+    }
+
+    void wasRead(RowWrite op, Image row) {
+        read.put(op, row);
     }
 
     private void updateMissing(Step step, RowWrite update) {
         contested.add(step.entity());
-        UpdateMissing strategy = step.rules().updateMissing();
+        boolean entering = step.binding().options().mapping().mayLackRow(step.change());
+        UpdateMissing strategy = entering ? UpdateMissing.INSERT : step.rules().updateMissing();
         if (strategy == UpdateMissing.INSERT && step.complete() && !step.hidesKeyChange()) {
             insert(step);
             return;
@@ -130,7 +202,10 @@ final class Planner {
                     step,
                     update,
                     "the row is missing, and the update cannot become an insert, since the source did not send "
-                            + lacking + ". Restore the row, or reload the entity"));
+                            + lacking + ". Restore the row, or reload the entity"
+                            + (entering
+                                    ? ". So that a row can enter the where filter, have the source log whole rows (on PostgreSQL, REPLICA IDENTITY FULL)"
+                                    : "")));
         }
         decide(new StepOutcome(
                 step,
@@ -149,52 +224,60 @@ final class Planner {
         EntityOptions options = binding.options();
         InsertConflictStrategy strategy = step.rules().insertConflict();
         contested.add(step.entity());
-        if (strategy != InsertConflictStrategy.UPSERT
-                || options.recordOverwrites()
-                || options.softDeletes()
-                || step.rules().sparesSkipped()
-                || moving != null) {
+        if (strategy == InsertConflictStrategy.FAIL || options.softDeletes() || moving != null) {
             planned.requireCertain(binding, step.newKey());
+        } else if (strategy == InsertConflictStrategy.SKIP
+                || options.recordOverwrites()
+                || step.rules().sparesSkipped()) {
+            planned.requireLookUp(binding);
         }
-        if (binding.softDeletes().marks(occupant)) {
+        boolean versioned = binding.version() >= 0 && strategy == InsertConflictStrategy.UPSERT;
+        if (versioned && loses(step, attempted, occupant, step.newKey())) {
+            return;
+        } else if (binding.softDeletes().marks(occupant)) {
             overwrite(step, occupant, moving, true);
             count(step, moving == null ? Count.INSERTED : Count.UPDATED);
-        } else if (step.rules().sparesSkipped() && planned.wasSkipped(step.newKey())) {
+        } else if (step.rules().sparesSkipped() && !versioned && planned.wasSkipped(step.newKey())) {
             count(step, Count.SKIPPED);
         } else if (strategy != InsertConflictStrategy.UPSERT) {
-            decide(new StepOutcome(
+            recordDuplicate(
                     step,
-                    StepOutcome.duplicateKind(step),
                     strategy == InsertConflictStrategy.SKIP ? Resolution.SKIPPED : Resolution.STOPPED,
-                    Count.SKIPPED,
                     attempted,
-                    occupant,
-                    binding.constraints().keyIndex(),
-                    null));
+                    occupant);
         } else if (isProtected(step, attempted, occupant, step.newKey())) {
             return;
         } else if (options.recordOverwrites() && !step.rules().sparesSkipped()) {
+            recordDuplicate(step, Resolution.OVERWRITTEN, attempted, occupant);
             overwrite(step, occupant, moving, false);
-            decide(new StepOutcome(
-                    step,
-                    StepOutcome.duplicateKind(step),
-                    Resolution.OVERWRITTEN,
-                    Count.OVERWRITTEN,
-                    attempted,
-                    occupant,
-                    binding.constraints().keyIndex(),
-                    null));
         } else {
             overwrite(step, occupant, moving, false);
             count(step, Count.OVERWRITTEN);
         }
     }
 
+    /** A row that this plan has written is read back for the record, since the target adds its defaults to it. */
+    private void recordDuplicate(Step step, Resolution resolution, RowWrite attempted, Image occupant) {
+        Binding binding = step.binding();
+        decide(
+                new StepOutcome(
+                        step,
+                        StepOutcome.duplicateKind(step),
+                        resolution,
+                        resolution == Resolution.OVERWRITTEN ? Count.OVERWRITTEN : Count.SKIPPED,
+                        attempted,
+                        occupant,
+                        binding.constraints().keyIndex(),
+                        null),
+                planned.wasWritten(step.newKey()) ? read(binding, occupant, step.newKey()) : null);
+    }
+
     private void overwrite(Step step, Image occupant, @Nullable Image moving, boolean revives) {
         Binding binding = step.binding();
         Image after = requireNonNull(step.after());
         if (moving != null) {
-            if (!binding.constraints().cascades(moving, null).isEmpty()) {
+            if (!step.suspended()
+                    && !binding.constraints().cascades(moving, null).isEmpty()) {
                 decide(StepOutcome.error(
                         step,
                         null,
@@ -210,18 +293,20 @@ final class Planner {
                 after = moving.only(binding.table(), binding.carried().positions())
                         .merge(after);
             }
-            emit(RowWrite.delete(binding, moving));
+            emit(step, RowWrite.delete(binding, moving));
         }
         for (Constraints.Unique unique : binding.constraints().uniques()) {
             releasesUnforeseen |= !unique.index().plain()
                     || !occupant.keeps(after, unique.columns().positions());
         }
-        emit(RowWrite.update(
-                binding,
-                occupant.merge(after.only(binding.table(), binding.key().positions())),
-                after,
-                true,
-                revives));
+        emit(
+                step,
+                unlessOvertaken(RowWrite.update(
+                        binding,
+                        occupant.merge(after.only(binding.table(), binding.key().positions())),
+                        after,
+                        true,
+                        revives)));
     }
 
     private void delete(Step step) {
@@ -241,7 +326,9 @@ final class Planner {
             contested.add(step.entity());
             planned.requireCertain(step.binding(), step.oldKey());
             DeleteMissing strategy = step.rules().deleteMissing();
-            if (strategy == DeleteMissing.IGNORE) {
+            if (step.binding().options().mapping().mayLackRow(step.change())) {
+                return;
+            } else if (strategy == DeleteMissing.IGNORE) {
                 count(step, Count.MISSING);
             } else {
                 decide(new StepOutcome(
@@ -271,7 +358,7 @@ final class Planner {
                     truncate,
                     null,
                     null,
-                    "the source table was truncated, and onTruncate is " + choice));
+                    TruncateRules.declined(step.binding().options()).orElseThrow()));
         }
     }
 
@@ -317,14 +404,19 @@ final class Planner {
             // No statement would notice that the row is missing.
             planned.requireCertain(step.binding(), step.oldKey());
         }
-        emit(op);
+        emit(step, op);
         count(step, count);
     }
 
-    private void emit(RowWrite op) {
-        if (!op.idle()) {
+    private void emit(Step step, RowWrite row) {
+        if (!row.idle()) {
+            RowWrite op = row.of(step);
             ops.add(op);
             planned.write(op);
+            if (!currentReads.isEmpty()) {
+                currentReads.remove(step.oldKey());
+                currentReads.remove(step.newKey());
+            }
         }
     }
 
@@ -333,27 +425,45 @@ final class Planner {
         counts.add(count);
     }
 
-    private void decide(StepOutcome verdict) {
-        if (verdict.stops()) {
-            throw new Failure.Signal(new Failure.Halted(verdict));
+    private void decide(StepOutcome outcome) {
+        decide(outcome, null);
+    }
+
+    private void decide(StepOutcome outcome, @Nullable RowWrite reading) {
+        if (outcome.stops()) {
+            throw new Failure.Signal(new Failure.Halted(outcome));
         }
-        if (verdict.resolution() == Resolution.SKIPPED
-                && (verdict.kind() == Kind.INSERT_EXISTS || verdict.kind() == Kind.UPDATE_EXISTS)) {
-            planned.skip(
-                    verdict.step().change().operation() == Operation.DELETE
-                            ? verdict.step().oldKey()
-                            : verdict.step().newKey());
-            contested.add(verdict.step().entity());
+        Step step = outcome.step();
+        if (outcome.resolution() == Resolution.SKIPPED
+                && (outcome.kind() == Kind.INSERT_EXISTS || outcome.kind() == Kind.UPDATE_EXISTS)) {
+            planned.skip(step.change().operation() == Operation.DELETE ? step.oldKey() : step.newKey());
+            contested.add(step.entity());
         }
-        verdicts.add(verdict);
+        outcomes.add(new Pending(outcome, reading));
     }
 
     List<RowWrite> ops() {
         return ops;
     }
 
-    List<StepOutcome> verdicts() {
-        return verdicts;
+    /** Once the plan is written: counts the steps that need no record, and gives the outcomes of the others. */
+    List<StepOutcome> conclude(OutcomeCounts tally) {
+        List<StepOutcome> recorded = new ArrayList<>(outcomes.size());
+        for (Pending pending : outcomes) {
+            Step step = pending.outcome.step();
+            Image row = pending.read == null ? null : requireNonNull(read.get(pending.read));
+            if (row != null
+                    && OLDER.equals(pending.outcome.error())
+                    && versions.identical(step.binding(), requireNonNull(step.after()), row)) {
+                count(step, step.change().operation() == Operation.INSERT ? Count.OVERWRITTEN : Count.UPDATED);
+            } else {
+                recorded.add(row == null ? pending.outcome : pending.outcome.withExisting(row));
+            }
+        }
+        for (int i = 0; i < counted.size(); i++) {
+            tally.count(counted.get(i).entity(), counts.get(i));
+        }
+        return recorded;
     }
 
     /** The entities for which the target was not as their changes expect. */
@@ -364,12 +474,5 @@ final class Planner {
     /** See {@link Applier#releasedUnforeseen}. */
     boolean releasesUnforeseen() {
         return releasesUnforeseen;
-    }
-
-    /** Counts the steps that have no verdict. */
-    void countInto(OutcomeCounts tally) {
-        for (int i = 0; i < counted.size(); i++) {
-            tally.count(counted.get(i).entity(), counts.get(i));
-        }
     }
 }

@@ -23,13 +23,19 @@ import org.jspecify.annotations.Nullable;
  * @param before what the target's row is known to hold, which identifies it; null for an insert
  * @param after what to set; null for a delete
  * @param whole whether {@code after} has every column of the source's row
+ * @param step the step that it comes from, where foreign keys or triggers need to know
  */
 record RowWrite(
         Binding binding,
         Form form,
         @Nullable Image before,
         @Nullable Image after,
-        boolean whole) {
+        boolean whole,
+        @Nullable Step step) {
+
+    private RowWrite(Binding binding, Form form, @Nullable Image before, @Nullable Image after, boolean whole) {
+        this(binding, form, before, after, whole, null);
+    }
 
     /**
      * All that rows must have in common to share a statement.
@@ -43,7 +49,20 @@ record RowWrite(
             BitSet reset,
             BitSet where,
             RowBatch.Match match,
-            boolean mustMatch) {}
+            boolean mustMatch,
+            boolean suspended) {
+
+        Form(
+                String table,
+                Operation operation,
+                BitSet set,
+                BitSet reset,
+                BitSet where,
+                RowBatch.Match match,
+                boolean mustMatch) {
+            this(table, operation, set, reset, where, match, mustMatch, false);
+        }
+    }
 
     private static final BitSet NONE = new BitSet();
 
@@ -114,6 +133,46 @@ record RowWrite(
                 RowBatch.Match.ALL,
                 false);
         return new RowWrite(binding, form, scope, marks, false);
+    }
+
+    /** Writes nothing, and reads a row as the writes before it have left it. */
+    static RowWrite read(Binding binding, Image row) {
+        return update(binding, row, row.only(binding.table(), binding.key().positions()), false, false);
+    }
+
+    /** This row, as a part of what a step writes. */
+    RowWrite of(@Nullable Step cause) {
+        if (cause == null || (!cause.suspended() && cause.linkage() == null)) {
+            return this;
+        }
+        return new RowWrite(
+                binding,
+                new Form(
+                        form.table,
+                        form.operation,
+                        form.set,
+                        form.reset,
+                        form.where,
+                        form.match,
+                        form.mustMatch,
+                        cause.suspended()),
+                before,
+                after,
+                whole,
+                cause);
+    }
+
+    /** This update, for the row only while one of its columns still holds what {@code before} says. */
+    RowWrite provided(int column) {
+        BitSet where = (BitSet) form.where.clone();
+        where.set(column);
+        RowBatch.Match match = requireNonNull(before).get(column) == null ? RowBatch.Match.ONE : form.match;
+        return new RowWrite(
+                binding,
+                new Form(form.table, form.operation, form.set, form.reset, where, match, form.mustMatch),
+                before,
+                after,
+                whole);
     }
 
     /** This row, with no complaint if the statement does not find it. */

@@ -15,17 +15,20 @@ import org.jspecify.annotations.Nullable;
  * A change on its way to a table.
  *
  * @param sequence the number of its transaction
+ * @param number its place among all changes of this write
  * @param index its place among its entity's changes in this write
  * @param before see {@link Binding#before}
  * @param after see {@link Binding#after}
  * @param oldKey the key of the row before the change; null if there was none, or the table has no key
  * @param newKey the same, after the change
- * @param cascaded whether the target may have made this change itself, after a parent's in the same transaction
+ * @param suspended whether it is written with the target's foreign keys and triggers off
+ * @param linkage null if its table has no foreign keys
  * @param fault why it cannot be written at all
  */
 record Step(
         Change change,
         long sequence,
+        long number,
         int index,
         Binding binding,
         Rules rules,
@@ -33,8 +36,24 @@ record Step(
         @Nullable Image after,
         @Nullable Key oldKey,
         @Nullable Key newKey,
-        boolean cascaded,
+        boolean suspended,
+        @Nullable Linkage linkage,
         @Nullable String fault) {
+
+    /**
+     * How the cascades of its transaction bear on a step.
+     *
+     * @param cascaded whether the target may have made this change itself, after a parent's
+     */
+    record Linkage(CascadeEchoes transaction, boolean cascaded, CascadeEchoes.Match echo) {}
+
+    boolean cascaded() {
+        return linkage != null && linkage.cascaded;
+    }
+
+    CascadeEchoes.Match echo() {
+        return linkage == null ? CascadeEchoes.Match.NONE : linkage.echo;
+    }
 
     String entity() {
         return change.entity();

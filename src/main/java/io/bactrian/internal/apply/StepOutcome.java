@@ -69,6 +69,10 @@ record StepOutcome(
         return resolution == ExceptionRecord.Resolution.STOPPED;
     }
 
+    StepOutcome withExisting(Image row) {
+        return new StepOutcome(step, kind, resolution, count, op, row, index, error);
+    }
+
     StepOutcome discarded() {
         return new StepOutcome(
                 step, kind, ExceptionRecord.Resolution.DISCARDED, Count.DISCARDED, op, existing, index, error);

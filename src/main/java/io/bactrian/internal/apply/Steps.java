@@ -2,78 +2,105 @@ package io.bactrian.internal.apply;
 
 import io.bactrian.Change;
 import io.bactrian.Operation;
-import io.bactrian.Shape;
+import io.bactrian.internal.apply.CascadeEchoes.Match;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Image;
+import io.bactrian.internal.mapping.KeyEnd;
 import io.bactrian.internal.mapping.UnfitException;
-import io.bactrian.internal.options.EntityOptions;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one write's changes into steps, in order. It knows what only the order tells: indexes, and cascades. */
+/** Turns one write's changes into steps, in order. It knows what only the order tells: numbers, and cascades. */
 final class Steps {
     private final Bindings bindings;
+    private final Hints hints;
     private final Map<String, int[]> indexes = new HashMap<>();
-    private final Set<String> cascadedInto = new HashSet<>();
+    private @Nullable CascadeEchoes echoes;
     private long sequence = -1;
+    private long count;
 
-    Steps(Bindings bindings) {
+    Steps(Bindings bindings, Hints hints) {
         this.bindings = bindings;
+        this.hints = hints;
     }
 
     Step next(Change change, long transaction, Rules rules) {
         if (transaction != sequence) {
             sequence = transaction;
-            cascadedInto.clear();
+            echoes = null;
         }
         Binding binding = bindings.get(change.shape());
-        int index = indexes.computeIfAbsent(change.entity(), unused -> new int[1])[0]++;
+        long number = count++;
         Image after = null;
-        String fault = null;
+        String fault = hints.refused.isEmpty() ? null : hints.refused.get(number);
         try {
             after = binding.after(change);
         } catch (UnfitException e) {
             fault = e.getMessage();
         }
         Image before = binding.before(change, after);
-        Step step = new Step(
+        boolean suspended = binding.reactions().suspends(change, before, after);
+        Step.Linkage linkage = null;
+        if (!binding.table().foreignKeys().isEmpty()) {
+            echoes = echoes != null ? echoes : new CascadeEchoes();
+            Image logged = before;
+            Match match = Match.NONE;
+            for (KeyEnd end : binding.constraints().references()) {
+                Match own = echoes.match(end, logged, after);
+                match = own.compareTo(match) > 0 ? own : match;
+                if (own == Match.ECHO
+                        && before != null
+                        && after != null
+                        && binding.key().isEmpty()) {
+                    // The target's row has the new reference already, and is only found by that.
+                    before = before.merge(
+                            after.only(binding.table(), end.columns().positions()));
+                }
+            }
+            linkage = new Step.Linkage(echoes, echoes.reached(binding.table().id()), match);
+            // A change that a cascade has made already has cascaded further too, however it is written now.
+            echoes.note(
+                    binding,
+                    number,
+                    logged,
+                    after,
+                    !suspended || match != Match.NONE || (linkage.cascaded() && after == null));
+        }
+        return new Step(
                 change,
                 transaction,
-                index,
+                number,
+                indexes.computeIfAbsent(change.entity(), unused -> new int[1])[0]++,
                 binding,
                 rules,
                 before,
                 after,
                 binding.key().key(before),
                 binding.key().key(after),
-                cascadedInto.contains(binding.table().id()),
-                fault != null || before == null ? fault : fault(change, binding, before));
-        cascadedInto.addAll(binding.constraints().cascades(before, after));
-        return step;
+                suspended,
+                linkage,
+                fault != null ? fault : fault(change, binding, before));
     }
 
-    private @Nullable String fault(Change change, Binding binding, Image before) {
-        if (change.operation() == Operation.TRUNCATE) {
-            List<Shape> others = bindings.sharing(change.shape());
-            boolean applies = binding.options().onTruncate() == EntityOptions.OnTruncate.APPLY;
-            return !applies
-                            || others.isEmpty()
-                            || (!binding.constants().isEmpty()
-                                    && others.stream()
-                                            .noneMatch(other -> bindings.options(other)
-                                                    .constants()
-                                                    .equals(binding.options().constants())))
+    private @Nullable String fault(Change change, Binding binding, @Nullable Image before) {
+        UnfitException unmet = binding.reactions().unmet();
+        if (unmet != null) {
+            return unmet.advice();
+        } else if (binding.options().versionColumn() != null
+                && (binding.version() < 0 || binding.key().isEmpty())) {
+            return "versionColumn needs a key and the column "
+                    + binding.options().versionColumn() + ", and "
+                    + binding.table().id() + " lacks one of them. Set the option only for the entities that have both";
+        } else if (change.operation() == Operation.TRUNCATE) {
+            return TruncateRules.declined(binding.options()).isPresent()
                     ? null
-                    : "it shares " + binding.table().id() + " with "
-                            + others.get(0).entity() + ", and no constant tells their rows apart";
-        } else if (binding.key().isEmpty()
-                ? change.before() == null
-                : binding.key().key(before) == null) {
+                    : TruncateRules.endangers(change.shape(), bindings).orElse(null);
+        } else if (before != null
+                && (binding.key().isEmpty()
+                        ? change.before() == null
+                        : binding.key().key(before) == null)) {
             return "the source did not send what identifies the row, or part of its key is NULL. Have the source log whole rows"
                     + " (on PostgreSQL, REPLICA IDENTITY FULL), or set keyColumns";
         }

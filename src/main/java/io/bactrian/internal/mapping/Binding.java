@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,17 @@ public final class Binding {
     private final BitSet generated = new BitSet();
     private final BitSet computed;
     private final int[] insertOnly;
+    private final int version;
+    private final ReactionPlan reactions;
     private final Map<Shape, ColumnPositions> layouts = new ConcurrentHashMap<>();
 
-    Binding(Shape shape, EntityOptions options, Table table, Relations relations) {
+    /** {@code planner} gets the table's constraints, and the columns that the changes set. */
+    Binding(
+            Shape shape,
+            EntityOptions options,
+            Table table,
+            Relations relations,
+            BiFunction<Constraints, Columns, ReactionPlan> planner) {
         this.shape = shape;
         this.options = options;
         this.table = table;
@@ -60,6 +69,18 @@ public final class Binding {
                         Stream.concat(options.onInsert().keySet().stream(), options.onUpdate().keySet().stream())
                                 .toList())
                 .bits();
+        this.version = options.versionColumn() == null ? -1 : table.indexOf(options.versionColumn());
+        this.reactions = planner.apply(
+                constraints,
+                new Columns(
+                        "",
+                        table,
+                        IntStream.range(0, table.columns().size())
+                                .filter(column -> !generated.get(column)
+                                        && (carried.bits().get(column)
+                                                || constants.bits().get(column)
+                                                || computed.get(column)))
+                                .toArray()));
     }
 
     private IntStream having(TableColumn.Access access) {
@@ -119,13 +140,27 @@ public final class Binding {
         return insertOnly;
     }
 
-    /** The columns whose old values bear on the order of writes: those of the key and of unique indexes. */
+    /** The position of {@code versionColumn}; -1 if there is none. */
+    public int version() {
+        return version;
+    }
+
+    /** The columns whose old values bear on a plan: those of the key, unique indexes, foreign keys and the version. */
     public BitSet constrained() {
         BitSet columns = (BitSet) key.bits().clone();
         table.uniqueIndexes()
                 .forEach(index ->
                         columns.or(Columns.named("", table, index.columns()).bits()));
+        constraints.references().forEach(end -> columns.or(end.columns().bits()));
+        constraints.referrers().forEach(end -> columns.or(end.columns().bits()));
+        if (version >= 0) {
+            columns.set(version);
+        }
         return columns;
+    }
+
+    public ReactionPlan reactions() {
+        return reactions;
     }
 
     public Constraints constraints() {

@@ -1,10 +1,13 @@
 package io.bactrian.internal.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.internal.source.Unreadable;
+import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
@@ -33,6 +36,8 @@ public final class Bindings {
     private final Map<Shape, Binding> bindings = new HashMap<>();
     private final Set<Shape> expected = ConcurrentHashMap.newKeySet();
     private final Map<String, String> behaviours = new HashMap<>();
+    private final Set<String> lenient = new HashSet<>();
+    private final Map<String, TriggerPolicy> policies = new HashMap<>();
     private final Map<String, Shape> entities = new LinkedHashMap<>();
 
     public Bindings(Session session, TargetOptions options) {
@@ -53,12 +58,33 @@ public final class Bindings {
         entities.putIfAbsent(shape.entity(), shape);
     }
 
-    /** Takes in what the source does by itself to an entity's table, as {@link TableBehaviour#encode} gives it. */
-    public void learn(Shape shape, @Nullable String behaviour) {
+    /**
+     * Takes in what the source does by itself to an entity's table.
+     *
+     * @param behaviour as {@link TableBehaviour#encode} gives it; null if it is unknown
+     * @param strict whether a trigger that would run a second time refuses the entity's writes
+     */
+    public void learn(Shape shape, @Nullable String behaviour, boolean strict) {
         introduce(shape);
+        boolean changed = strict ? lenient.remove(shape.entity()) : lenient.add(shape.entity());
         if (behaviour != null && !behaviour.equals(behaviours.put(shape.entity(), behaviour))) {
+            changed = true;
+            // The migration that changed the source's table may have changed the target's too.
+            tables.remove(options(shape).tableFor(shape));
+            policies.remove(shape.entity());
+        }
+        if (changed) {
             bindings.clear();
         }
+    }
+
+    /** As {@link #learn} was last told; true if it never was. */
+    public boolean isStrict(Shape shape) {
+        return !lenient.contains(shape.entity());
+    }
+
+    private TableBehaviour behaviour(String entity) {
+        return TableBehaviour.decode(behaviours.get(entity));
     }
 
     /** The table that an entity is written to, if it exists. */
@@ -74,11 +100,27 @@ public final class Bindings {
         }
         Optional<Table> table = tables.get(name);
         if (table == null) {
-            table = describe(name);
+            table = describe(name).map(found -> behaviour(shape.entity()).hasHeirs() ? withoutHeirs(found) : found);
             tables.put(name, table);
             table.ifPresent(relations::learn);
         }
         return table;
+    }
+
+    /** The source's heirs are entities of their own, so no trigger routes a parent's rows to the target's. */
+    private static Table withoutHeirs(Table table) {
+        return table.heirs() != Table.Heirs.INCLUDED
+                ? table
+                : new Table(
+                        table.schema(),
+                        table.name(),
+                        table.columns(),
+                        table.uniqueIndexes(),
+                        table.foreignKeys(),
+                        table.triggers(),
+                        table.deferrable(),
+                        table.unenforced(),
+                        Table.Heirs.LEFT_ALONE);
     }
 
     private Optional<Table> describe(String name) {
@@ -115,9 +157,60 @@ public final class Bindings {
         if (known != null) {
             return Optional.of(known);
         }
-        return table(shape)
-                .map(table -> bindings.computeIfAbsent(
-                        shape, unused -> new Binding(shape, options(shape), table, relations)));
+        Optional<Binding> binding = table(shape).map(table -> bind(shape, table));
+        binding.ifPresent(made -> bindings.put(shape, made));
+        return binding;
+    }
+
+    private Binding bind(Shape shape, Table table) {
+        TableBehaviour behaviour = behaviour(shape.entity());
+        Map<String, String> replicated = new HashMap<>();
+        if (!table.foreignKeys().isEmpty() && behaviour.cascadeLog() != TableBehaviour.CascadeLog.UNKNOWN) {
+            List.copyOf(entities.values())
+                    .forEach(other -> table(other).ifPresent(its -> replicated.put(other.entity(), its.id())));
+        }
+        return new Binding(
+                shape,
+                options(shape),
+                table,
+                relations,
+                (constraints, filled) -> new ReactionPlan(
+                        policy(shape),
+                        isStrict(shape),
+                        behaviour.cascadeLog(),
+                        constraints,
+                        filled,
+                        new ReplicatedTables(
+                                replicated,
+                                this::behaviour,
+                                entity -> policy(requireNonNull(entities.get(entity)))
+                                        .allowsOrdinary(),
+                                relations)));
+    }
+
+    private TriggerPolicy policy(Shape shape) {
+        Table table = table(shape).orElseThrow();
+        TriggerPolicy known = policies.get(shape.entity());
+        if (known == null || !known.table().equals(table)) {
+            known = readPolicy(shape, table);
+            policies.put(shape.entity(), known);
+        }
+        return known;
+    }
+
+    /** A table that has no triggers and no foreign keys, here or at the source, costs no query. */
+    private TriggerPolicy readPolicy(Shape shape, Table table) {
+        Reactions reactions = session.reactions();
+        List<String> atSource = behaviour(shape.entity()).triggers();
+        boolean triggers = table.triggers() || (atSource != null && !atSource.isEmpty());
+        return new TriggerPolicy(
+                table,
+                options(shape).targetTriggers(),
+                triggers ? reactions.triggers(table).orElse(null) : List.of(),
+                atSource,
+                table.triggers() || !table.foreignKeys().isEmpty()
+                        ? reactions.obstacle(table).orElse(null)
+                        : null);
     }
 
     /** The binding of a shape whose table is known to exist. Once each shape was found, several threads may ask. */
@@ -130,7 +223,12 @@ public final class Bindings {
         Optional<Table> stale = tables.remove(options(shape).tableFor(shape));
         Optional<Table> fresh = table(shape);
         if (fresh.equals(stale)) {
-            return false;
+            TriggerPolicy old = policies.remove(shape.entity());
+            boolean changed = old != null && fresh.isPresent() && !old.equals(policy(shape));
+            if (changed) {
+                bindings.clear();
+            }
+            return changed;
         }
         Set<String> affected = new HashSet<>();
         for (Table table : Stream.of(stale, fresh)
@@ -140,10 +238,10 @@ public final class Bindings {
             affected.add(table.id());
             table.foreignKeys().forEach(link -> affected.addAll(List.of(link.child(), link.parent())));
         }
-        tables.replaceAll((name, table) -> table.filter(known -> affected.contains(known.id()) && !table.equals(fresh))
-                        .isPresent()
-                ? describe(name)
-                : table);
+        tables.values()
+                .removeIf(table -> !table.equals(fresh)
+                        && table.filter(known -> affected.contains(known.id())).isPresent());
+        List.copyOf(entities.values()).stream().filter(expected::contains).forEach(this::table);
         bindings.values().removeIf(binding -> affected.contains(binding.table().id()));
         return true;
     }

@@ -18,17 +18,14 @@ public final class Constraints {
     /** A unique index other than the key's. */
     public record Unique(UniqueIndex index, Columns columns) {}
 
-    /** This table's end of a foreign key, and the table at the other. */
-    private record Link(String other, Columns columns) {}
-
     private record WholeIndex(String table, String index) {}
 
     private final String table;
     private final Columns key;
     private final @Nullable UniqueIndex keyIndex;
     private final List<Unique> uniques = new ArrayList<>();
-    private final List<Link> parents = new ArrayList<>();
-    private final List<Link> children = new ArrayList<>();
+    private final List<KeyEnd> parents = new ArrayList<>();
+    private final List<KeyEnd> children = new ArrayList<>();
     private final Relations relations;
 
     Constraints(Table table, Columns key, Relations relations) {
@@ -46,10 +43,10 @@ public final class Constraints {
         for (ForeignKey link : table.foreignKeys()) {
             String scope = link.child() + " " + link.name();
             if (link.child().equals(this.table)) {
-                parents.add(new Link(link.parent(), Columns.named(scope, table, link.childColumns())));
+                parents.add(new KeyEnd(link, Columns.named(scope, table, link.childColumns())));
             }
             if (link.parent().equals(this.table)) {
-                children.add(new Link(link.child(), Columns.named(scope, table, link.parentColumns())));
+                children.add(new KeyEnd(link, Columns.named(scope, table, link.parentColumns())));
             }
         }
     }
@@ -73,6 +70,16 @@ public final class Constraints {
         return uniques;
     }
 
+    /** The foreign keys from this table. */
+    public List<KeyEnd> references() {
+        return parents;
+    }
+
+    /** The foreign keys to this table. */
+    public List<KeyEnd> referrers() {
+        return children;
+    }
+
     /** Whether nothing but the key ties one of the table's rows to another row. */
     public boolean standsAlone() {
         return uniques.isEmpty() && parents.isEmpty() && children.isEmpty();
@@ -80,7 +87,7 @@ public final class Constraints {
 
     /** The tables whose rows point to this one's. */
     public List<String> children() {
-        return children.stream().map(Link::other).distinct().toList();
+        return children.stream().map(end -> end.key().child()).distinct().toList();
     }
 
     /**
@@ -105,17 +112,17 @@ public final class Constraints {
         for (Unique unique : uniques) {
             touch(footprint, unique, before, after, result);
         }
-        for (Link parent : parents) {
-            Key referenced = parent.columns.key(result);
+        for (KeyEnd parent : parents) {
+            Key referenced = parent.columns().key(result);
             if (referenced != null) {
                 footprint.use(referenced.folded());
             } else if (after != null && refers(parent, before, after)) {
                 // It points to a parent that cannot be named, through a default or a value that was not sent.
-                footprint.claim(parent.other);
+                footprint.claim(parent.key().parent());
             }
         }
-        for (Link child : children) {
-            Key referenced = child.columns.key(result);
+        for (KeyEnd child : children) {
+            Key referenced = child.columns().key(result);
             claim(footprint, referenced == null ? null : referenced.folded());
         }
         disturbed(before, after).forEach(footprint::claim);
@@ -147,17 +154,17 @@ public final class Constraints {
     /** The tables that a write relies on or could break: its parents, and the children that it disturbs. */
     public Set<String> dependencies(@Nullable Image before, @Nullable Image after) {
         Set<String> tables = new HashSet<>(disturbed(before, after));
-        for (Link parent : parents) {
+        for (KeyEnd parent : parents) {
             if (after != null && refers(parent, before, after)) {
-                tables.add(parent.other);
+                tables.add(parent.key().parent());
             }
         }
         return tables;
     }
 
     /** Whether a write may make its row point to a parent. */
-    private static boolean refers(Link parent, @Nullable Image before, Image after) {
-        int[] columns = parent.columns.positions();
+    private static boolean refers(KeyEnd parent, @Nullable Image before, Image after) {
+        int[] columns = parent.columns().positions();
         return Arrays.stream(columns).allMatch(column -> after.get(column) != null)
                 && (before == null || Arrays.stream(columns).anyMatch(after::knows));
     }
@@ -173,8 +180,8 @@ public final class Constraints {
 
     /** Whether a write may take away a value that children point to. */
     private boolean withdraws(@Nullable Image before, @Nullable Image after) {
-        for (Link child : children) {
-            if (before != null && (after == null || !before.keeps(after, child.columns.positions()))) {
+        for (KeyEnd child : children) {
+            if (child.isWithdrawn(before, after)) {
                 return true;
             }
         }

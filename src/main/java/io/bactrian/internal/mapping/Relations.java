@@ -33,6 +33,10 @@ public final class Relations {
         return links.isEmpty();
     }
 
+    List<ForeignKey> referringTo(String table) {
+        return links.stream().filter(link -> link.parent().equals(table)).toList();
+    }
+
     /** The tables that a delete from this one, or a change of its key, cascades to. */
     Set<String> cascades(String table, boolean deleting) {
         return cascades.computeIfAbsent(new Reach(table, deleting), unused -> {

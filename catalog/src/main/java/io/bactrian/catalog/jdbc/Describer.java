@@ -1,8 +1,10 @@
 package io.bactrian.catalog.jdbc;
 
+import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Table;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -19,4 +21,9 @@ public interface Describer {
      * @throws RefusalException if it cannot be written safely
      */
     Optional<Table> describe(Link link, String schema, String name) throws SQLException;
+
+    /** See {@link Reactions#triggers}. */
+    default Optional<List<Reactions.Trigger>> triggers(Link link, Table table) throws SQLException {
+        return Reactions.NONE.triggers(table);
+    }
 }

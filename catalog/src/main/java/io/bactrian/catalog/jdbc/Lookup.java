@@ -113,6 +113,6 @@ public final class Lookup {
     }
 
     private String from() {
-        return link.selection("", select) + " from " + link.syntax().quote(table) + " where ";
+        return link.selection("", select) + " from " + link.syntax().rowsOf(table) + " where ";
     }
 }

@@ -88,7 +88,7 @@ public final class PlainRows implements Rows {
         BitSet nulls = nulls(one);
         String condition = condition(one, nulls);
         String query = "select 1" + link.selection("", select) + " from "
-                + link.syntax().quote(batch.table()) + (condition.isEmpty() ? "" : " where " + condition);
+                + link.syntax().rowsOf(batch.table()) + (condition.isEmpty() ? "" : " where " + condition);
         List<@Nullable Object[]> found = new ArrayList<>();
         try (PreparedStatement statement = link.prepare(first ? link.syntax().limit(query, 1) : query)) {
             statement.setMaxRows(first ? 1 : 0);

@@ -1,6 +1,7 @@
 package io.bactrian.catalog.jdbc;
 
 import io.bactrian.spi.ForeignKey;
+import io.bactrian.spi.ForeignKey.Action;
 import io.bactrian.spi.Table;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -43,8 +44,8 @@ final class ReportedForeignKeys {
         List<String> parentColumn = List.of(row.getString(4));
         String child = Table.id(MetadataDescriber.schema(row.getString(6)), row.getString(7));
         List<String> childColumn = List.of(row.getString(8));
-        boolean onUpdate = cascades(row.getInt(10), row.wasNull());
-        boolean onDelete = cascades(row.getInt(11), row.wasNull());
+        Action onUpdate = action(row.getInt(10), row.wasNull());
+        Action onDelete = action(row.getInt(11), row.wasNull());
         String name = Objects.requireNonNullElse(row.getString(12), "");
         int deferrability = row.getInt(14);
         deferrable |= deferrability == DatabaseMetaData.importedKeyInitiallyDeferred
@@ -64,8 +65,12 @@ final class ReportedForeignKeys {
                                 onUpdate));
     }
 
-    private static boolean cascades(int rule, boolean unknown) {
-        return !unknown && rule != DatabaseMetaData.importedKeyNoAction && rule != DatabaseMetaData.importedKeyRestrict;
+    private static Action action(int rule, boolean unreported) {
+        return switch (unreported ? DatabaseMetaData.importedKeyNoAction : rule) {
+            case DatabaseMetaData.importedKeyNoAction, DatabaseMetaData.importedKeyRestrict -> Action.REFUSE;
+            case DatabaseMetaData.importedKeyCascade -> Action.CASCADE;
+            default -> Action.CLEAR;
+        };
     }
 
     private static List<String> concat(List<String> first, List<String> second) {

@@ -127,7 +127,7 @@ public final class Statements {
 
     /** An update or a delete. An empty condition matches every row. */
     static String change(Syntax syntax, RowBatch batch, String assignments, String condition) {
-        String table = syntax.quote(batch.table());
+        String table = syntax.rowsOf(batch.table());
         String one = syntax.oneRow(batch.operation());
         if (batch.match() == Match.ONE && !one.isEmpty()) {
             return Syntax.format(one, table, assignments, condition.isEmpty() ? "1 = 1" : condition);

@@ -247,6 +247,11 @@ public final class Syntax {
         return quote(table.schema(), table.name());
     }
 
+    /** A table, as the object of a query, an update or a delete. */
+    public String rowsOf(Table table) {
+        return (table.heirs() == Table.Heirs.LEFT_ALONE ? "only " : "") + quote(table);
+    }
+
     /** A name as the product would store it, had it not been quoted. */
     public String fold(String name) {
         return switch (folding) {

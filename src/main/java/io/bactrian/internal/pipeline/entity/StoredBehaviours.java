@@ -7,10 +7,30 @@ import java.util.Collection;
 
 /** Tells a writer what the state knows of the source's triggers and foreign keys. Without it, all the target's run. */
 public final class StoredBehaviours {
+    /** Marks an entity that has obeyed {@code targetTriggers} from its first row on. */
+    private static final String STRICT = "triggers.strict";
+
     private StoredBehaviours() {}
 
+    /** Whether a trigger that would run a second time stops it. One that ran before there was that rule gets a warning. */
+    public static boolean isStrict(Entity entity) {
+        return isNew(entity) || entity.facts.containsKey(STRICT);
+    }
+
+    private static boolean isNew(Entity entity) {
+        return entity.written == null && !entity.hadTable;
+    }
+
+    /** Call it before an entity's table is first looked at. */
+    public static void markIfNew(PendingState pending, String name) {
+        if (isNew(pending.entity(name)) && !pending.entity(name).facts.containsKey(STRICT)) {
+            pending.edit(name).fact(STRICT, "true");
+        }
+    }
+
     public static void teach(Bindings bindings, Collection<Entity> entities) {
-        entities.forEach(entity -> bindings.learn(entity.shape, entity.facts.get(TableBehaviour.FACT)));
+        entities.forEach(
+                entity -> bindings.learn(entity.shape, entity.facts.get(TableBehaviour.FACT), isStrict(entity)));
     }
 
     /** For a writer beside the pipeline. It reads the state, in the store's transaction. */

@@ -2,9 +2,10 @@ package io.bactrian.internal.pipeline.write;
 
 import io.bactrian.Change;
 import io.bactrian.Shape;
+import io.bactrian.internal.apply.Applier;
 import io.bactrian.internal.apply.ChangeReceiver;
 import io.bactrian.internal.apply.OutcomeCounts;
-import io.bactrian.internal.apply.ReplayException;
+import io.bactrian.internal.apply.Replay;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.log.Piece;
@@ -13,6 +14,7 @@ import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.pipeline.entity.RuleCache;
+import io.bactrian.internal.pipeline.entity.StoredBehaviours;
 import io.bactrian.internal.pipeline.lanes.Lanes;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.internal.pipeline.lease.SharedLeaseState;
@@ -60,17 +62,17 @@ final class CommitAttempt {
     void run() {
         int outages = 0;
         leased.hints.forgetAttempts();
+        StoredBehaviours.teach(
+                leased.bindings, leased.context.committed().entities.values());
         leased.bindings.refreshOne(origin.changes().shapes().keySet(), DESCRIPTION_AGE);
         while (true) {
             try {
-                attempt();
+                Replay.run(leased.session::rollback, this::attempt);
                 return;
             } catch (StopException stop) {
                 leased.session.rollback();
                 leased.hints.forgetAttempts();
                 stopped(stop);
-            } catch (ReplayException replay) {
-                leased.session.rollback();
             } catch (SharedLeaseState.StaleException stale) {
                 // What this write ran into may have been another process's copy of the same changes.
                 leased.session.rollback();
@@ -89,8 +91,12 @@ final class CommitAttempt {
         }
     }
 
-    /** The table may have been altered since it was described. If so, the verdict may be wrong, and is tried again. */
+    /** The table may have been altered since it was described. If so, the stop may be wrong, and the write is tried again. */
     private void stopped(StopException stop) {
+        if (stop.isProvisional() && !checksEach) {
+            checksEach = true;
+            return;
+        }
         schemaCheck.forget(stop.shape());
         if (stop.record().isEmpty() || !leased.bindings.refresh(stop.shape())) {
             stops.put(stop.shape().entity(), stop);
@@ -120,15 +126,18 @@ final class CommitAttempt {
                 outage.getMessage());
     }
 
-    private void attempt() {
+    private PendingState attempt() {
         PendingState pending = leased.pending();
         Admission admission = new Admission(leased.bindings, pending, stops);
         origin.begin(pending, admission);
         admission.decide(cycle.remaining(origin.changes()));
+        leased.context.committed().entities.keySet().forEach(name -> StoredBehaviours.markIfNew(pending, name));
         schemaCheck.prepare(pending, admission, origin.changes());
+        checkTriggers(pending, admission);
         cycle.run(origin.changes(), pending, admission);
 
-        OutcomeCounts tally = apply(pending, admission);
+        ToleratedOrphans orphans = new ToleratedOrphans(leased, pending);
+        OutcomeCounts tally = apply(pending, admission, orphans);
         pending.count(tally);
         pending.warn(tally);
         List<ExceptionRecord> causes = admission.records();
@@ -138,15 +147,41 @@ final class CommitAttempt {
         leased.settle(pending);
         origin.finish(pending, admission);
         schemaCheck.note(pending);
+        orphans.check();
         cycle.finish(pending, origin.changes());
         leased.commit(pending);
         cycle.committed();
         leased.context.warnOfLoader(leased.hints);
+        return pending;
     }
 
-    private OutcomeCounts apply(PendingState pending, Admission admission) {
+    private void checkTriggers(PendingState pending, Admission admission) {
+        if (leased.session.sink().isEmpty()) {
+            origin.changes().shapes().forEach((shape, sequence) -> {
+                if (!Unreadable.is(shape) && admission.passes(shape.entity(), sequence)) {
+                    leased.bindings
+                            .find(shape)
+                            .ifPresent(binding ->
+                                    TriggerCheck.enforce(leased.context.target().name(), pending, binding, sequence));
+                }
+            });
+        }
+    }
+
+    private OutcomeCounts apply(PendingState pending, Admission admission, ToleratedOrphans orphans) {
+        ChangeReceiver receiver = leased.recipient();
+        if (receiver instanceof Applier applier) {
+            applier.tolerate(orphans.incomplete());
+            OutcomeCounts tally = apply(applier, pending, admission, orphans);
+            applier.tolerated().forEach(orphans::note);
+            return tally;
+        }
+        return apply(receiver, pending, admission, orphans);
+    }
+
+    private OutcomeCounts apply(
+            ChangeReceiver applier, PendingState pending, Admission admission, ToleratedOrphans orphans) {
         PipelineContext context = leased.context;
-        ChangeReceiver applier = leased.recipient();
         boolean defers = leased.bindings.anyDeferrable(origin.changes().shapes().keySet())
                 && pending.edited.values().stream().noneMatch(CommitAttempt::discards);
         if (defers) {
@@ -174,7 +209,9 @@ final class CommitAttempt {
                 }
             }
             if (!diverted.isEmpty()) {
-                origin.divert(pending, new Piece(sequence, piece.transaction(), diverted));
+                Piece left = new Piece(sequence, piece.transaction(), diverted);
+                origin.divert(pending, left);
+                orphans.diverted(left);
             }
         }
         if (checksEach) {
@@ -214,7 +251,8 @@ final class CommitAttempt {
                     sequence,
                     "Cannot write " + culprit.entity() + " on \""
                             + leased.context.target().name() + "\": a deferred constraint refused the transaction ("
-                            + refusal.getMessage() + "). Mend the cause and resume, or resume once with DISCARD.",
+                            + refusal.getMessage() + ").",
+                    "Mend the cause and resume, or resume once with DISCARD.",
                     null);
         }
         entities.clear();

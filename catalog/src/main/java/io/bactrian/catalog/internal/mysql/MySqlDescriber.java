@@ -7,6 +7,7 @@ import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.UniqueIndexes;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.ForeignKey;
+import io.bactrian.spi.Reactions.Trigger;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
@@ -51,7 +52,7 @@ public final class MySqlDescriber implements Describer {
                     + " where constraint_schema = ? and table_name = ? and constraint_name = ?";
 
     private static final String TRIGGERS =
-            "select 1 from information_schema.triggers where event_object_schema = ? and event_object_table = ?";
+            "select trigger_name from information_schema.triggers where event_object_schema = ? and event_object_table = ? order by 1";
 
     private record Stored(
             String schema, String name, @Nullable String engine, boolean anyCase, boolean transactional) {}
@@ -102,6 +103,16 @@ public final class MySqlDescriber implements Describer {
                         || (table.schema().equals(schema) && table.name().equals(name)))
                 .findFirst();
         return found.isEmpty() ? Optional.empty() : Optional.of(correction.apply(link, describe(link, found.get())));
+    }
+
+    @Override
+    public Optional<List<Trigger>> triggers(Link link, Table table) throws SQLException {
+        List<Trigger> triggers =
+                link.query(TRIGGERS, row -> new Trigger(row.getString(1), true, true), table.schema(), table.name());
+        return triggers.isEmpty()
+                        && !new MySqlGrants(link.strings("show grants")).showTriggers(table.schema(), table.name())
+                ? Optional.empty()
+                : Optional.of(triggers);
     }
 
     private Table describe(Link link, Stored table) throws SQLException {

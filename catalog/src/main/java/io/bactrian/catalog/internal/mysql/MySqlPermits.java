@@ -84,7 +84,7 @@ public record MySqlPermits(Link link) implements Permits {
         return Optional.empty();
     }
 
-    private boolean denied(String sql) throws SQLException {
+    boolean denied(String sql) throws SQLException {
         try {
             link.execute("set @bactrian_check = convert(x'"
                     + HexFormat.of().formatHex(sql.getBytes(StandardCharsets.UTF_8)) + "' using utf8mb4)");

@@ -2,6 +2,7 @@ package io.bactrian.catalog.internal.mysql;
 
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.Operation;
+import io.bactrian.catalog.internal.reactions.Suspension;
 import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Lookup;
@@ -23,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on MySQL and MariaDB: inserts of many rows, and joins with a table of values. */
-public final class MySqlRows implements Rows {
-    private static final int ROWS_PER_JOIN = 500;
+public final class MySqlRows implements Rows, Suspension.Offered {
+    static final int ROWS_PER_JOIN = 500;
     /** Room in a packet for a statement's own text. */
     private static final int SLACK = 64 * 1024;
 
@@ -48,8 +49,7 @@ public final class MySqlRows implements Rows {
         List<@Nullable Object @Nullable []> found = Lookup.nothing(keys.size());
         int start = 0;
         for (List<@Nullable Object[]> chunk : link.chunks(keys, ROWS_PER_JOIN)) {
-            String sql = "select u.n" + link.selection("t.", select) + " from "
-                    + join(values(table, by, 0, chunk.size()), table, by, 0);
+            String sql = "select u.n" + link.selection("t.", select) + " from " + joined(table, by, chunk.size());
             try (PreparedStatement query = link.prepare(sql)) {
                 link.bind(query, by, chunk);
                 Lookup.collect(link, query, select, found.subList(start, start + chunk.size()));
@@ -151,6 +151,16 @@ public final class MySqlRows implements Rows {
                         "the row is larger than max_allowed_packet (" + limit + " bytes). Raise that");
             }
         }
+    }
+
+    @Override
+    public Optional<Suspension> suspension() {
+        return Optional.of(new MySqlSuspension(link, this));
+    }
+
+    /** Some keys {@code u}, numbered by {@code u.n}, joined with the rows {@code t} that have them. */
+    String joined(Table table, List<TableColumn> by, int keys) {
+        return join(values(table, by, 0, keys), table, by, 0);
     }
 
     private String merge(RowBatch batch, String source) {

@@ -36,7 +36,36 @@ final class PgArrays {
             Table table, List<TableColumn> by, List<@Nullable Object[]> keys, List<TableColumn> select)
             throws SQLException {
         String sql = "select u.n - 1" + link.selection("t.", select) + " from " + source(by.size()) + " join "
-                + link.syntax().quote(table) + " t on " + join(by, 0, casts(by));
+                + link.syntax().rowsOf(table) + " t on " + join(by, 0, casts(by));
+        return collect(sql, keys, select);
+    }
+
+    /** For each key, null unless a query for its rows gives any. {@code clause} ends that query. */
+    List<@Nullable Object @Nullable []> exist(
+            Table table, List<TableColumn> by, List<@Nullable Object[]> keys, String clause) throws SQLException {
+        return collect(
+                "select u.n - 1 from " + source(by.size()) + " where exists (select from "
+                        + link.syntax().rowsOf(table) + " t where " + join(by, 0, casts(by)) + clause + ")",
+                keys,
+                List.of());
+    }
+
+    /** Adds a number up over the rows {@code t} that have these keys. */
+    long sum(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, String number) throws SQLException {
+        String sql = "select sum(" + number + ") from " + source(by.size()) + " join "
+                + link.syntax().rowsOf(table) + " t on " + join(by, 0, casts(by));
+        long sum = 0;
+        for (List<@Nullable Object[]> chunk : chunks(keys)) {
+            try (PreparedStatement query = prepare(sql, chunk, true);
+                    ResultSet row = query.executeQuery()) {
+                sum += row.next() ? row.getLong(1) : 0;
+            }
+        }
+        return sum;
+    }
+
+    private List<@Nullable Object @Nullable []> collect(
+            String sql, List<@Nullable Object[]> keys, List<TableColumn> select) throws SQLException {
         List<@Nullable Object @Nullable []> found = Lookup.nothing(keys.size());
         int start = 0;
         for (List<@Nullable Object[]> chunk : chunks(keys)) {
@@ -65,7 +94,7 @@ final class PgArrays {
     /** The statement that writes the rows of {@code source}, given the SQL of the value at each position. */
     String merge(RowBatch batch, String source, IntFunction<String> value) {
         Syntax syntax = link.syntax();
-        String table = syntax.quote(batch.table()) + " t";
+        String table = syntax.rowsOf(batch.table()) + " t";
         String join = " where " + join(batch.where(), batch.set().size(), value);
         return switch (batch.operation()) {
             case INSERT ->

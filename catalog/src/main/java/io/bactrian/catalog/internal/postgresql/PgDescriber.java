@@ -5,12 +5,14 @@ import io.bactrian.ColumnType.Kind;
 import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.spi.ForeignKey;
+import io.bactrian.spi.Reactions.Trigger;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.TableColumn.Access;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -84,6 +86,26 @@ public final class PgDescriber implements Describer {
                    or exists (select from pg_rewrite where ev_class = c.oid and ev_type = '3')
             from pg_class c where c.oid = ?::oid
             """;
+
+    /** The rule of a view's own query is none. */
+    private static final String TRIGGER_NAMES = FAMILY + """
+            select tgname, tgenabled from pg_trigger join family on family.oid = tgrelid where not tgisinternal
+            union select rulename, ev_enabled from pg_rewrite join family on family.oid = ev_class where ev_type <> '1'
+            order by 1, 2
+            """;
+
+    @Override
+    public Optional<List<Trigger>> triggers(Link link, Table table) throws SQLException {
+        List<Trigger> triggers = new ArrayList<>();
+        for (long oid : link.query(TABLE, row -> row.getLong(1), table.schema(), table.name())) {
+            triggers.addAll(link.query(
+                    TRIGGER_NAMES,
+                    row -> new Trigger(
+                            row.getString(1), "OA".contains(row.getString(2)), "AR".contains(row.getString(2))),
+                    oid));
+        }
+        return Optional.of(triggers);
+    }
 
     @Override
     public Optional<Table> describe(Link link, String schema, String name) throws SQLException {

@@ -106,7 +106,7 @@ final class PgRanges {
             throws SQLException {
         String name = link.syntax().quote(by.name());
         try (PreparedStatement query = link.prepare("select " + name + link.selection("", select) + " from "
-                + link.syntax().quote(table) + " where " + name + " between ? and ?")) {
+                + link.syntax().rowsOf(table) + " where " + name + " between ? and ?")) {
             driver.replan(query);
             query.setLong(1, keys[0]);
             query.setLong(2, keys[keys.length - 1]);

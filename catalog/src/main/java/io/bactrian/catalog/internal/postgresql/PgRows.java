@@ -1,6 +1,7 @@
 package io.bactrian.catalog.internal.postgresql;
 
 import io.bactrian.Operation;
+import io.bactrian.catalog.internal.reactions.Suspension;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.PlainRows;
 import io.bactrian.catalog.jdbc.Rows;
@@ -22,7 +23,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on PostgreSQL: by COPY, and by joins with one array for each column. */
-public final class PgRows implements Rows {
+public final class PgRows implements Rows, Suspension.Offered {
     /** Below this, COPY's extra round trip costs more than it saves. */
     private static final int COPY_FROM = 32;
 
@@ -42,6 +43,11 @@ public final class PgRows implements Rows {
         arrays = new PgArrays(link, driver);
         ranges = driver != null && genuine ? new PgRanges(link, driver) : null;
         copy = genuine;
+    }
+
+    @Override
+    public Optional<Suspension> suspension() {
+        return copy ? Optional.of(new PgSuspension(link, arrays)) : Optional.empty();
     }
 
     private static boolean driverIsPresent() {

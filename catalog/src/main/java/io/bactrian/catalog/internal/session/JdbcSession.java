@@ -17,6 +17,7 @@ import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.Statements;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.spi.Foresight;
+import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.StateStore;
@@ -38,6 +39,7 @@ final class JdbcSession implements SqlSession {
     private final JdbcTables tables;
     private final CheckedRows rows;
     private final StateSchema schema;
+    private final JdbcReactions reactions;
     private @Nullable JdbcTwoPhase twoPhase;
 
     JdbcSession(SessionConnection channel, Map<String, Table> stateTables) {
@@ -46,6 +48,7 @@ final class JdbcSession implements SqlSession {
         tables = new JdbcTables(channel.link(), channel.dialect());
         rows = new CheckedRows(channel.link(), channel.rows());
         schema = new StateSchema(channel, tables, rows, stateTables);
+        reactions = new JdbcReactions(channel);
     }
 
     @Override
@@ -141,6 +144,16 @@ final class JdbcSession implements SqlSession {
     @Override
     public Foresight foresight() {
         return new JdbcForesight(channel, tables);
+    }
+
+    @Override
+    public Reactions reactions() {
+        return reactions;
+    }
+
+    @Override
+    public long size(Table table, List<TableColumn> by, List<Object[]> keys) {
+        return reactions.size(table, by, keys);
     }
 
     @Override

@@ -38,7 +38,7 @@ final class ReadBack {
     static void scan(Link link, Table table, List<TableColumn> select, Consumer<@Nullable Object[]> rows)
             throws SQLException {
         try (PreparedStatement query = link.prepare("select 1" + link.selection("", select) + " from "
-                + link.syntax().quote(table))) {
+                + link.syntax().rowsOf(table))) {
             // MySQL's own driver reads the whole result at any other fetch size.
             boolean mysql = link.connection().getMetaData().getDriverName().startsWith("MySQL Connector");
             query.setFetchSize(mysql ? Integer.MIN_VALUE : FETCH);

@@ -120,6 +120,11 @@ public abstract class ForwardingSession implements Session {
     }
 
     @Override
+    public boolean detectsLostUpdates() {
+        return rows.detectsLostUpdates();
+    }
+
+    @Override
     public void defer() {
         rows.defer();
     }

@@ -1,0 +1,116 @@
+package io.bactrian.internal.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bactrian.Operation;
+import io.bactrian.internal.mapping.Binding;
+import io.bactrian.internal.mapping.Image;
+import io.bactrian.internal.mapping.Key;
+import io.bactrian.internal.options.EntityOptions.ApplyMode;
+import io.bactrian.internal.order.Scheduler;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.RowBatch;
+import io.bactrian.spi.Session;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes a plan's rows in few statements, in an order that no constraint or trigger can tell from the source's. */
+final class StatementWriter {
+    /** The resource that stands for whatever triggers touch. */
+    private static final Object TRIGGERS = new Object();
+
+    private final Session session;
+    private final CascadeGuard guard;
+    private boolean suspended;
+
+    StatementWriter(Session session, CascadeGuard guard) {
+        this.session = session;
+        this.guard = guard;
+    }
+
+    /**
+     * Throws a {@link Failure.Signal} if the target refuses a statement.
+     *
+     * @param checked whether it is also a failure that an update or a delete finds no row
+     * @param mayLoad whether BULK may use the target's loader
+     */
+    void write(Planner plan, boolean checked, boolean mayLoad) {
+        Scheduler<RowWrite.Form, RowWrite> scheduler = new Scheduler<>();
+        for (RowWrite op : NetChanges.of(plan.ops())) {
+            scheduler.add(op.form(), keepsOrder(op.form()), op, footprint -> {
+                op.binding().constraints().touch(footprint, op.before(), op.after());
+                if (op.binding().table().triggers() && !isSilent(op)) {
+                    footprint.claim(TRIGGERS);
+                }
+            });
+        }
+        try {
+            for (Scheduler.Group<RowWrite.Form, RowWrite> group : scheduler.groups()) {
+                RowWrite first = group.items().get(0);
+                try {
+                    boolean found = first.idle() ? read(group.items(), plan) : write(group, mayLoad);
+                    if (!found && checked && group.kind().mustMatch()) {
+                        throw new Failure.Signal(new Failure.Missed(first));
+                    }
+                } catch (RefusalException refusal) {
+                    throw new Failure.Signal(new Failure.Refused(first, refusal));
+                }
+            }
+        } finally {
+            suspend(false);
+        }
+    }
+
+    private static boolean isSilent(RowWrite op) {
+        return op.form().suspended() && op.binding().reactions().silencesAll();
+    }
+
+    private static boolean keepsOrder(RowWrite.Form form) {
+        return form.operation() == Operation.INSERT || form.match() != RowBatch.Match.KEY;
+    }
+
+    private void suspend(boolean off) {
+        if (off != suspended) {
+            suspended = off;
+            session.reactions().suspend(off);
+        }
+    }
+
+    private boolean write(Scheduler.Group<RowWrite.Form, RowWrite> group, boolean mayLoad) {
+        suspend(group.kind().suspended());
+        List<RowWrite> ops = group.items();
+        boolean ordered = group.kind().operation() != Operation.INSERT && (group.ordered() || keepsOrder(group.kind()));
+        if (group.kind().operation() == Operation.INSERT || ops.stream().noneMatch(CascadeGuard::concerns)) {
+            return write(ops, ordered, mayLoad);
+        }
+        boolean found = true;
+        for (List<RowWrite> independent : ordered ? ops.stream().map(List::of).toList() : List.of(ops)) {
+            guard.inspect(independent);
+            found &= write(independent, ordered, mayLoad);
+        }
+        return found;
+    }
+
+    private boolean write(List<RowWrite> ops, boolean ordered, boolean mayLoad) {
+        RowBatch batch = RowWrite.batch(ops, ordered);
+        boolean loads = mayLoad && !ordered && ops.get(0).binding().options().applyMode() == ApplyMode.BULK;
+        return loads ? session.load(batch) : session.write(batch);
+    }
+
+    private boolean read(List<RowWrite> ops, Planner plan) {
+        Binding binding = ops.get(0).binding();
+        Map<Key, Image> sought = new LinkedHashMap<>();
+        ops.forEach(op -> sought.put(requireNonNull(binding.key().key(op.before())), requireNonNull(op.before())));
+        LookedUpRows rows = new LookedUpRows(session);
+        rows.look(binding, binding.key(), sought, true);
+        for (RowWrite op : ops) {
+            Image row = rows.row(binding.key().key(op.before()));
+            if (row == null) {
+                throw new Failure.Signal(new Failure.Missed(op));
+            }
+            plan.wasRead(op, row);
+        }
+        return true;
+    }
+}
