@@ -5,6 +5,7 @@ import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,30 @@ public interface Session extends AutoCloseable {
      */
     default void scan(Table table, List<TableColumn> select, Consumer<@Nullable Object[]> rows) {
         throw new ConfigurationException("This target's rows cannot be read back, so they cannot be compared.");
+    }
+
+    /**
+     * Whether a table has no rows.
+     *
+     * @throws ConfigurationException if the target cannot be read back
+     */
+    default boolean isEmpty(Table table) {
+        try {
+            scan(table, table.columns().subList(0, 1), row -> {
+                throw new CancellationException();
+            });
+            return true;
+        } catch (CancellationException found) {
+            return false;
+        }
+    }
+
+    /**
+     * Who holds the lock that this session waits for, if the target tells. Unlike the other methods, another thread calls
+     * it while a call is under way. It never throws.
+     */
+    default Optional<String> blocker() {
+        return Optional.empty();
     }
 
     /** One form for a value that is to be written to a column, and for what is then read from it. It asks no server. */

@@ -239,13 +239,13 @@ public final class Applier implements ChangeReceiver {
         if (session.savepoints()) {
             session.savepoint();
         }
-        Planner planner = null;
+        Plan plan = null;
         try {
-            planner = plan(chunk.subList(from, to), mode);
-            writer.write(planner, mode != Mode.UNCHECKED, to - from > 1 && hints.loaderFailure == null);
+            plan = plan(chunk.subList(from, to), mode);
+            writer.write(plan, mode != Mode.UNCHECKED, to - from > 1 && hints.loaderFailure == null);
         } catch (Failure.Signal signal) {
             guard.end(false);
-            if (planner != null || signal.failure instanceof Failure.Refused) {
+            if (plan != null || signal.failure instanceof Failure.Refused) {
                 hints.failed.put(attempt, signal.failure);
                 takeBack();
                 hints.failed.remove(attempt);
@@ -258,10 +258,10 @@ public final class Applier implements ChangeReceiver {
             return attempt(from, to, mode, round);
         }
         guard.end(true);
-        planner.ops().forEach(checks::note);
-        contested.addAll(planner.contested());
-        releasedUnforeseen |= planner.releasesUnforeseen();
-        keep(planner.conclude(tally));
+        plan.ops().forEach(checks::note);
+        contested.addAll(plan.contested());
+        releasedUnforeseen |= plan.releasesUnforeseen;
+        keep(plan.conclude(tally));
         return null;
     }
 
@@ -272,7 +272,7 @@ public final class Applier implements ChangeReceiver {
         session.rollbackToSavepoint();
     }
 
-    private Planner plan(List<Step> range, Mode mode) {
+    private Plan plan(List<Step> range, Mode mode) {
         Map<Binding, List<Step>> byBinding = new LinkedHashMap<>();
         Set<String> tables = new HashSet<>();
         range.stream()
@@ -289,9 +289,7 @@ public final class Applier implements ChangeReceiver {
         } catch (RefusalException refusal) {
             throw new Failure.Signal(new Failure.Refused(null, refusal));
         }
-        Planner planner = new Planner(lookedUp, new Versions(session), mode != Mode.ROW_MISSING);
-        range.forEach(planner::plan);
-        return planner;
+        return new Planner(lookedUp, new RowComparison(session), mode != Mode.ROW_MISSING).plan(range);
     }
 
     /** Whether a write's success would not prove the assumptions behind it, or they are likely to be wrong. */
@@ -307,6 +305,7 @@ public final class Applier implements ChangeReceiver {
                 || (key != null && key.deferrable())
                 || NetChanges.applies(binding)
                 || binding.options().protectSkipped()
+                || step.rules().sparesSkipped()
                 || !session.transactional()
                 || hints.contested.contains(step.entity());
     }

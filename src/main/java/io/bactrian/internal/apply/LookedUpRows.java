@@ -48,14 +48,14 @@ final class LookedUpRows {
         Map<Key, Image> arriving = new LinkedHashMap<>();
         boolean needsOccupants =
                 binding.options().recordOverwrites() || binding.options().softDeletes();
-        boolean protects = binding.options().protectSkipped();
+        boolean reloads = false;
         List<Step> skippable = new ArrayList<>();
         for (Step step : steps) {
             Key old = step.oldKey();
             Key now = step.newKey();
             seek(sought, old, step.before());
             seek(arriving, Objects.equals(old, now) ? null : now, step.after());
-            protects |= step.rules().sparesSkipped();
+            reloads |= step.rules().sparesSkipped();
             needsOccupants |= step.rules().insertConflict() != InsertConflictStrategy.UPSERT;
             if (step.rules().insertConflict() == InsertConflictStrategy.SKIP
                     && step.change().operation() == Operation.INSERT) {
@@ -63,7 +63,9 @@ final class LookedUpRows {
             }
         }
         // Rows may be large, so only those that a record may have to show are read whole.
-        boolean allWhole = wholeRows || binding.options().protectSkipped();
+        boolean allWhole = wholeRows
+                || binding.options().protectSkipped()
+                || steps.stream().anyMatch(Step::removesStaleRow);
         sought.keySet().removeAll(arriving.keySet());
         look(binding, binding.key(), sought, allWhole);
         look(binding, binding.key(), arriving, allWhole || needsOccupants);
@@ -78,11 +80,12 @@ final class LookedUpRows {
                 look(binding, unique.columns(), values, true);
             }
         }
-        if (protects && !sought.isEmpty()) {
-            Iterator<Boolean> answers = records.skipped(
-                            binding.shape().entity(),
-                            sought.values().stream().map(binding.key()::toMap).toList())
-                    .iterator();
+        if ((reloads || binding.options().protectSkipped()) && !sought.isEmpty()) {
+            String entity = binding.shape().entity();
+            List<Map<String, Object>> keys =
+                    sought.values().stream().map(binding.key()::toMap).toList();
+            Iterator<Boolean> answers =
+                    (reloads ? records.kept(entity, keys) : records.skipped(entity, keys)).iterator();
             sought.keySet().stream().filter(key -> answers.next()).forEachOrdered(skipped::add);
         }
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bactrian.Change;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.Delivery;
+import io.bactrian.spi.ExceptionRecord.Resolution;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class OutcomeCounts {
     void note(StepOutcome outcome) {
         Step step = outcome.step();
         count(step.entity(), outcome.count());
-        if (outcome.count() == Count.OVERWRITTEN) {
+        if (outcome.resolution() == Resolution.OVERWRITTEN || outcome.resolution() == Resolution.REMOVED) {
             return;
         }
         Listing listing = (outcome.count() == Count.SKIPPED

@@ -16,15 +16,9 @@ import io.bactrian.internal.options.EntityOptions.OnTruncate;
 import io.bactrian.internal.options.EntityOptions.UpdateMissing;
 import io.bactrian.spi.ExceptionRecord.Kind;
 import io.bactrian.spi.ExceptionRecord.Resolution;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,37 +27,27 @@ import org.jspecify.annotations.Nullable;
  * without touching the target. Where it must stop, or cannot be sure, it throws a {@link Failure.Signal}.
  */
 final class Planner {
-    /** An outcome whose record shows the target's row as {@code read} will find it, if that is not known yet. */
-    private record Pending(StepOutcome outcome, @Nullable RowWrite read) {}
-
-    private static final String OLDER = "the target's row wins by versionColumn";
-
     private final PlannedRows planned;
-    private final Versions versions;
+    private final RowComparison comparison;
     private final boolean assumeRows;
-    private final List<RowWrite> ops = new ArrayList<>();
-    private final List<Pending> outcomes = new ArrayList<>();
-
-    /** The reads that no write of their key has followed so far. */
-    private final Map<Key, RowWrite> currentReads = new HashMap<>();
-
-    private final IdentityHashMap<RowWrite, Image> read = new IdentityHashMap<>();
-    private final List<Step> counted = new ArrayList<>();
-    private final List<Count> counts = new ArrayList<>();
-    private final Set<String> contested = new HashSet<>();
-
-    private boolean releasesUnforeseen;
+    private final Plan plan;
 
     /** {@code assumeRows}: whether a row that cannot be looked up, for lack of a key, is taken to exist. */
-    Planner(LookedUpRows lookedUp, Versions versions, boolean assumeRows) {
-        this.versions = versions;
+    Planner(LookedUpRows lookedUp, RowComparison comparison, boolean assumeRows) {
+        this.comparison = comparison;
         this.planned = new PlannedRows(lookedUp);
         this.assumeRows = assumeRows;
+        this.plan = new Plan(planned, comparison);
     }
 
-    void plan(Step step) {
+    Plan plan(List<Step> steps) {
+        steps.forEach(this::plan);
+        return plan;
+    }
+
+    private void plan(Step step) {
         if (step.fault() != null) {
-            decide(StepOutcome.error(step, null, step.fault()));
+            plan.decide(StepOutcome.error(step, null, step.fault()));
         }
         switch (step.change().operation()) {
             case INSERT -> insert(step);
@@ -83,16 +67,16 @@ final class Planner {
         for (Constraints.Unique unique : step.binding().constraints().uniques()) {
             Image holder = planned.holder(step.binding(), unique.columns().key(step.after()));
             if (holder != null) {
-                decide(StepOutcome.collision(step, insert, holder, unique.index(), null));
+                plan.decide(StepOutcome.collision(step, insert, holder, unique.index(), null));
                 return;
             }
         }
         write(step, insert, Count.INSERTED);
     }
 
-    /** The row that holds the step's new key. Where the target enforces no key, none is in the way. */
+    /** The row that holds the step's new key. Where the target enforces no key, only a reload looks for one. */
     private @Nullable Image occupant(Step step) {
-        return step.binding().constraints().keyIndex() == null
+        return step.binding().constraints().keyIndex() == null && !step.rules().sparesSkipped()
                 ? null
                 : planned.row(step.binding(), step.newKey(), null);
     }
@@ -111,7 +95,7 @@ final class Planner {
             planned.requireCertain(binding, step.newKey());
         }
         if (binding.key().isEmpty() && (step.echo() == Match.AMBIGUOUS || (row == null && mayBeEcho(step)))) {
-            decide(StepOutcome.error(
+            plan.decide(StepOutcome.error(
                     step,
                     update,
                     "the target's own cascade has changed rows of this table, which has no key to tell them apart"
@@ -146,38 +130,32 @@ final class Planner {
         planned.requireLookUp(binding);
         if (!row.knows(binding.version())) {
             throw new Failure.Signal(new Failure.Unsure());
-        } else if (!versions.loses(binding, requireNonNull(step.after()), row)) {
+        } else if (!comparison.loses(binding, requireNonNull(step.after()), row)) {
             return false;
         }
         StepOutcome outcome = new StepOutcome(
-                step, StepOutcome.duplicateKind(step), Resolution.SKIPPED, Count.SKIPPED, attempted, row, null, OLDER);
-        outcomes.add(new Pending(outcome, read(binding, row, key)));
+                step,
+                StepOutcome.duplicateKind(step),
+                Resolution.SKIPPED,
+                Count.SKIPPED,
+                attempted,
+                row,
+                null,
+                "the target's row wins by versionColumn");
+        plan.lose(outcome, plan.read(binding, row, key));
         return true;
     }
 
     /** An update that finds no row if another writer has changed the version since it was looked up. */
     private RowWrite unlessOvertaken(RowWrite update) {
         int version = update.binding().version();
-        return version < 0 || update.idle() || versions.session().detectsLostUpdates()
+        return version < 0 || update.idle() || comparison.session().detectsLostUpdates()
                 ? update
                 : update.provided(version);
     }
 
-    /** Has a row read at this point of the plan. Reads of many keys share a query, as writes share a statement. */
-    private RowWrite read(Binding binding, Image row, @Nullable Key key) {
-        return currentReads.computeIfAbsent(requireNonNull(key), unused -> {
-            RowWrite op = RowWrite.read(binding, row);
-            ops.add(op);
-            return op;
-        });
-    }
-
-    void wasRead(RowWrite op, Image row) {
-        read.put(op, row);
-    }
-
     private void updateMissing(Step step, RowWrite update) {
-        contested.add(step.entity());
+        plan.contest(step);
         boolean entering = step.binding().options().mapping().mayLackRow(step.change());
         UpdateMissing strategy = entering ? UpdateMissing.INSERT : step.rules().updateMissing();
         if (strategy == UpdateMissing.INSERT && step.complete() && !step.hidesKeyChange()) {
@@ -186,7 +164,7 @@ final class Planner {
         }
         planned.requireCertain(step.binding(), step.oldKey());
         if (strategy == UpdateMissing.INSERT && step.complete()) {
-            decide(
+            plan.decide(
                     StepOutcome.error(
                             step,
                             update,
@@ -198,7 +176,7 @@ final class Planner {
                     .filter(column -> !after.knows(column))
                     .mapToObj(column -> step.table().columns().get(column).name())
                     .collect(Collectors.joining(", "));
-            decide(StepOutcome.error(
+            plan.decide(StepOutcome.error(
                     step,
                     update,
                     "the row is missing, and the update cannot become an insert, since the source did not send "
@@ -207,7 +185,7 @@ final class Planner {
                                     ? ". So that a row can enter the where filter, have the source log whole rows (on PostgreSQL, REPLICA IDENTITY FULL)"
                                     : "")));
         }
-        decide(new StepOutcome(
+        plan.decide(new StepOutcome(
                 step,
                 Kind.UPDATE_MISSING,
                 strategy == UpdateMissing.SKIP ? Resolution.SKIPPED : Resolution.STOPPED,
@@ -223,12 +201,14 @@ final class Planner {
         Binding binding = step.binding();
         EntityOptions options = binding.options();
         InsertConflictStrategy strategy = step.rules().insertConflict();
-        contested.add(step.entity());
-        if (strategy == InsertConflictStrategy.FAIL || options.softDeletes() || moving != null) {
+        boolean reloads = step.rules().sparesSkipped();
+        plan.contest(step);
+        if (strategy == InsertConflictStrategy.FAIL
+                || options.softDeletes()
+                || moving != null
+                || (reloads && options.recordOverwrites())) {
             planned.requireCertain(binding, step.newKey());
-        } else if (strategy == InsertConflictStrategy.SKIP
-                || options.recordOverwrites()
-                || step.rules().sparesSkipped()) {
+        } else if (strategy == InsertConflictStrategy.SKIP || options.recordOverwrites() || reloads) {
             planned.requireLookUp(binding);
         }
         boolean versioned = binding.version() >= 0 && strategy == InsertConflictStrategy.UPSERT;
@@ -236,9 +216,9 @@ final class Planner {
             return;
         } else if (binding.softDeletes().marks(occupant)) {
             overwrite(step, occupant, moving, true);
-            count(step, moving == null ? Count.INSERTED : Count.UPDATED);
-        } else if (step.rules().sparesSkipped() && !versioned && planned.wasSkipped(step.newKey())) {
-            count(step, Count.SKIPPED);
+            plan.count(step, moving == null ? Count.INSERTED : Count.UPDATED);
+        } else if (reloads && !versioned && planned.wasSkipped(step.newKey())) {
+            return;
         } else if (strategy != InsertConflictStrategy.UPSERT) {
             recordDuplicate(
                     step,
@@ -247,29 +227,30 @@ final class Planner {
                     occupant);
         } else if (isProtected(step, attempted, occupant, step.newKey())) {
             return;
-        } else if (options.recordOverwrites() && !step.rules().sparesSkipped()) {
+        } else if (options.recordOverwrites()
+                && (!reloads || comparison.differs(binding, occupant, requireNonNull(step.after())))) {
             recordDuplicate(step, Resolution.OVERWRITTEN, attempted, occupant);
             overwrite(step, occupant, moving, false);
         } else {
             overwrite(step, occupant, moving, false);
-            count(step, Count.OVERWRITTEN);
+            plan.count(step, step.overwritten());
         }
     }
 
     /** A row that this plan has written is read back for the record, since the target adds its defaults to it. */
     private void recordDuplicate(Step step, Resolution resolution, RowWrite attempted, Image occupant) {
         Binding binding = step.binding();
-        decide(
+        plan.decide(
                 new StepOutcome(
                         step,
                         StepOutcome.duplicateKind(step),
                         resolution,
-                        resolution == Resolution.OVERWRITTEN ? Count.OVERWRITTEN : Count.SKIPPED,
+                        resolution == Resolution.OVERWRITTEN ? step.overwritten() : Count.SKIPPED,
                         attempted,
                         occupant,
                         binding.constraints().keyIndex(),
-                        null),
-                planned.wasWritten(step.newKey()) ? read(binding, occupant, step.newKey()) : null);
+                        step.rules().sparesSkipped() ? "a reload found other values than the source's" : null),
+                planned.wasWritten(step.newKey()) ? plan.read(binding, occupant, step.newKey()) : null);
     }
 
     private void overwrite(Step step, Image occupant, @Nullable Image moving, boolean revives) {
@@ -278,7 +259,7 @@ final class Planner {
         if (moving != null) {
             if (!step.suspended()
                     && !binding.constraints().cascades(moving, null).isEmpty()) {
-                decide(StepOutcome.error(
+                plan.decide(StepOutcome.error(
                         step,
                         null,
                         "the key is taken, and removing the row with the old key "
@@ -293,13 +274,13 @@ final class Planner {
                 after = moving.only(binding.table(), binding.carried().positions())
                         .merge(after);
             }
-            emit(step, RowWrite.delete(binding, moving));
+            plan.emit(step, RowWrite.delete(binding, moving));
         }
         for (Constraints.Unique unique : binding.constraints().uniques()) {
-            releasesUnforeseen |= !unique.index().plain()
+            plan.releasesUnforeseen |= !unique.index().plain()
                     || !occupant.keeps(after, unique.columns().positions());
         }
-        emit(
+        plan.emit(
                 step,
                 unlessOvertaken(RowWrite.update(
                         binding,
@@ -315,7 +296,10 @@ final class Planner {
         RowWrite delete = step.after() == null
                 ? RowWrite.delete(step.binding(), known)
                 : RowWrite.update(step.binding(), known, step.after(), false, false);
-        if (isProtected(step, delete, row)) {
+        if (step.removesStaleRow()) {
+            removeStaleRow(step, delete, row);
+            return;
+        } else if (isProtected(step, delete, row)) {
             return;
         }
         if (step.cascaded()) {
@@ -323,15 +307,15 @@ final class Planner {
         } else if (row != null) {
             write(step, delete, Count.DELETED);
         } else {
-            contested.add(step.entity());
+            plan.contest(step);
             planned.requireCertain(step.binding(), step.oldKey());
             DeleteMissing strategy = step.rules().deleteMissing();
             if (step.binding().options().mapping().mayLackRow(step.change())) {
                 return;
             } else if (strategy == DeleteMissing.IGNORE) {
-                count(step, Count.MISSING);
+                plan.count(step, Count.MISSING);
             } else {
-                decide(new StepOutcome(
+                plan.decide(new StepOutcome(
                         step,
                         Kind.DELETE_MISSING,
                         strategy == DeleteMissing.SKIP ? Resolution.SKIPPED : Resolution.STOPPED,
@@ -344,13 +328,30 @@ final class Planner {
         }
     }
 
+    /** The record holds the whole row, so that the removal can be undone. */
+    private void removeStaleRow(Step step, RowWrite delete, @Nullable Image row) {
+        planned.requireCertain(step.binding(), step.oldKey());
+        if (row != null) {
+            plan.emit(step, delete);
+            plan.decide(new StepOutcome(
+                    step,
+                    Kind.STALE_ROW,
+                    Resolution.REMOVED,
+                    Count.DELETED,
+                    delete,
+                    row,
+                    null,
+                    "a reload found that the source has no such row"));
+        }
+    }
+
     private void truncate(Step step) {
         RowWrite truncate = RowWrite.truncate(step.binding(), requireNonNull(step.before()), step.after());
         OnTruncate choice = step.binding().options().onTruncate();
         if (choice == OnTruncate.APPLY) {
             write(step, truncate, Count.TRUNCATED);
         } else {
-            decide(new StepOutcome(
+            plan.decide(new StepOutcome(
                     step,
                     Kind.ERROR,
                     choice == OnTruncate.SKIP ? Resolution.SKIPPED : Resolution.STOPPED,
@@ -387,7 +388,7 @@ final class Planner {
             return false;
         }
         planned.requireCertain(step.binding(), key);
-        decide(new StepOutcome(
+        plan.decide(new StepOutcome(
                 step,
                 Kind.UPDATE_EXISTS,
                 Resolution.SKIPPED,
@@ -404,75 +405,7 @@ final class Planner {
             // No statement would notice that the row is missing.
             planned.requireCertain(step.binding(), step.oldKey());
         }
-        emit(step, op);
-        count(step, count);
-    }
-
-    private void emit(Step step, RowWrite row) {
-        if (!row.idle()) {
-            RowWrite op = row.of(step);
-            ops.add(op);
-            planned.write(op);
-            if (!currentReads.isEmpty()) {
-                currentReads.remove(step.oldKey());
-                currentReads.remove(step.newKey());
-            }
-        }
-    }
-
-    private void count(Step step, Count count) {
-        counted.add(step);
-        counts.add(count);
-    }
-
-    private void decide(StepOutcome outcome) {
-        decide(outcome, null);
-    }
-
-    private void decide(StepOutcome outcome, @Nullable RowWrite reading) {
-        if (outcome.stops()) {
-            throw new Failure.Signal(new Failure.Halted(outcome));
-        }
-        Step step = outcome.step();
-        if (outcome.resolution() == Resolution.SKIPPED
-                && (outcome.kind() == Kind.INSERT_EXISTS || outcome.kind() == Kind.UPDATE_EXISTS)) {
-            planned.skip(step.change().operation() == Operation.DELETE ? step.oldKey() : step.newKey());
-            contested.add(step.entity());
-        }
-        outcomes.add(new Pending(outcome, reading));
-    }
-
-    List<RowWrite> ops() {
-        return ops;
-    }
-
-    /** Once the plan is written: counts the steps that need no record, and gives the outcomes of the others. */
-    List<StepOutcome> conclude(OutcomeCounts tally) {
-        List<StepOutcome> recorded = new ArrayList<>(outcomes.size());
-        for (Pending pending : outcomes) {
-            Step step = pending.outcome.step();
-            Image row = pending.read == null ? null : requireNonNull(read.get(pending.read));
-            if (row != null
-                    && OLDER.equals(pending.outcome.error())
-                    && versions.identical(step.binding(), requireNonNull(step.after()), row)) {
-                count(step, step.change().operation() == Operation.INSERT ? Count.OVERWRITTEN : Count.UPDATED);
-            } else {
-                recorded.add(row == null ? pending.outcome : pending.outcome.withExisting(row));
-            }
-        }
-        for (int i = 0; i < counted.size(); i++) {
-            tally.count(counted.get(i).entity(), counts.get(i));
-        }
-        return recorded;
-    }
-
-    /** The entities for which the target was not as their changes expect. */
-    Set<String> contested() {
-        return contested;
-    }
-
-    /** See {@link Applier#releasedUnforeseen}. */
-    boolean releasesUnforeseen() {
-        return releasesUnforeseen;
+        plan.emit(step, op);
+        plan.count(step, count);
     }
 }

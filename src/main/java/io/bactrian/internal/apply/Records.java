@@ -12,6 +12,11 @@ public interface Records {
     /** For each key in turn, whether a duplicate of it was skipped and that record is still open. */
     List<Boolean> skipped(String entity, List<Map<String, Object>> keys);
 
+    /** For each key in turn, whether a strategy or an operator has decided for the target's row, which a reload then leaves. */
+    default List<Boolean> kept(String entity, List<Map<String, Object>> keys) {
+        return skipped(entity, keys);
+    }
+
     static Records in(StateStore store) {
         return new Records() {
             @Override

@@ -35,7 +35,7 @@ final class StatementWriter {
      * @param checked whether it is also a failure that an update or a delete finds no row
      * @param mayLoad whether BULK may use the target's loader
      */
-    void write(Planner plan, boolean checked, boolean mayLoad) {
+    void write(Plan plan, boolean checked, boolean mayLoad) {
         Scheduler<RowWrite.Form, RowWrite> scheduler = new Scheduler<>();
         for (RowWrite op : NetChanges.of(plan.ops())) {
             scheduler.add(op.form(), keepsOrder(op.form()), op, footprint -> {
@@ -98,7 +98,7 @@ final class StatementWriter {
         return loads ? session.load(batch) : session.write(batch);
     }
 
-    private boolean read(List<RowWrite> ops, Planner plan) {
+    private boolean read(List<RowWrite> ops, Plan plan) {
         Binding binding = ops.get(0).binding();
         Map<Key, Image> sought = new LinkedHashMap<>();
         ops.forEach(op -> sought.put(requireNonNull(binding.key().key(op.before())), requireNonNull(op.before())));

@@ -69,6 +69,11 @@ record Step(
         return row == null ? Map.of() : binding.key().toMap(row);
     }
 
+    /** Whether a reload removes a row that the source lacks. A snapshot has no other deletes. */
+    boolean removesStaleRow() {
+        return change.operation() == Operation.DELETE && change.transaction().snapshot();
+    }
+
     /** Whether the key may have changed unseen: it is not the source's, and the source did not send its old value. */
     boolean hidesKeyChange() {
         Row old = change.before();
@@ -85,5 +90,10 @@ record Step(
         return change.after() != null
                 && after != null
                 && after.knows(binding.carried().positions());
+    }
+
+    /** How it counts when it overwrites a row. A reload expects to meet its own rows, so they are no conflicts. */
+    Count overwritten() {
+        return rules.sparesSkipped() ? Count.UPDATED : Count.OVERWRITTEN;
     }
 }

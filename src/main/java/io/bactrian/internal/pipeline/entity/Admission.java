@@ -147,7 +147,7 @@ public final class Admission {
                         found.transactionId(),
                         found.sourcePosition()))
                 .toList();
-        records.forEach(record -> pending.edit(record.entity()).blockingRecord = record.id());
+        records.forEach(pending::blockOn);
         return records;
     }
 }

@@ -82,6 +82,16 @@ final class JdbcSession implements SqlSession {
     }
 
     @Override
+    public boolean isEmpty(Table table) {
+        return channel.call(() -> ReadBack.isEmpty(channel.link(), table));
+    }
+
+    @Override
+    public Optional<String> blocker() {
+        return channel.blocker();
+    }
+
+    @Override
     public void scan(Table table, List<TableColumn> select, Consumer<@Nullable Object[]> found) {
         channel.run(() -> ReadBack.scan(channel.link(), table, select, found));
     }

@@ -51,6 +51,16 @@ final class ReadBack {
         }
     }
 
+    static boolean isEmpty(Link link, Table table) throws SQLException {
+        try (PreparedStatement query =
+                link.prepare("select 1 from " + link.syntax().quote(table))) {
+            query.setMaxRows(1);
+            try (ResultSet result = query.executeQuery()) {
+                return !result.next();
+            }
+        }
+    }
+
     /** A value that the column would refuse stays as it is, and so equals nothing that the column holds. */
     static Object comparable(Codec codec, TableColumn column, Object value) {
         Object fitted;

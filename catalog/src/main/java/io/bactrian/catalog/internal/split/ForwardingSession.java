@@ -60,6 +60,16 @@ public abstract class ForwardingSession implements Session {
     }
 
     @Override
+    public boolean isEmpty(Table table) {
+        return rows.isEmpty(table);
+    }
+
+    @Override
+    public Optional<String> blocker() {
+        return rows.blocker();
+    }
+
+    @Override
     public void scan(Table table, List<TableColumn> select, Consumer<@Nullable Object[]> found) {
         rows.scan(table, select, found);
     }

@@ -11,9 +11,9 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Compares an incoming row with the target's by {@code versionColumn}, in the form in which the target holds values. */
-public record Versions(Session session) {
-    /** Whether the target's row stays. An update that leaves the version out leaves it as it is, and ties. */
+/** Compares an incoming row with the target's, in the form in which the target holds values. */
+public record RowComparison(Session session) {
+    /** Whether the target's row stays, by {@code versionColumn}. An update that leaves the version out leaves it as it is, and ties. */
     public boolean loses(Binding binding, Image incoming, Image existing) {
         int order = order(binding, incoming, existing);
         return order < 0 || (order == 0 && binding.options().onEqualVersion() == OnEqualVersion.EXISTING);
@@ -47,11 +47,13 @@ public record Versions(Session session) {
         return Values.text(mine).compareTo(Values.text(theirs));
     }
 
-    /** Whether writing the incoming row would change nothing that the source carries. */
-    boolean identical(Binding binding, Image incoming, Image existing) {
-        return Arrays.stream(binding.carried().positions())
-                .filter(incoming::knows)
-                .allMatch(column -> Objects.equals(
+    /** Whether a row of the target has other values than the source sent for it. */
+    boolean differs(Binding binding, Image existing, Image incoming) {
+        return binding.carried().bits().stream()
+                .filter(column -> incoming.knows(column)
+                        && !binding.computed().get(column)
+                        && !binding.generated().get(column))
+                .anyMatch(column -> !Objects.equals(
                         Values.identity(held(binding, incoming, column)),
                         Values.identity(held(binding, existing, column))));
     }
