@@ -93,7 +93,7 @@ final class DifferenceReasons implements AutoCloseable {
         while (!page.isEmpty()) {
             for (ExceptionRecord record : page) {
                 Binding binding = entities.get(record.entity());
-                if (binding != null && record.resolution() != Resolution.STOPPED) {
+                if (binding != null && record.resolution() != Resolution.STOPPED && record.resolution() != Resolution.RESUMED) {
                     mark(binding, record);
                 }
             }

@@ -1,4 +1,6 @@
 package io.bactrian.internal.audit;
+import io.bactrian.internal.log.Piece;
+import io.bactrian.internal.log.Spool;
 
 import io.bactrian.Change;
 import io.bactrian.InsertConflictStrategy;
@@ -36,10 +38,12 @@ public final class Repair {
     private final Bindings bindings;
     private final DifferenceReasons reasons;
     private final Set<String> notes;
-    private long repaired;
+    private final RepairedRows written;
+ private long refusals;
     private long left;
 
-    Repair(String target, Session session, Bindings bindings, DifferenceReasons reasons, Set<String> notes) {
+    Repair(String target, Session session, Bindings bindings, DifferenceReasons reasons, Set<String> notes, RepairedRows written) {
+ this.written = written;
         this.target = target;
         this.session = session;
         this.bindings = bindings;
@@ -54,6 +58,7 @@ public final class Repair {
             left += mends.size();
             return;
         }
+        written.prepare(bindings.get(mends.get(0).shape()));
         // The rows are from a snapshot. If the source has changed one since, the pipeline may have written a newer one.
         while (!mends.isEmpty()) {
             List<ExceptionRecord> refused = attempt(mends);
@@ -61,8 +66,8 @@ public final class Repair {
             List<Change> still = unexplained(mends);
             if (still.size() == mends.size()) {
                 session.commit();
-                repaired += mends.size() - refused.size();
-                left += refused.size();
+                written.add(mends);
+ refusals += refused.size();
                 refused.stream()
                         .takeWhile(record -> notes.size() < MOST_NOTES)
                         .forEach(record -> notes.add("Cannot repair " + Values.show(record.key()) + " of "
@@ -112,7 +117,20 @@ public final class Repair {
         }
     }
 
+    /** Reads back what was written. A row that the source has changed since is the pipeline's to write. */
     Outcome outcome() {
-        return new Outcome(repaired, left);
+        long[] differing = {0};
+        try (Spool suspects = new Spool(8 << 20)) {
+            written.differing(mend -> suspects.add(new Piece(0, Images.OPERATOR, List.of(mend))));
+            if (suspects.changes() > 0) {
+                reasons.followLog();
+            }
+            suspects.forEach(piece -> differing[0] += unexplained(piece.changes()).size());
+        }
+        if (differing[0] > refusals) {
+            notes.add((differing[0] - refusals) + " row(s) still differ after they were written. Look for a trigger or a rule"
+                    + " of the target that changes them.");
+        }
+        return new Outcome(written.size() - differing[0], left + differing[0]);
     }
 }
