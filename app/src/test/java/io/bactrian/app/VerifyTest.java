@@ -111,17 +111,21 @@ class VerifyTest {
 
     @Test
     void aRepairReadsBackWhatItWroteAndDoesNotClaimARowThatStillDiffers() throws Exception {
-        try (Shop shop = new Shop(folder).both(TABLE, "create table bag(v text)", "alter table bag replica identity full");
+        try (Shop shop = new Shop(folder)
+                        .both(TABLE, "create table bag(v text)", "alter table bag replica identity full");
                 Host host = new Host()) {
             shop.target.execute(
                     "create function shout() returns trigger language plpgsql as $$ begin new.v := upper(new.v); return new; end $$",
                     "create trigger shout before insert or update on t for each row execute function shout()",
                     "create trigger shout before insert on bag for each row execute function shout()");
-            shop.source.execute("insert into t values (1, 'a'), (2, 'B')", "insert into bag values ('a'), ('B'), ('B')");
+            shop.source.execute(
+                    "insert into t values (1, 'a'), (2, 'B')", "insert into bag values ('a'), ('B'), ('B')");
             host.start(shop);
             shop.target.execute("delete from t where id = 2", "delete from bag where v = 'B'");
 
-            assertThat(Outcome.of("verify", shop.route(), "--repair", "--delete").exits(1).out())
+            assertThat(Outcome.of("verify", shop.route(), "--repair", "--delete")
+                            .exits(1)
+                            .out())
                     .contains("3 repaired, 3 unexplained left", "3 row(s) still differ");
         }
     }

@@ -14,13 +14,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One {@code bactrian run} under a 256 MB heap, from the source's database {@code db}, seen through its REST interface. */
+/** One {@code bactrian run} under a 256 MB heap, seen through its REST interface. */
 final class Bactrian implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final HttpClient HTTP = HttpClient.newBuilder()
             .proxy(HttpClient.Builder.NO_PROXY)
             .version(HttpClient.Version.HTTP_1_1)
             .build();
+
+    /** One end of the route. */
+    record Step(String uri, Map<String, ?> parameters) {}
 
     final Child process;
     private final String api;
@@ -41,18 +44,10 @@ final class Bactrian implements AutoCloseable {
             String target,
             Map<String, String> options,
             Map<String, String> sourceOptions) {
-        Map<String, Object> source = new HashMap<>(Map.of(
-                "databaseHostname",
-                "127.0.0.1",
-                "databasePort",
-                stage.source.port,
-                "databaseUser",
-                Cluster.USER,
-                "databasePassword",
-                "unused",
-                "databaseDbname",
-                "db"));
-        source.putAll(sourceOptions);
+        this(stage, pipeline, postgres(stage, sourceOptions), new Step("bactrian:" + target, options), beans);
+    }
+
+    Bactrian(Stage stage, String pipeline, Step source, Step target, List<Object> beans) {
         Object route = List.of(
                 Map.of("beans", beans),
                 Map.of(
@@ -63,16 +58,27 @@ final class Bactrian implements AutoCloseable {
                                 "from",
                                 Map.of(
                                         "uri",
-                                        "bactrian:debezium-postgres:source",
+                                        source.uri(),
                                         "parameters",
-                                        source,
+                                        source.parameters(),
                                         "steps",
-                                        List.of(Map.of(
-                                                "to", Map.of("uri", "bactrian:" + target, "parameters", options)))))));
+                                        List.of(Map.of("to", target))))));
         int port = Cluster.freePort();
         this.api = "http://127.0.0.1:" + port + "/api/pipelines/" + pipeline;
         this.process =
                 launch(stage, stage.write(".yaml", JSON.valueToTree(route).toPrettyString()), port);
+    }
+
+    /** The stage's own source. */
+    static Step postgres(Stage stage, Map<String, String> options) {
+        Map<String, Object> source = new HashMap<>(Map.of(
+                "databaseHostname", "127.0.0.1",
+                "databasePort", stage.source.port,
+                "databaseUser", Cluster.USER,
+                "databasePassword", "unused",
+                "databaseDbname", "db"));
+        source.putAll(options);
+        return new Step("bactrian:debezium-postgres:source", source);
     }
 
     /** Runs a file of routes. */
@@ -88,7 +94,7 @@ final class Bactrian implements AutoCloseable {
                 Integer.toString(port));
     }
 
-    private static Object pool(UrlDataSource target) {
+    static Object pool(UrlDataSource target) {
         Map<String, Object> pool = Map.of(
                 "jdbcUrl",
                 target.url(),
@@ -119,6 +125,18 @@ final class Bactrian implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Throws if the pipeline has failed, or an entity does not run. */
+    void refuseStops() {
+        if (call("GET", "").path("phase").asText().equals("FAILED")) {
+            throw new IllegalStateException("The pipeline failed.\n" + process.logTail());
+        }
+        call("GET", "/entities").forEach(entity -> {
+            if (entity.hasNonNull("state") && !entity.path("state").asText().equals("RUNNING")) {
+                throw new IllegalStateException("A conflict was invented: " + entity);
+            }
+        });
     }
 
     Bactrian awaitPhase(String wanted) {

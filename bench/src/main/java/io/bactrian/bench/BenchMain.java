@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What {@code bench/run} starts. */
 public final class BenchMain {
@@ -29,13 +31,20 @@ public final class BenchMain {
         }
         Function<String, Integer> number = name -> requireNonNull(numbers.get(name));
         List<String> known = Comparisons.NAMES;
-        if (!names.equals(List.of("crashes")) && !known.containsAll(names)) {
+        Matcher pair = Pattern.compile("crashes (postgresql|mysql|mariadb) (postgresql|mysql|mariadb|mongodb)")
+                .matcher(String.join(" ", names));
+        if (!names.equals(List.of("crashes")) && !pair.matches() && !known.containsAll(names)) {
             System.err.println("Usage: bench/run [--rows N] [--rounds N] [" + String.join("|", known)
-                    + "]...\n       bench/run crashes [--faults N] [--seed N]");
+                    + "]...\n       bench/run crashes [postgresql|mysql|mariadb postgresql|mysql|mariadb|mongodb]"
+                    + " [--faults N] [--seed N]");
             System.exit(2);
         }
         try (Stage stage = new Stage(Path.of("").toAbsolutePath())) {
-            if (names.contains("crashes")) {
+            if (pair.matches()) {
+                System.out.println(
+                        new SchemaCrashHarness(stage, kind(pair.group(1)), kind(pair.group(2)), number.apply("--seed"))
+                                .run(Fault.draw(number.apply("--faults"), number.apply("--seed"))));
+            } else if (names.contains("crashes")) {
                 System.out.println(new CrashHarness(stage, number.apply("--seed"))
                         .run(Fault.draw(number.apply("--faults"), number.apply("--seed"))));
             } else {
@@ -58,5 +67,9 @@ public final class BenchMain {
             }
         }
         System.exit(0);
+    }
+
+    private static CrashEnd.Kind kind(String word) {
+        return CrashEnd.Kind.valueOf(word.toUpperCase(Locale.ROOT));
     }
 }

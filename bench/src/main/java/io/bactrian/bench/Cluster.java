@@ -94,6 +94,11 @@ final class Cluster implements AutoCloseable {
         run("pg_ctl", "-m", "immediate", "-w", "stop");
     }
 
+    void crashAndRecover() {
+        crash();
+        start();
+    }
+
     static String url(int port, String database) {
         return "jdbc:postgresql://127.0.0.1:" + port + "/" + database;
     }

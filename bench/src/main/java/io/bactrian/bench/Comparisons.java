@@ -21,6 +21,7 @@ final class Comparisons {
             "inserts",
             "mixed",
             "snapshot",
+            "verify",
             "upsert",
             "latency",
             "stock",
@@ -53,6 +54,16 @@ final class Comparisons {
             case "inserts" -> againstSink("inserts", inserts, Place.POSTGRESQL);
             case "mixed" -> againstSink("small mixed transactions", Workload.mixed(rows), Place.POSTGRESQL);
             case "snapshot" -> againstSink("snapshot", inserts.asSnapshot(), Place.POSTGRESQL);
+            case "verify" ->
+                List.of(
+                        new Line(
+                                run("rows verified", () -> Race.verifyRate(stage, inserts)),
+                                ours("snapshot", inserts.asSnapshot(), Place.POSTGRESQL),
+                                false),
+                        new Line(
+                                run("inserts beside a verify", () -> Race.rateBesideVerify(stage, inserts, true)),
+                                run("inserts beside none", () -> Race.rateBesideVerify(stage, inserts, false)),
+                                false));
             case "upsert" -> againstSink("inserts, 10% colliding", inserts.colliding(10), Place.POSTGRESQL);
             case "skip" -> line(ours("inserts, 10% colliding", inserts.colliding(10), Place.POSTGRESQL, SKIP), plain);
             case "skip-all" ->

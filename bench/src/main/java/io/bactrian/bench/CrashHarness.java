@@ -46,12 +46,14 @@ final class CrashHarness {
         startCalm().close();
         try (Proxy proxy = new Proxy("127.0.0.1", stage.target.port)) {
             Bactrian bactrian = start(proxy).awaitPhase("STREAMING");
+            FaultInjector injector = new FaultInjector(
+                    () -> start(proxy), stage.source::crashAndRecover, stage.target::crashAndRecover, proxy, "COMMIT");
             CrashLoad load = new CrashLoad(source, seed);
             try (load) {
                 for (int i = 0; i < faults.size(); i++) {
                     Waiting.pause(Duration.ofMillis(dice.nextInt(1500)));
                     System.err.println("fault " + (i + 1) + " of " + faults.size() + ": " + faults.get(i));
-                    bactrian = inject(faults.get(i), bactrian, proxy);
+                    bactrian = injector.inject(faults.get(i), bactrian);
                     awaitProgress(bactrian);
                 }
             }
@@ -89,49 +91,14 @@ final class CrashHarness {
         return choices[dice.nextInt(choices.length)];
     }
 
-    /** Returns the process that is to go on. */
-    private Bactrian inject(Fault fault, Bactrian bactrian, Proxy proxy) {
-        switch (fault) {
-            case KILL -> {
-                bactrian.close();
-                return start(proxy);
-            }
-            case SOURCE_CRASH, TARGET_CRASH -> {
-                Cluster server = fault == Fault.SOURCE_CRASH ? stage.source : stage.target;
-                server.crash();
-                server.start();
-            }
-            case LOST_COMMIT -> {
-                proxy.loseAnswerTo("COMMIT");
-                bactrian.process.await("a commit is cut", Duration.ofMillis(10), () -> !proxy.isArmed());
-            }
-            case FREEZE -> {
-                bactrian.process.freeze();
-                Bactrian successor = start(proxy).awaitPhase("STREAMING");
-                bactrian.process.thaw();
-                bactrian.awaitPhase("STANDBY").close();
-                return successor;
-            }
-        }
-        return bactrian;
-    }
-
     /** Waits until the pipeline has committed again, so that each fault meets one that works. */
     private void awaitProgress(Bactrian bactrian) {
         Supplier<String> checkpoint =
                 () -> String.join("", new Sql(shaken).rows("select max(id) from customers where name <> 'local'"));
         String before = checkpoint.get();
         bactrian.process.await("rows arrive again", Duration.ofMillis(100), () -> {
-            refuseStops(bactrian);
+            bactrian.refuseStops();
             return !checkpoint.get().equals(before);
-        });
-    }
-
-    private static void refuseStops(Bactrian bactrian) {
-        bactrian.call("GET", "/entities").forEach(entity -> {
-            if (entity.hasNonNull("state") && !entity.path("state").asText().equals("RUNNING")) {
-                throw new IllegalStateException("A conflict was invented: " + entity);
-            }
         });
     }
 
@@ -141,7 +108,7 @@ final class CrashHarness {
         String end = sql.rows("select pg_current_wal_lsn()").get(0);
         try (bactrian) {
             bactrian.process.await("the pipeline has caught up", Duration.ofMillis(200), () -> {
-                refuseStops(bactrian);
+                bactrian.refuseStops();
                 sql.rows("select pg_logical_emit_message(true, 'harness', '')");
                 return !sql.rows("select 1 from pg_replication_slots where active and confirmed_flush_lsn >= '" + end
                                 + "' and slot_name = 'bactrian_" + (target.equals(calm) ? "calm" : "shaken") + "'")

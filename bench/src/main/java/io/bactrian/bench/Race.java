@@ -1,5 +1,6 @@
 package io.bactrian.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.bactrian.testkit.Database;
 import io.bactrian.testkit.Proxy;
 import io.bactrian.testkit.Server;
@@ -91,6 +92,58 @@ final class Race {
                     POLL,
                     () -> bactrian.call("GET", entity).path("backlog").asLong() == workload.changes());
             return race.time(bactrian.process, false, () -> bactrian.call("POST", entity + "/resume"));
+        });
+    }
+
+    /** Rows a second at which an idle pipeline verifies a table, from the request to the result. */
+    static double verifyRate(Stage stage, Workload workload) {
+        Race race = new Race(stage, workload, Place.POSTGRESQL);
+        return race.run(() -> {
+            race.load();
+            Bactrian bactrian = race.startCopied(Map.of());
+            new Sql(race.target).execute("vacuum analyze");
+            long start = System.nanoTime();
+            bactrian.call("POST", "/entities/public.t0/verify");
+            awaitVerified(bactrian, "public.t0");
+            return workload.changes() * 1e9 / (System.nanoTime() - start);
+        });
+    }
+
+    /** Changes a second beside a second table of as many rows, which with {@code verifying} is verified over and over. */
+    static double rateBesideVerify(Stage stage, Workload workload, boolean verifying) {
+        Race race = new Race(stage, workload, Place.POSTGRESQL);
+        return race.run(() -> {
+            race.load();
+            new Sql(race.source)
+                    .execute(
+                            "create table checked (like t0 including all)",
+                            "insert into checked table t0",
+                            "truncate t0");
+            Bactrian bactrian =
+                    race.startCopied(Map.of("entity.public.checked.verifyEvery", verifying ? "1s" : "none"));
+            new Sql(race.target).execute("vacuum analyze");
+            // One verify comes first in both cases, so that the JVM is equally warm.
+            bactrian.call("POST", "/entities/public.checked/verify");
+            awaitVerified(bactrian, "public.checked");
+            bactrian.process.freeze();
+            race.load();
+            return race.time(bactrian.process, false, bactrian.process::thaw);
+        });
+    }
+
+    private Bactrian startCopied(Map<String, String> options) {
+        Bactrian bactrian = new Bactrian(stage, "bench", target, options, Map.of());
+        cleanUps.push(bactrian::close);
+        return bactrian.awaitPhase("STREAMING");
+    }
+
+    private static void awaitVerified(Bactrian bactrian, String entity) {
+        bactrian.process.await("the verify has ended", POLL, () -> {
+            JsonNode verified = bactrian.call("GET", "/entities/" + entity).path("verified");
+            if (verified.path("unexplained").asLong() > 0) {
+                throw new IllegalStateException("The verify of " + entity + " found differences: " + verified);
+            }
+            return verified.isObject();
         });
     }
 

@@ -46,6 +46,13 @@ class HarnessTest {
     }
 
     @Test
+    void faultsAmongDdlLeaveMongoDbEqualToAMariaDbSource() {
+        List<Fault> faults = List.of(Fault.LOST_COMMIT, Fault.SOURCE_CRASH, Fault.KILL, Fault.TARGET_CRASH);
+        assertThat(new SchemaCrashHarness(stage, CrashEnd.Kind.MARIADB, CrashEnd.Kind.MONGODB, 1).run(faults))
+                .containsPattern(" [1-9]\\d* DDL events .* [1-9]\\d+ rows equal");
+    }
+
+    @Test
     void aKillInTheSnapshotLeavesNoGhostRowAndInventsNoConflict() {
         Workload workload = Workload.inserts(100_000);
         Sql source = new Sql(stage.source.fresh("db"));

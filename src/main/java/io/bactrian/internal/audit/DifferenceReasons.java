@@ -2,6 +2,7 @@ package io.bactrian.internal.audit;
 
 import io.bactrian.Change;
 import io.bactrian.Operation;
+import io.bactrian.internal.apply.RowComparison;
 import io.bactrian.internal.audit.Difference.Reason;
 import io.bactrian.internal.log.Backlog;
 import io.bactrian.internal.mapping.Binding;
@@ -93,7 +94,9 @@ final class DifferenceReasons implements AutoCloseable {
         while (!page.isEmpty()) {
             for (ExceptionRecord record : page) {
                 Binding binding = entities.get(record.entity());
-                if (binding != null && record.resolution() != Resolution.STOPPED && record.resolution() != Resolution.RESUMED) {
+                if (binding != null
+                        && record.resolution() != Resolution.STOPPED
+                        && record.resolution() != Resolution.RESUMED) {
                     mark(binding, record);
                 }
             }
@@ -148,10 +151,23 @@ final class DifferenceReasons implements AutoCloseable {
             Scope scope = scopes.of(binding);
             long whole = marks.get(scope.whole());
             found |= marks.get(scope.digest(binding.image(mend.after() != null ? mend.after() : mend.before())));
+            found |= losesByVersion(binding, mend) ? bit(Reason.SKIPPED) : 0;
             // A truncate that was skipped leaves rows behind, and explains nothing else.
             found |= mend.operation() == Operation.DELETE ? whole : whole & ~bit(Reason.SKIPPED);
         }
         return Reason.values()[Long.numberOfTrailingZeros(found | bit(Reason.UNEXPLAINED))];
+    }
+
+    /** The target's row is the newer by {@code versionColumn}. A tie is no reason: the rows may just have drifted apart. */
+    private boolean losesByVersion(Binding binding, Change mend) {
+        if (binding.version() < 0 || mend.operation() != Operation.UPDATE) {
+            return false;
+        }
+        Image incoming = binding.image(mend.after());
+        Image held = binding.image(mend.before());
+        return !Images.differing(session, binding.table(), new int[] {binding.version()}, incoming, held)
+                        .isEmpty()
+                && new RowComparison(session).loses(binding, incoming, held);
     }
 
     private static long bit(Reason reason) {

@@ -1,6 +1,4 @@
 package io.bactrian.internal.audit;
-import io.bactrian.internal.log.Piece;
-import io.bactrian.internal.log.Spool;
 
 import io.bactrian.Change;
 import io.bactrian.InsertConflictStrategy;
@@ -11,6 +9,8 @@ import io.bactrian.internal.apply.Hints;
 import io.bactrian.internal.apply.ReplayException;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.audit.Difference.Reason;
+import io.bactrian.internal.log.Piece;
+import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.options.EntityOptions;
@@ -39,11 +39,17 @@ public final class Repair {
     private final DifferenceReasons reasons;
     private final Set<String> notes;
     private final RepairedRows written;
- private long refusals;
+    private long refusals;
     private long left;
 
-    Repair(String target, Session session, Bindings bindings, DifferenceReasons reasons, Set<String> notes, RepairedRows written) {
- this.written = written;
+    Repair(
+            String target,
+            Session session,
+            Bindings bindings,
+            DifferenceReasons reasons,
+            Set<String> notes,
+            RepairedRows written) {
+        this.written = written;
         this.target = target;
         this.session = session;
         this.bindings = bindings;
@@ -67,7 +73,7 @@ public final class Repair {
             if (still.size() == mends.size()) {
                 session.commit();
                 written.add(mends);
- refusals += refused.size();
+                refusals += refused.size();
                 refused.stream()
                         .takeWhile(record -> notes.size() < MOST_NOTES)
                         .forEach(record -> notes.add("Cannot repair " + Values.show(record.key()) + " of "
@@ -125,10 +131,12 @@ public final class Repair {
             if (suspects.changes() > 0) {
                 reasons.followLog();
             }
-            suspects.forEach(piece -> differing[0] += unexplained(piece.changes()).size());
+            suspects.forEach(
+                    piece -> differing[0] += unexplained(piece.changes()).size());
         }
         if (differing[0] > refusals) {
-            notes.add((differing[0] - refusals) + " row(s) still differ after they were written. Look for a trigger or a rule"
+            notes.add((differing[0] - refusals)
+                    + " row(s) still differ after they were written. Look for a trigger or a rule"
                     + " of the target that changes them.");
         }
         return new Outcome(written.size() - differing[0], left + differing[0]);

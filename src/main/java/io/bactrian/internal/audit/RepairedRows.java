@@ -64,7 +64,9 @@ final class RepairedRows implements AutoCloseable {
         for (Piece piece : written) {
             Binding binding = bindings.get(piece.changes().get(0).shape());
             if (binding.key().isEmpty()) {
-                piece.changes().stream().filter(mend -> isLacking(binding, mend)).forEach(found);
+                piece.changes().stream()
+                        .filter(mend -> isLacking(binding, mend))
+                        .forEach(found);
             } else {
                 lookUp(binding, piece.changes(), found);
             }
@@ -91,7 +93,8 @@ final class RepairedRows implements AutoCloseable {
                         table,
                         binding.key().list(),
                         mends.stream()
-                                .map(mend -> row(binding, mend).values(binding.key().positions()))
+                                .map(mend ->
+                                        row(binding, mend).values(binding.key().positions()))
                                 .toList(),
                         wanted.stream().mapToObj(table.columns()::get).toList())
                 .iterator();
@@ -100,16 +103,20 @@ final class RepairedRows implements AutoCloseable {
             Object[] values = held.next();
             Image row = values == null ? null : Image.of(table, select, values);
             boolean deletes = mend.operation() == Operation.DELETE;
-            if (row == null || binding.softDeletes().marks(row)
+            if ((row == null || binding.softDeletes().marks(row))
                     ? !deletes
-                    : deletes || !Images.differing(session, table, copied, row(binding, mend), row).isEmpty()) {
+                    : deletes
+                            || !Images.differing(session, table, copied, row(binding, mend), row)
+                                    .isEmpty()) {
                 found.accept(mend);
             }
         }
     }
 
     private static Image row(Binding binding, Change mend) {
-        return mend.operation() == Operation.DELETE ? binding.image(mend.before()) : requireNonNull(binding.after(mend));
+        return mend.operation() == Operation.DELETE
+                ? binding.image(mend.before())
+                : requireNonNull(binding.after(mend));
     }
 
     private static long sign(Change mend) {

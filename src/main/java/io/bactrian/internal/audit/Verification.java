@@ -99,10 +99,10 @@ public final class Verification implements AutoCloseable {
                     cause + ", so nothing is repaired: a repair could undo a newer change. Run the pipeline first.");
         });
         try (RepairedRows written = new RepairedRows(session, bindings, scopes)) {
- Repair repair = new Repair(target, session, bindings, reasons, notes, written);
-        comparison.mends().forEach(piece -> repair.write(piece.changes(), delete));
-        return repair.outcome();
-}
+            Repair repair = new Repair(target, session, bindings, reasons, notes, written);
+            comparison.mends().forEach(piece -> repair.write(piece.changes(), delete));
+            return repair.outcome();
+        }
     }
 
     @Override

@@ -5,9 +5,7 @@ import io.bactrian.Shape;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Table;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 
 /** Finds out whether an entity starts on a table without rows, which {@code staleRows=AUTO} goes by. */
 final class EmptyTables {
@@ -21,22 +19,11 @@ final class EmptyTables {
         try {
             Optional<Table> table =
                     leased.session.describe(leased.bindings.options(shape).tableFor(shape));
-            return table.isEmpty() || !hasRows(leased, table.get());
+            return table.isEmpty() || leased.session.isEmpty(table.get());
         } catch (RefusalException | ConfigurationException unreadable) {
             return false;
         } finally {
             leased.session.rollback();
-        }
-    }
-
-    private static boolean hasRows(LeasedState leased, Table table) {
-        try {
-            leased.session.scan(table, List.of(), row -> {
-                throw new CancellationException();
-            });
-            return false;
-        } catch (CancellationException found) {
-            return true;
         }
     }
 }
