@@ -7,16 +7,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Dates and times in SQL's text form, which no driver shifts into another zone or calendar. */
 public final class Times {
-    private static final Pattern DATE_TIME = Pattern.compile(
-            "(\\d{4,9})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?))? ?([+-]\\d\\d(?::\\d\\d){0,2})?( BC)?");
-
     private Times() {}
 
     /** A date, a time, both, or a point in time at UTC. It has no offset, and a year before 1 is followed by BC. */
@@ -45,25 +39,9 @@ public final class Times {
 
     /** Reads a value of a kind. What its class cannot express stays text. */
     public static Object parse(String text, Kind kind) {
-        Matcher parts = DATE_TIME.matcher(text);
-        if (kind == Kind.TIME || !parts.matches()) {
-            return Values.parse(text, kind);
-        }
         try {
-            int year = Integer.parseInt(parts.group(1));
-            LocalDate date = LocalDate.of(
-                    parts.group(6) == null ? year : 1 - year,
-                    Integer.parseInt(parts.group(2)),
-                    Integer.parseInt(parts.group(3)));
-            LocalDateTime wall =
-                    parts.group(4) == null ? date.atStartOfDay() : date.atTime(LocalTime.parse(parts.group(4)));
-            return switch (kind) {
-                case DATE -> date;
-                case TIMESTAMP -> wall;
-                default ->
-                    wall.atOffset(parts.group(5) == null ? ZoneOffset.UTC : ZoneOffset.of(parts.group(5)))
-                            .withOffsetSameInstant(ZoneOffset.UTC);
-            };
+            Object value = new TimeScanner(text).read(kind);
+            return value != null ? value : Values.parse(text, kind);
         } catch (DateTimeException e) {
             return text;
         }

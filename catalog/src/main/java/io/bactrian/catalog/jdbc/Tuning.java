@@ -10,6 +10,7 @@ package io.bactrian.catalog.jdbc;
  *     or empty
  * @param needsPing whether the server now ends this connection when it is silent for a minute
  * @param sever makes a read that waits on the network fail, where {@code Connection.abort} does not
+ * @param blockers a query for another connection, whose rows each name a session that this one waits for; or empty
  */
 public record Tuning(
         Link.Action restore,
@@ -17,13 +18,25 @@ public record Tuning(
         long maxStatementBytes,
         String working,
         boolean needsPing,
-        Link.Action sever) {
+        Link.Action sever,
+        String blockers) {
     public static final Tuning NONE = restoredBy(() -> {});
 
     public static final Tuning UNICODE = NONE.holding(true, NONE.maxStatementBytes());
 
     /** The part of a statement that one text of the state may take. */
     private static final int TEXTS_PER_STATEMENT = 32;
+
+    /** For a product that does not tell who holds a lock. */
+    public Tuning(
+            Link.Action restore,
+            boolean unicode,
+            long maxStatementBytes,
+            String working,
+            boolean needsPing,
+            Link.Action sever) {
+        this(restore, unicode, maxStatementBytes, working, needsPing, sever, "");
+    }
 
     /** The {@link #maxStatementBytes} of a product whose longest text has this many characters. */
     public static long forTextOf(int characters) {
@@ -36,7 +49,7 @@ public record Tuning(
     }
 
     public Tuning holding(boolean everyCharacter, long statementBytes) {
-        return new Tuning(restore, everyCharacter, statementBytes, working, needsPing, sever);
+        return new Tuning(restore, everyCharacter, statementBytes, working, needsPing, sever, blockers);
     }
 
     public static Tuning restoredBy(Link.Action restore) {

@@ -3,6 +3,7 @@ package io.bactrian.catalog.internal.state;
 import io.bactrian.Column;
 import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
+import io.bactrian.spi.ExceptionRecord;
 import java.util.List;
 import java.util.Locale;
 
@@ -69,6 +70,13 @@ public enum StateLayout {
     StateLayout(int keyColumns, Column... columns) {
         this.keyColumns = keyColumns;
         this.columns = List.of(columns);
+    }
+
+    /** Whether a record of this kind has a {@code key_hash}: it does if the target had a row that a decision is about. */
+    public static boolean hasKeyHash(ExceptionRecord.Kind kind) {
+        return kind != ExceptionRecord.Kind.UPDATE_MISSING
+                && kind != ExceptionRecord.Kind.DELETE_MISSING
+                && kind != ExceptionRecord.Kind.ERROR;
     }
 
     String table() {
