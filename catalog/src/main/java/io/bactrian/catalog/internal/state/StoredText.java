@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * {@code jsonb} refuses JSON's own escape of NUL.
  */
 public final class StoredText {
+    /** A page of exception records ends once their texts have this many characters. */
+    public static final int PAGE = 2 << 20;
+
     private static final Pattern ESCAPE = Pattern.compile("\\\\u([0-9a-f]{4})");
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -87,9 +90,11 @@ public final class StoredText {
     /** NULL is empty text, which some products cannot tell from it. */
     public static String read(@Nullable Object stored) {
         String text = stored == null ? "" : stored.toString();
-        return ESCAPE.matcher(text)
-                .replaceAll(
-                        found -> Matcher.quoteReplacement(String.valueOf((char) Integer.parseInt(found.group(1), 16))));
+        return !text.contains("\\u")
+                ? text
+                : ESCAPE.matcher(text)
+                        .replaceAll(found ->
+                                Matcher.quoteReplacement(String.valueOf((char) Integer.parseInt(found.group(1), 16))));
     }
 
     public static @Nullable String readNullable(@Nullable Object stored) {
