@@ -1,4 +1,5 @@
 package io.bactrian.internal.options;
+import io.bactrian.internal.DatePattern;
 
 import io.bactrian.Change;
 import io.bactrian.Column;
@@ -27,6 +28,12 @@ public record MappingOptions(
         @Nullable RowPredicate where,
         InvalidDates invalidDates,
         @Nullable String dateFormat) {
+
+    public MappingOptions {
+        if (dateFormat != null) {
+            DatePattern.of(dateFormat);
+        }
+    }
 
     /** The target's spelling of table and column names. */
     public enum Names {

@@ -1,4 +1,5 @@
 package io.bactrian.internal.options;
+import java.util.Map;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.Values;
@@ -11,6 +12,12 @@ import java.util.stream.IntStream;
 
 /** Reads names and choices strictly, and answers a typo with the nearest right word. */
 public final class Spelling {
+    /** What other tools call these choices. */
+    private static final Map<String, String> SYNONYMS = Map.of(
+            "SKIP", "(insert)?ignore|(do)?nothing|keep|discard",
+            "UPSERT", "overwrite|replace|merge|(do)?update",
+            "FAIL", "error|abort|stop|reject");
+
     private Spelling() {}
 
     /** The constant that a value names, in any letter case. */
@@ -26,7 +33,22 @@ public final class Spelling {
                 .filter(value.strip()::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(() -> new ConfigurationException("Unknown value \"" + Values.oneLine(value) + "\" for "
-                        + option + "." + suggestion(value, choices) + " It takes " + String.join(", ", choices) + "."));
+                        + option + "." + meant(value, choices) + " It takes " + String.join(", ", choices) + "."));
+    }
+
+    /** The nearest spelling may mean the opposite: IGNORE is nearer to UPSERT than to SKIP. So only a typo gets one. */
+    private static String meant(String value, List<String> choices) {
+        String word = value.strip().toLowerCase(Locale.ROOT);
+        List<String> synonyms = choices.stream()
+                .filter(choice -> word.replaceAll("[-_ ]", "").matches(SYNONYMS.getOrDefault(choice, "(?!)")))
+                .toList();
+        return suggestion(
+                value,
+                !synonyms.isEmpty()
+                        ? synonyms
+                        : choices.stream()
+                                .filter(choice -> remoteness(word, choice.toLowerCase(Locale.ROOT)) <= 2)
+                                .toList());
     }
 
     /** A sentence that offers the nearest candidate, with a space in front; empty if there is no candidate. */
