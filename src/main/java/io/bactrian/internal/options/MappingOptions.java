@@ -1,11 +1,11 @@
 package io.bactrian.internal.options;
-import io.bactrian.internal.DatePattern;
 
 import io.bactrian.Change;
 import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Row;
 import io.bactrian.Shape;
+import io.bactrian.internal.DatePattern;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,4 @@
 package io.bactrian.internal.options;
-import java.util.Map;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.Values;
@@ -8,6 +7,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Reads names and choices strictly, and answers a typo with the nearest right word. */

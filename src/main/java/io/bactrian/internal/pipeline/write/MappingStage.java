@@ -10,6 +10,7 @@ import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.source.Feed;
+import io.bactrian.internal.source.UndecodableException;
 import io.bactrian.internal.source.Unreadable;
 import io.bactrian.internal.transform.ChangeMapper;
 import io.bactrian.internal.transform.TargetDates;
@@ -28,7 +29,6 @@ import java.util.Set;
  */
 final class MappingStage {
     private static final String SOURCE_SHAPE = "mapping.source";
-    private static final String NULLED_DATES = "mapping.nulledDates";
 
     private final Feed feed;
     private final CommittedState committed;
@@ -105,7 +105,9 @@ final class MappingStage {
 
     /** Without a reload to make up for it, the change has to keep its place. */
     private void stop(Change change, String reason, List<Change> mapped) {
-        if (reloadable) {
+        if (reloadable && change.transaction().snapshot()) {
+            throw new UndecodableException(reason, null);
+        } else if (reloadable) {
             feed.undecodable(change.entity(), reason);
         } else {
             Shape shape = change.shape();
@@ -133,9 +135,7 @@ final class MappingStage {
     /** Adds the dates that were made NULL since the last {@link #discard} to the entities' counts. */
     void countInto(PendingState pending) {
         nulled.forEach((name, dates) -> {
-            Entity entity = pending.edit(name);
-            entity.fact(
-                    NULLED_DATES, Long.toString(Long.parseLong(entity.facts.getOrDefault(NULLED_DATES, "0")) + dates));
+            pending.edit(name).nulledDates += dates;
         });
     }
 
