@@ -26,6 +26,7 @@ public final class Syntax {
     private String filler = "";
     private boolean ddlInTransactions = true;
     private boolean likeOnLongText = true;
+    private String length = "length(%s)";
     private String primaryKey = "primary key (%s)";
     private String nullable = "";
     private String addColumn = "alter table %s add %s";
@@ -178,6 +179,16 @@ public final class Syntax {
 
     public boolean likeOnLongText() {
         return likeOnLongText;
+    }
+
+    /** Of a column that holds long text: about how many characters it has. */
+    public Syntax lengthOfText(String template) {
+        length = template;
+        return this;
+    }
+
+    public String length(String column) {
+        return format(length, column);
     }
 
     /** Of the key's columns. */
