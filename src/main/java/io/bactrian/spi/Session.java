@@ -144,6 +144,11 @@ public interface Session extends AutoCloseable {
         return Reactions.NONE;
     }
 
+    /** What keeps this session's writes from being sent back to where they came from. */
+    default Marks marks() {
+        return Marks.NONE;
+    }
+
     /** Whether {@link #savepoint} works. Without savepoints, a refused write is replayed from its start. */
     boolean savepoints();
 

@@ -90,7 +90,10 @@ class ForeignKeysTest extends ReactionsTestSupport {
         }
         source.execute(FAMILY_ROWS);
         start("");
-        source.execute("insert into parent values (4, 0)", "delete from parent where id = 4", "delete from parent where id = 2");
+        source.execute(
+                "insert into parent values (4, 0)",
+                "delete from parent where id = 4",
+                "delete from parent where id = 2");
 
         expectStop("parent", "own", "id=2");
         expect("select count(*) from child union all select count(*) from parent", "4", "3");
@@ -116,7 +119,8 @@ class ForeignKeysTest extends ReactionsTestSupport {
         source.execute(FAMILY_ROWS);
         start(FAIL);
         expectEqual("parent", "child");
-        target.execute("create table cache(p int references parent on delete cascade)", "insert into cache values (2), (3)");
+        target.execute(
+                "create table cache(p int references parent on delete cascade)", "insert into cache values (2), (3)");
         pipeline().pause(nameOf("parent"));
         resume("parent", null);
         source.execute("delete from parent where id = 2");
@@ -183,7 +187,8 @@ class ForeignKeysTest extends ReactionsTestSupport {
         databases(product, Product.POSTGRESQL, PARENT, child("on update cascade on delete cascade"));
         source.execute(FAMILY_ROWS);
         start(FAIL);
-        source.execute("set foreign_key_checks = 0", "truncate parent", "insert into parent values (1, 1), (2, 1), (3, 1)");
+        source.execute(
+                "set foreign_key_checks = 0", "truncate parent", "insert into parent values (1, 1), (2, 1), (3, 1)");
         expectEqual("parent", "child");
         assertThat(target.rows("select * from child")).hasSize(4);
 

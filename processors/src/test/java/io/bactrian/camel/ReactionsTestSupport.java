@@ -36,7 +36,8 @@ abstract class ReactionsTestSupport extends PipelineTestSupport {
 
     static List<String> dump(Database database, String... tables) {
         return Stream.of(tables)
-                .flatMap(table -> database.rows("select * from " + table).stream().map(row -> table + ": " + row))
+                .flatMap(table ->
+                        database.rows("select * from " + table).stream().map(row -> table + ": " + row))
                 .sorted()
                 .toList();
     }

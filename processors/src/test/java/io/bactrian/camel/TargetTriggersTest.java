@@ -52,7 +52,9 @@ class TargetTriggersTest extends ReactionsTestSupport {
         }
         start(FAIL + "&applyMode=" + mode);
         for (String table : equal) {
-            source.execute("insert into " + table + " select g, 0 from generate_series(41, 80) g", "update " + table + " set n = 5");
+            source.execute(
+                    "insert into " + table + " select g, 0 from generate_series(41, 80) g",
+                    "update " + table + " set n = 5");
         }
         source.execute("insert into own values (1, 0)");
 

@@ -109,6 +109,12 @@ public final class Applier implements ChangeReceiver {
 
     @Override
     public void add(Change change, long sequence, Rules rules) {
+        List<String> origins = change.transaction().origins();
+        if (!origins.isEmpty()
+                && bindings.get(change.shape()).direction().returns(origins)
+                && session.marks().isRead()) {
+            return;
+        }
         boolean truncating = change.operation() == Operation.TRUNCATE;
         if (!truncating && (chunk.size() >= chunkSize || weight > CHUNK_BYTES)) {
             writeChunk();

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param before what the target's row is known to hold, which identifies it; null for an insert
  * @param after what to set; null for a delete
  * @param whole whether {@code after} has every column of the source's row
- * @param step the step that it comes from, where foreign keys or triggers need to know
+ * @param step the step that it comes from, where foreign keys, triggers or its origins need to know
  */
 record RowWrite(
         Binding binding,
@@ -41,6 +41,8 @@ record RowWrite(
      * All that rows must have in common to share a statement.
      *
      * @param mustMatch whether the plan was wrong if the statement finds no row
+     * @param suspended whether it runs with the target's foreign keys and triggers off
+     * @param origins the databases that its rows had come through before the source
      */
     record Form(
             String table,
@@ -50,7 +52,8 @@ record RowWrite(
             BitSet where,
             RowBatch.Match match,
             boolean mustMatch,
-            boolean suspended) {
+            boolean suspended,
+            List<String> origins) {
 
         Form(
                 String table,
@@ -60,7 +63,7 @@ record RowWrite(
                 BitSet where,
                 RowBatch.Match match,
                 boolean mustMatch) {
-            this(table, operation, set, reset, where, match, mustMatch, false);
+            this(table, operation, set, reset, where, match, mustMatch, false, List.of());
         }
     }
 
@@ -142,7 +145,10 @@ record RowWrite(
 
     /** This row, as a part of what a step writes. */
     RowWrite of(@Nullable Step cause) {
-        if (cause == null || (!cause.suspended() && cause.linkage() == null)) {
+        if (cause == null
+                || (!cause.suspended()
+                        && cause.linkage() == null
+                        && cause.origins().isEmpty())) {
             return this;
         }
         return new RowWrite(
@@ -155,7 +161,8 @@ record RowWrite(
                         form.where,
                         form.match,
                         form.mustMatch,
-                        cause.suspended()),
+                        cause.suspended(),
+                        cause.origins()),
                 before,
                 after,
                 whole,

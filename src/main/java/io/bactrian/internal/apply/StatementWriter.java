@@ -23,6 +23,7 @@ final class StatementWriter {
     private final Session session;
     private final CascadeGuard guard;
     private boolean suspended;
+    private List<String> marked = List.of();
 
     StatementWriter(Session session, CascadeGuard guard) {
         this.session = session;
@@ -45,6 +46,7 @@ final class StatementWriter {
                 }
             });
         }
+        marked = List.of(); // a rollback to a savepoint may have taken the last mark back
         try {
             for (Scheduler.Group<RowWrite.Form, RowWrite> group : scheduler.groups()) {
                 RowWrite first = group.items().get(0);
@@ -80,6 +82,11 @@ final class StatementWriter {
     private boolean write(Scheduler.Group<RowWrite.Form, RowWrite> group, boolean mayLoad) {
         suspend(group.kind().suspended());
         List<RowWrite> ops = group.items();
+        List<String> mark = ops.get(0).binding().direction().mark(group.kind().origins());
+        if (!mark.isEmpty() && !mark.equals(marked)) {
+            session.marks().mark(mark);
+            marked = mark;
+        }
         boolean ordered = group.kind().operation() != Operation.INSERT && (group.ordered() || keepsOrder(group.kind()));
         if (group.kind().operation() == Operation.INSERT || ops.stream().noneMatch(CascadeGuard::concerns)) {
             return write(ops, ordered, mayLoad);

@@ -59,6 +59,10 @@ record Step(
         return change.entity();
     }
 
+    List<String> origins() {
+        return change.transaction().origins();
+    }
+
     Table table() {
         return binding.table();
     }

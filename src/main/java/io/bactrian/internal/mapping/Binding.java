@@ -37,6 +37,7 @@ public final class Binding {
     private final int[] insertOnly;
     private final int version;
     private final ReactionPlan reactions;
+    private final Direction direction;
     private final Map<Shape, ColumnPositions> layouts = new ConcurrentHashMap<>();
 
     /** {@code planner} gets the table's constraints, and the columns that the changes set. */
@@ -45,10 +46,12 @@ public final class Binding {
             EntityOptions options,
             Table table,
             Relations relations,
+            Direction direction,
             BiFunction<Constraints, Columns, ReactionPlan> planner) {
         this.shape = shape;
         this.options = options;
         this.table = table;
+        this.direction = direction;
         this.constants = Columns.named("", table, options.constants().keySet());
         Columns given =
                 Columns.named(table.id(), table, options.keyColumns().isEmpty() ? shape.key() : options.keyColumns());
@@ -157,6 +160,10 @@ public final class Binding {
             columns.set(version);
         }
         return columns;
+    }
+
+    public Direction direction() {
+        return direction;
     }
 
     public ReactionPlan reactions() {

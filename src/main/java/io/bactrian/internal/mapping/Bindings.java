@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.internal.source.Feeder;
 import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.internal.source.Unreadable;
+import io.bactrian.spi.Marks;
 import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
@@ -36,6 +38,7 @@ public final class Bindings {
     private final Map<Shape, Binding> bindings = new HashMap<>();
     private final Set<Shape> expected = ConcurrentHashMap.newKeySet();
     private final Map<String, String> behaviours = new HashMap<>();
+    private final Map<String, String> feeders = new HashMap<>();
     private final Set<String> lenient = new HashSet<>();
     private final Map<String, TriggerPolicy> policies = new HashMap<>();
     private final Map<String, Shape> entities = new LinkedHashMap<>();
@@ -72,10 +75,22 @@ public final class Bindings {
             // The migration that changed the source's table may have changed the target's too.
             tables.remove(options(shape).tableFor(shape));
             policies.remove(shape.entity());
+            String database = TableBehaviour.decode(behaviour).database();
+            feeders.compute(
+                    shape.entity(),
+                    (entity, old) -> database.isEmpty()
+                            ? null
+                            : Feeder.PREFIX
+                                    + Direction.feeder(database, options(shape)).code());
         }
         if (changed) {
             bindings.clear();
         }
+    }
+
+    /** What an entity's state should say of its pipeline, as the fact {@link Feeder#FACT}. */
+    public @Nullable String feeder(String entity) {
+        return feeders.get(entity);
     }
 
     /** As {@link #learn} was last told; true if it never was. */
@@ -169,11 +184,20 @@ public final class Bindings {
             List.copyOf(entities.values())
                     .forEach(other -> table(other).ifPresent(its -> replicated.put(other.entity(), its.id())));
         }
+        Marks marks = session.marks();
+        Direction direction = behaviour.database().isEmpty()
+                ? Direction.UNKNOWN
+                : new Direction(
+                        behaviour.database(),
+                        marks.databaseOf(table),
+                        marks.obstacle().orElse(null),
+                        behaviour.feeders());
         return new Binding(
                 shape,
                 options(shape),
                 table,
                 relations,
+                direction,
                 (constraints, filled) -> new ReactionPlan(
                         policy(shape),
                         isStrict(shape),

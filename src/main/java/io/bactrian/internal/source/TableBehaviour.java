@@ -8,6 +8,8 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +18,22 @@ import org.jspecify.annotations.Nullable;
  * @param triggers the names of its triggers and rules; null if they cannot be listed
  * @param references its foreign keys
  * @param hasHeirs whether other tables inherit from it, and so have rows that are not its own
+ * @param database the id of its database and schema; empty if they have none
+ * @param feeders the pipelines that write to its database, as far as their state there can be read
  */
 public record TableBehaviour(
-        @Nullable List<String> triggers, List<Reference> references, CascadeLog cascadeLog, boolean hasHeirs) {
+        @Nullable List<String> triggers,
+        List<Reference> references,
+        CascadeLog cascadeLog,
+        boolean hasHeirs,
+        String database,
+        List<Feeder> feeders) {
+
+    /** Of a source that is no target of two-way replication. */
+    public TableBehaviour(
+            @Nullable List<String> triggers, List<Reference> references, CascadeLog cascadeLog, boolean hasHeirs) {
+        this(triggers, references, cascadeLog, hasHeirs, "", List.of());
+    }
 
     /** The name under which it is stored with its entity. */
     public static final String FACT = "behaviour";
@@ -43,6 +58,7 @@ public record TableBehaviour(
     public String encode() {
         StringJoiner words = new StringJoiner(" ");
         words.add(cascadeLog.name()).add(Boolean.toString(hasHeirs)).add(Boolean.toString(triggers != null));
+        words.add(database).add(feeders.stream().map(Feeder::code).collect(Collectors.joining(",")));
         if (triggers != null) {
             triggers.forEach(name -> words.add(URLEncoder.encode(name, UTF_8)));
         }
@@ -59,7 +75,7 @@ public record TableBehaviour(
         List<String> words = List.of(text.split(" ", -1));
         List<String> triggers = new ArrayList<>();
         List<Reference> references = new ArrayList<>();
-        for (String word : words.subList(3, words.size())) {
+        for (String word : words.subList(5, words.size())) {
             String[] parts = word.split(":", -1);
             String name = URLDecoder.decode(parts[0], UTF_8);
             if (parts.length == 1) {
@@ -72,6 +88,11 @@ public record TableBehaviour(
                 Boolean.parseBoolean(words.get(2)) ? triggers : null,
                 references,
                 CascadeLog.valueOf(words.get(0)),
-                Boolean.parseBoolean(words.get(1)));
+                Boolean.parseBoolean(words.get(1)),
+                words.get(3),
+                Stream.of(words.get(4).split(",", -1))
+                        .filter(code -> !code.isEmpty())
+                        .map(Feeder::of)
+                        .toList());
     }
 }

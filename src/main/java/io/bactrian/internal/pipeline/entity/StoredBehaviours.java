@@ -1,9 +1,11 @@
 package io.bactrian.internal.pipeline.entity;
 
 import io.bactrian.internal.mapping.Bindings;
+import io.bactrian.internal.source.Feeder;
 import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.spi.StateStore;
 import java.util.Collection;
+import java.util.Objects;
 
 /** Tells a writer what the state knows of the source's triggers and foreign keys. Without it, all the target's run. */
 public final class StoredBehaviours {
@@ -21,8 +23,12 @@ public final class StoredBehaviours {
         return entity.written == null && !entity.hadTable;
     }
 
-    /** Call it before an entity's table is first looked at. */
-    public static void markIfNew(PendingState pending, String name) {
+    /** Brings an entity's own facts up to date. Call it before its table is first looked at. */
+    public static void note(Bindings bindings, PendingState pending, String name) {
+        String feeder = bindings.feeder(name);
+        if (!Objects.equals(feeder, pending.entity(name).facts.get(Feeder.FACT))) {
+            pending.edit(name).fact(Feeder.FACT, feeder);
+        }
         if (isNew(pending.entity(name)) && !pending.entity(name).facts.containsKey(STRICT)) {
             pending.edit(name).fact(STRICT, "true");
         }

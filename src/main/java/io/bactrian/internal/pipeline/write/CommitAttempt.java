@@ -131,7 +131,11 @@ final class CommitAttempt {
         Admission admission = new Admission(leased.bindings, pending, stops);
         origin.begin(pending, admission);
         admission.decide(cycle.remaining(origin.changes()));
-        leased.context.committed().entities.keySet().forEach(name -> StoredBehaviours.markIfNew(pending, name));
+        leased.context
+                .committed()
+                .entities
+                .keySet()
+                .forEach(name -> StoredBehaviours.note(leased.bindings, pending, name));
         schemaCheck.prepare(pending, admission, origin.changes());
         checkTriggers(pending, admission);
         cycle.run(origin.changes(), pending, admission);
@@ -161,8 +165,8 @@ final class CommitAttempt {
                 if (!Unreadable.is(shape) && admission.passes(shape.entity(), sequence)) {
                     leased.bindings
                             .find(shape)
-                            .ifPresent(binding ->
-                                    TriggerCheck.enforce(leased.context.target().name(), pending, binding, sequence));
+                            .ifPresent(binding -> ReactionCheck.enforce(
+                                    leased.context.target().name(), pending, binding, sequence));
                 }
             });
         }

@@ -2,6 +2,7 @@ package io.bactrian.catalog.internal.mysql;
 
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.Operation;
+import io.bactrian.catalog.internal.reactions.OriginMarks;
 import io.bactrian.catalog.internal.reactions.Suspension;
 import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.Link;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on MySQL and MariaDB: inserts of many rows, and joins with a table of values. */
-public final class MySqlRows implements Rows, Suspension.Offered {
+public final class MySqlRows implements Rows, Suspension.Offered, OriginMarks.Offered {
     static final int ROWS_PER_JOIN = 500;
     /** Room in a packet for a statement's own text. */
     private static final int SLACK = 64 * 1024;
@@ -151,6 +152,11 @@ public final class MySqlRows implements Rows, Suspension.Offered {
                         "the row is larger than max_allowed_packet (" + limit + " bytes). Raise that");
             }
         }
+    }
+
+    @Override
+    public Optional<OriginMarks> marks() {
+        return Optional.of(new MySqlMarks(link));
     }
 
     @Override

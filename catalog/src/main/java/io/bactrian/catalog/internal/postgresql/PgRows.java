@@ -1,6 +1,7 @@
 package io.bactrian.catalog.internal.postgresql;
 
 import io.bactrian.Operation;
+import io.bactrian.catalog.internal.reactions.OriginMarks;
 import io.bactrian.catalog.internal.reactions.Suspension;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.PlainRows;
@@ -23,7 +24,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on PostgreSQL: by COPY, and by joins with one array for each column. */
-public final class PgRows implements Rows, Suspension.Offered {
+public final class PgRows implements Rows, Suspension.Offered, OriginMarks.Offered {
     /** Below this, COPY's extra round trip costs more than it saves. */
     private static final int COPY_FROM = 32;
 
@@ -43,6 +44,11 @@ public final class PgRows implements Rows, Suspension.Offered {
         arrays = new PgArrays(link, driver);
         ranges = driver != null && genuine ? new PgRanges(link, driver) : null;
         copy = genuine;
+    }
+
+    @Override
+    public Optional<OriginMarks> marks() {
+        return copy ? Optional.of(new PgMarks(link)) : Optional.empty();
     }
 
     @Override

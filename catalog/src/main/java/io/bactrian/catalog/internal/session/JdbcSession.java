@@ -17,6 +17,7 @@ import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.Statements;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.spi.Foresight;
+import io.bactrian.spi.Marks;
 import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.RowBatch;
@@ -40,6 +41,7 @@ final class JdbcSession implements SqlSession {
     private final CheckedRows rows;
     private final StateSchema schema;
     private final JdbcReactions reactions;
+    private final Marks marks;
     private @Nullable JdbcTwoPhase twoPhase;
 
     JdbcSession(SessionConnection channel, Map<String, Table> stateTables) {
@@ -49,6 +51,7 @@ final class JdbcSession implements SqlSession {
         rows = new CheckedRows(channel.link(), channel.rows());
         schema = new StateSchema(channel, tables, rows, stateTables);
         reactions = new JdbcReactions(channel);
+        marks = JdbcMarks.of(channel);
     }
 
     @Override
@@ -164,6 +167,11 @@ final class JdbcSession implements SqlSession {
     @Override
     public long size(Table table, List<TableColumn> by, List<Object[]> keys) {
         return reactions.size(table, by, keys);
+    }
+
+    @Override
+    public Marks marks() {
+        return marks;
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.bactrian.Column;
 import io.bactrian.ColumnType;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Foresight;
+import io.bactrian.spi.Marks;
 import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
@@ -102,6 +103,11 @@ public abstract class ForwardingSession implements Session {
     @Override
     public long size(Table table, List<TableColumn> by, List<Object[]> keys) {
         return rows.size(table, by, keys);
+    }
+
+    @Override
+    public Marks marks() {
+        return rows.marks();
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.bactrian.sources.internal.mysql;
 
 import io.bactrian.Shape;
 import io.bactrian.catalog.internal.mysql.MySqlGrants;
+import io.bactrian.catalog.internal.reactions.OriginMarks;
+import io.bactrian.internal.source.Feeder;
 import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.internal.source.TableBehaviour.CascadeLog;
 import io.bactrian.internal.source.TableBehaviour.Reference;
@@ -27,6 +29,11 @@ final class MySqlBehaviours {
             from information_schema.key_column_usage k left join information_schema.referential_constraints r
               on r.constraint_schema = k.constraint_schema and r.table_name = k.table_name and r.constraint_name = k.constraint_name
             where k.table_schema in (%s) and k.referenced_table_name is not null and k.ordinal_position = 1 order by 3, 4, 5""";
+
+    /** The entities of the pipelines that write to these databases. */
+    private static final String STATES = """
+            select table_schema, table_name from information_schema.columns where table_schema in (%s)
+              and table_name = 'bactrian_entities' and column_name = 'details' and privileges like '%%select%%'""";
 
     private final MySqlSql sql;
     private List<SourceTable> tables = List.of();
@@ -60,6 +67,20 @@ final class MySqlBehaviours {
                         .containsValue("OFF")
                 ? CascadeLog.BEFORE_DELETE
                 : CascadeLog.NOWHERE;
+        String server = sql.value(sql.isMariaDb() ? OriginMarks.MARIADB_SERVER : OriginMarks.MYSQL_SERVER);
+        Map<String, List<String>> states = byEntity(STATES, schemas, row -> row.getString(1));
+        List<Feeder> feeders = states.values().stream()
+                .flatMap(List::stream)
+                .sorted()
+                .flatMap(schema -> sql
+                        .query(
+                                "select distinct regexp_substr(details, ?) from " + MySqlSql.quote(schema)
+                                        + ".bactrian_entities where details regexp ? order by 1",
+                                row -> Feeder.of(row.getString(1)),
+                                Feeder.PATTERN,
+                                Feeder.PATTERN)
+                        .stream())
+                .toList();
         Map<String, TableBehaviour> found = new HashMap<>();
         for (Shape shape : shapes) {
             found.put(
@@ -70,7 +91,9 @@ final class MySqlBehaviours {
                                     : triggers.get(shape.entity()),
                             references.getOrDefault(shape.entity(), List.of()),
                             log,
-                            false));
+                            false,
+                            OriginMarks.id(server, shape.schema()),
+                            feeders));
         }
         return found;
     }

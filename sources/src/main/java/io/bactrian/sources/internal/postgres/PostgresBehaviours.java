@@ -1,6 +1,8 @@
 package io.bactrian.sources.internal.postgres;
 
 import io.bactrian.catalog.internal.postgresql.PgDescriber;
+import io.bactrian.catalog.internal.reactions.OriginMarks;
+import io.bactrian.internal.source.Feeder;
 import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.internal.source.TableBehaviour.CascadeLog;
 import io.bactrian.internal.source.TableBehaviour.Reference;
@@ -28,19 +30,35 @@ final class PostgresBehaviours {
                        array_remove(array_agg(distinct reference), null) as parents
                 from found group by 1)
             select n.nspname || '.' || c.relname, coalesce(triggers, '{}'), coalesce(parents, '{}'),
-                   c.relkind = 'r' and exists (select from pg_inherits where inhparent = c.oid)
+                   c.relkind = 'r' and exists (select from pg_inherits where inhparent = c.oid), n.nspname
             from pg_class c join pg_namespace n on n.oid = c.relnamespace left join gathered on gathered.oid = c.oid
             where c.relkind in ('r', 'p') and not c.relispartition and n.nspname !~ '^(pg_|information_schema$)'""";
+
+    /** The entities of the pipelines that write to this database. */
+    private static final String STATES = """
+            select oid::regclass::text from pg_class where relname = 'bactrian_entities' and relkind = 'r'
+              and has_schema_privilege(relnamespace, 'USAGE') and has_table_privilege(oid, 'SELECT') order by 1""";
 
     private PostgresBehaviours() {}
 
     /** By entity. */
     static Map<String, TableBehaviour> read(SourceSql sql) {
-        return sql.query(QUERY, row -> Map.entry(row.getString(1), behaviour(row))).stream()
+        String server = sql.test(OriginMarks.POSTGRES_TELLS) ? sql.value(OriginMarks.POSTGRES_SERVER) : "";
+        List<Feeder> feeders = sql.query(STATES, row -> row.getString(1)).stream()
+                .flatMap(table -> sql
+                        .query(
+                                "select distinct substring(details from ?::text) from " + table
+                                        + " where details ~ ? order by 1",
+                                row -> Feeder.of(row.getString(1)),
+                                Feeder.PATTERN,
+                                Feeder.PATTERN)
+                        .stream())
+                .toList();
+        return sql.query(QUERY, row -> Map.entry(row.getString(1), behaviour(row, server, feeders))).stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first));
     }
 
-    private static TableBehaviour behaviour(ResultSet row) throws SQLException {
+    private static TableBehaviour behaviour(ResultSet row, String server, List<Feeder> feeders) throws SQLException {
         return new TableBehaviour(
                 List.of((String[]) row.getArray(2).getArray()),
                 Stream.of((String[]) row.getArray(3).getArray())
@@ -50,6 +68,8 @@ final class PostgresBehaviours {
                                 PgDescriber.action(text.charAt(1))))
                         .toList(),
                 CascadeLog.AFTER_PARENT,
-                row.getBoolean(4));
+                row.getBoolean(4),
+                OriginMarks.id(server, row.getString(5)),
+                feeders);
     }
 }

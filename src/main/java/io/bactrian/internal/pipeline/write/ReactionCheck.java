@@ -8,11 +8,15 @@ import io.bactrian.internal.mapping.UnfitException;
 import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.EntityCommands;
 import io.bactrian.internal.pipeline.entity.PendingState;
+import java.util.List;
 import java.util.Optional;
 
-/** Stops an entity before a row of it meets a trigger that must not run, or warns where that may have happened. */
-final class TriggerCheck {
-    private TriggerCheck() {}
+/**
+ * Stops an entity before a row of it meets a trigger that must not run. It warns where one may run unseen, and of two-way
+ * settings that cannot converge.
+ */
+final class ReactionCheck {
+    private ReactionCheck() {}
 
     /** {@code sequence} is that of the first transaction in which the binding is about to be written. */
     static void enforce(String target, PendingState pending, Binding binding, long sequence) {
@@ -30,7 +34,8 @@ final class TriggerCheck {
         Entity entity = pending.entity(shape.entity());
         Optional<String> warning = policy.unmet()
                 .map(released -> "Its rows may be changed a second time: " + released.advice())
-                .or(policy::uncertainty);
+                .or(policy::uncertainty)
+                .or(() -> binding.direction().divergence(binding.options(), List.of()));
         if (warning.isPresent() && entity.doubt == null) {
             EntityCommands.doubt(pending, pending.edit(entity.name()), warning.get());
         }
