@@ -5,6 +5,7 @@ import static com.mongodb.client.model.Filters.eq;
 
 import com.mongodb.MongoClientSettings;
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoCursor;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
@@ -20,9 +21,11 @@ import java.util.Date;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.bson.Document;
 import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
 
 /** One pipeline's documents in one of the {@code bactrian_*} collections. */
 final class StateCollection {
@@ -85,6 +88,35 @@ final class StateCollection {
         return find(filter, false, 0);
     }
 
+    /**
+     * The documents that match, against the order of the key, up to the one with which their sizes fill a page.
+     *
+     * @param fields null for all
+     * @param limit 0 for any number
+     */
+    List<Document> newest(Bson filter, @Nullable Bson fields, int limit, ToLongFunction<Document> size) {
+        return link.call(null, () -> {
+            List<Document> page = new ArrayList<>();
+            try (MongoCursor<Document> cursor = collection()
+                    .find(link.reading(), own(filter))
+                    .projection(fields)
+                    .sort(Sorts.descending(key))
+                    .limit(limit)
+                    .cursor()) {
+                for (long filled = 0; filled < StoredText.PAGE && cursor.hasNext(); ) {
+                    Document document = cursor.next();
+                    page.add(document);
+                    filled += size.applyAsLong(document);
+                }
+            }
+            return page;
+        });
+    }
+
+    long count(Bson filter) {
+        return link.call(null, () -> collection().countDocuments(link.reading(), own(filter)));
+    }
+
     List<Long> ids(Bson filter, int limit) {
         return link.call(
                 null,
@@ -128,12 +160,16 @@ final class StateCollection {
 
     /** Whether any document matched. */
     boolean update(Bson filter, Bson... updates) {
+        return updateAll(filter, Updates.combine(updates)) > 0;
+    }
+
+    /** How many documents matched. */
+    long updateAll(Bson filter, Bson update) {
         return link.call(
                 null,
                 () -> collection()
-                                .updateMany(link.writing(), own(filter), Updates.combine(updates))
-                                .getMatchedCount()
-                        > 0);
+                        .updateMany(link.writing(), own(filter), update)
+                        .getMatchedCount());
     }
 
     void delete(Bson filter) {
