@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Comparison implements AutoCloseable {
     private static final int PIECE = 1000;
+    private static final long LOOKUP_BYTES = 8 << 20;
 
     private final Session session;
     private final Bindings bindings;
@@ -77,10 +78,10 @@ final class Comparison implements AutoCloseable {
             }
         }
         surplus.merge(scope, (long) -present.size(), Long::sum);
-        if (!present.isEmpty() && !binding.key().isEmpty()) {
-            compare(binding, present, images, found);
-        }
         spool(found);
+        if (!present.isEmpty() && !binding.key().isEmpty()) {
+            compare(binding, present, images);
+        }
     }
 
     private void noteGaps(Shape shape, @Nullable Binding binding) {
@@ -114,15 +115,24 @@ final class Comparison implements AutoCloseable {
         return unmatched.merge(scope.digest(row), 1, (count, one) -> Math.max(0, count - one)) > 0;
     }
 
-    private void compare(Binding binding, List<Change> rows, List<Image> images, List<Change> found) {
+    /** The target's rows may be far larger than the source's, so their size is asked first. */
+    private void compare(Binding binding, List<Change> rows, List<Image> images) {
         Table table = binding.table();
         int[] columns = Images.copied(binding);
+        List<Object[]> keys = images.stream()
+                .map(image -> image.values(binding.key().positions()))
+                .toList();
+        if (keys.size() > 1 && session.size(table, binding.key().list(), keys) > LOOKUP_BYTES) {
+            int half = rows.size() / 2;
+            compare(binding, rows.subList(0, half), images.subList(0, half));
+            compare(binding, rows.subList(half, rows.size()), images.subList(half, rows.size()));
+            return;
+        }
+        List<Change> found = new ArrayList<>();
         List<@Nullable Object @Nullable []> held = session.find(
                 table,
                 binding.key().list(),
-                images.stream()
-                        .map(image -> image.values(binding.key().positions()))
-                        .toList(),
+                keys,
                 Arrays.stream(columns).mapToObj(table.columns()::get).toList());
         session.rollback();
         for (int i = 0; i < rows.size(); i++) {
@@ -134,6 +144,7 @@ final class Comparison implements AutoCloseable {
                 found.add(update(binding, rows.get(i), Image.of(table, columns, values)));
             }
         }
+        spool(found);
     }
 
     /** From the target's values to the source's. The old key is left out, so that it counts as unchanged. */
@@ -164,11 +175,14 @@ final class Comparison implements AutoCloseable {
     private void spoolExtras(Scope scope) {
         Shape shape = Images.shape(scope.binding(), scope.identity());
         List<Change> extras = new ArrayList<>();
+        long[] weight = {0};
         scope.scan(row -> {
             if (take(scope, row)) {
                 extras.add(Change.delete(Row.of(shape, row.values(scope.identity())), Images.OPERATOR));
+                weight[0] += Piece.weight(extras.get(extras.size() - 1));
             }
-            if (extras.size() == PIECE) {
+            if (extras.size() == PIECE || weight[0] > LOOKUP_BYTES) {
+                weight[0] = 0;
                 spool(extras);
                 extras.clear();
             }

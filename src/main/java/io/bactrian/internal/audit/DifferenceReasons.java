@@ -111,10 +111,10 @@ final class DifferenceReasons implements AutoCloseable {
         boolean truncate = record.kind() == ExceptionRecord.Kind.ERROR
                 && record.incomingRow() == null
                 && !row.knows(scope.identity());
-        long verdict = DELIBERATE.contains(record.resolution()) ? bit(Reason.SKIPPED) : 0;
+        long deliberate = DELIBERATE.contains(record.resolution()) ? bit(Reason.SKIPPED) : 0;
         marks.merge(
                 truncate ? scope.whole() : scope.digest(row),
-                verdict,
+                deliberate,
                 (old, news) -> (old & SETTLED) != 0 ? old : old | news | SETTLED);
     }
 

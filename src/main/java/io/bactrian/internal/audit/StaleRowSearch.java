@@ -23,6 +23,7 @@ import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -51,6 +52,10 @@ public final class StaleRowSearch implements AutoCloseable {
     private final ChangeMapper mapper;
     private final DigestTable present = new DigestTable();
     private final Set<String> withoutTable = new HashSet<>();
+
+    /** For each entity, how many keys its snapshot has. */
+    private final Map<String, Long> keys = new HashMap<>();
+
     private final Transaction removal;
 
     /** It reads the target in a session of its own, so that operators' commands need not wait. */
@@ -105,8 +110,9 @@ public final class StaleRowSearch implements AutoCloseable {
             }
             if (binding == null) {
                 withoutTable.add(row.entity());
-            } else if (row.after() != null) {
-                present.merge(scopes.of(binding).digest(binding.image(row.after())), 1, Math::max);
+            } else if (row.after() != null
+                    && present.merge(scopes.of(binding).digest(binding.image(row.after())), 1, Math::max) == 0) {
+                keys.merge(row.entity(), 1L, Long::sum);
             }
         }
     }
@@ -122,18 +128,20 @@ public final class StaleRowSearch implements AutoCloseable {
     /** Adds the removal of an entity's stale rows to the feed, ahead of its copy. Every row must have been added. */
     public void removeEarly(String entity) {
         if (!withoutTable.contains(entity) && reloads.catchUp(entity)) {
-            settle(entity);
+            settle(entity, 0);
         }
     }
 
     /**
      * Removes or reports an entity's stale rows, and ends its reload, with the feed's next commit. Every row must have been
-     * added. If its table lacks some change, this is left to a later snapshot.
+     * added. If its table was made only meanwhile, this is left to a later snapshot.
      */
     public void finish(String entity) {
         if (!withoutTable.contains(entity)) {
-            settle(entity)
+            settle(entity, keys.getOrDefault(entity, 0L))
                     .ifPresentOrElse(reason -> reloads.finishInDoubt(entity, reason), () -> reloads.finish(entity));
+        } else if (binding(reloads.written(entity)).isEmpty()) {
+            giveUp(entity, "the target no longer has that table");
         }
     }
 
@@ -147,8 +155,8 @@ public final class StaleRowSearch implements AutoCloseable {
                 + cause.replaceFirst("\\.$", "") + ". Run verify --repair --delete." + REMEDY;
     }
 
-    /** Returns why stale rows may be left, if so. */
-    private Optional<String> settle(String entity) {
+    /** Returns why stale rows may be left, if so. {@code copied}: how many of the source's keys the table must hold. */
+    private Optional<String> settle(String entity, long copied) {
         Binding binding = binding(reloads.written(entity)).orElse(null);
         if (binding == null) {
             return Optional.empty();
@@ -162,7 +170,11 @@ public final class StaleRowSearch implements AutoCloseable {
         long[] found = {0};
         try (Spool candidates = new Spool(8 << 20)) {
             try {
-                scan(binding, candidates);
+                long lacking = copied - scan(binding, candidates);
+                if (lacking > 0 && candidates.changes() > 0) {
+                    // A trigger may have changed their keys, and then the candidates are the source's rows.
+                    return Optional.of(unsought(lacking + " copied row(s) are not found under their keys"));
+                }
             } catch (RefusalException | ConfigurationException e) {
                 session.rollback();
                 return Optional.of(unsought(String.valueOf(e.getMessage())));
@@ -207,15 +219,19 @@ public final class StaleRowSearch implements AutoCloseable {
                         + ", and no constant tells their rows apart");
     }
 
-    private void scan(Binding binding, Spool candidates) {
+    /** Returns how many of the table's rows the source has. */
+    private long scan(Binding binding, Spool candidates) {
+        long[] matched = {0};
         Scope scope = scopes.of(binding);
         List<Change> piece = new ArrayList<>();
         scope.scan(row -> {
             if (!feed.isOpen()) {
                 throw new OutageException("The pipeline is being stopped.", null);
             }
-            // No change can name a row that has NULL in its key, so it is not the source's.
-            if (present.get(scope.digest(row)) == 0 && binding.key().key(row) != null) {
+            if (present.get(scope.digest(row)) != 0) {
+                matched[0]++;
+            } else if (binding.key().key(row) != null) {
+                // No change can name a row that has NULL in its key, so such a row is not the source's.
                 piece.add(Change.delete(keyRow(binding, row), removal));
             }
             if (piece.size() == PIECE) {
@@ -226,6 +242,7 @@ public final class StaleRowSearch implements AutoCloseable {
         if (!piece.isEmpty()) {
             candidates.add(new Piece(0, removal, piece));
         }
+        return matched[0];
     }
 
     /** In the shape that was written last, since another would look like a change of the table. */

@@ -16,7 +16,7 @@ import java.util.function.ObjLongConsumer;
  */
 public final class Backlog {
     private static final int FRAGMENT = BacklogRecord.MAX_PAYLOAD - 1;
-    private static final int PAGE = 128;
+    private static final int PAGE = 64;
     private static final int BUFFER = 4 << 20;
 
     private final StateStore store;

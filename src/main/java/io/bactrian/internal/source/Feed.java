@@ -77,6 +77,9 @@ public interface Feed {
     /** Stops an entity whose changes the source cannot deliver. */
     void refuse(String entity, String reason);
 
+    /** Says that changes from the log are on their way through the route, the oldest committed at this time. */
+    void receive(long committedAt);
+
     /** Hands over changes, in source order. They take effect with the next {@link #commit}. */
     void add(List<Change> changes);
 

@@ -11,6 +11,8 @@ import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.Notifier;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.entity.PipelineContext;
+import io.bactrian.spi.EntityRecord;
+import io.bactrian.spi.ExceptionRecord.Resolution;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
@@ -52,6 +54,7 @@ public final class LeasedState implements AutoCloseable {
 
             context.committed().load(store.entities());
             context.committed().entities.values().forEach(entity -> bindings.introduce(entity.shape));
+            context.committed().entities.values().forEach(this::findBlockingRecord);
             List<Notification> stored = store.notifications(Notifier.KEPT);
             stored.forEach(context.notifier()::remember);
             context.notifier().stored(stored);
@@ -60,6 +63,16 @@ public final class LeasedState implements AutoCloseable {
         } catch (RuntimeException e) {
             session.close();
             throw e;
+        }
+    }
+
+    /** A stop that an earlier version stored does not name its record. It is the newest, if the stop quotes that. */
+    private void findBlockingRecord(Entity entity) {
+        String error = entity.error;
+        if (entity.state == EntityRecord.State.STOPPED && entity.blockingRecord == 0 && error != null) {
+            store.exceptions(new StateStore.Filter(entity.name(), Resolution.STOPPED, null), Long.MAX_VALUE, 1).stream()
+                    .filter(record -> error.contains(record.error().replaceFirst("\\.$", "")))
+                    .forEach(record -> entity.blockingRecord = record.id());
         }
     }
 
@@ -87,7 +100,7 @@ public final class LeasedState implements AutoCloseable {
         }
     }
 
-    /** Commits what some work drafts. It runs again if another process has changed the state meanwhile. */
+    /** Commits what some work changes. It runs again if another process has changed the state meanwhile. */
     public void edit(Consumer<PendingState> work) {
         while (true) {
             try {
@@ -124,7 +137,7 @@ public final class LeasedState implements AutoCloseable {
         return new PendingState(context.committed(), context.notifier(), checkpoint);
     }
 
-    /** Commits the session's transaction with the draft in it, unless another process has the lease by now. */
+    /** Commits the session's transaction with the pending state in it, unless another process has the lease by now. */
     public void commit(PendingState pending) {
         settle(pending);
         List<Notification> raised = context.notifier().unstored();

@@ -15,7 +15,7 @@ import java.util.Optional;
 /**
  * Lets several processes write for one pipeline at once. Each writes its rows on what it last knew of the state, and
  * only then locks the pipeline's record. If another has since changed something that the write relied on, the write
- * starts over; otherwise what the others have counted and added to the backlog is merged into its draft. So the
+ * starts over; otherwise what the others have counted and added to the backlog is merged into its pending state. So the
  * processes work in parallel, and the state is as if they had taken turns.
  */
 public final class SharedLeaseState {
@@ -24,7 +24,7 @@ public final class SharedLeaseState {
 
     private static final int NEWS = 100;
 
-    /** The state has changed under a draft. It has been read anew, and the caller rolls back and starts over. */
+    /** The state has changed under a write. It has been read anew, and the caller rolls back and starts over. */
     public static final class StaleException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -67,9 +67,9 @@ public final class SharedLeaseState {
     }
 
     /**
-     * Locks the state until the transaction ends, and brings a draft up to date with it.
+     * Locks the state until the transaction ends, and brings a pending state up to date with it.
      *
-     * @throws StaleException if the draft rests on what is no longer so
+     * @throws StaleException if that rests on what is no longer so
      */
     void settle(PendingState pending) {
         if (!store.renew(leased.lease.epoch())) {

@@ -9,7 +9,7 @@ import io.bactrian.internal.pipeline.entity.PendingState;
 interface BatchOrigin {
     Spool changes();
 
-    /** Blocks the entities that may not write, and drafts what this write does to the state in any case. */
+    /** Blocks the entities that may not write, and notes what this write does to the state in any case. */
     void begin(PendingState pending, Admission admission);
 
     /** Takes the changes of a piece that are not written. */

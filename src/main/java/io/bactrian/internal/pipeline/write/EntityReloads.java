@@ -145,7 +145,7 @@ final class EntityReloads implements Reloads {
         entity.staleRowPlan = null;
         entity.mending = null;
         pending.say(
-                unsought ? Level.WARNING : Level.INFO,
+                Level.INFO,
                 entity.name(),
                 "Reload of " + entity.name() + " finished",
                 entity.copy.rows() + " row(s) copied."
@@ -153,11 +153,14 @@ final class EntityReloads implements Reloads {
                                 ? ""
                                 : " " + entity.removed
                                         + " row(s) that the source lacks are removed, and recorded as REMOVED.")
-                        + (unsought
-                                ? " This target is only written to, so it learns of no delete that was missed."
-                                : "")
                         + (entity.flows() ? "" : " The entity is " + entity.state + ", so some wait in its backlog."));
-        if (writesOnly()) {
+        if (unsought) {
+            EntityCommands.doubt(
+                    pending,
+                    entity,
+                    "The target is only written to, so rows that the source has deleted unseen cannot be found there."
+                            + " Remove any such rows downstream, and reload the entity, which clears this warning.");
+        } else if (writesOnly()) {
             entity.doubt = null; // no verify could ever clear it
         } else if (mended && entity.doubt != null) {
             committed.verifying.add(entity.name());

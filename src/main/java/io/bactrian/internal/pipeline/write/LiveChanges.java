@@ -16,7 +16,7 @@ final class LiveChanges implements BatchOrigin {
     private final Consumer<PendingState> progress;
     private Backlog backlog;
 
-    /** {@code progress} drafts the position after these changes. */
+    /** {@code progress} notes the position after these changes. */
     LiveChanges(LeasedState leased, Spool changes, Consumer<PendingState> progress) {
         this.leased = leased;
         this.changes = changes;

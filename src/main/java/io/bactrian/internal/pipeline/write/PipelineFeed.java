@@ -72,6 +72,10 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private Spool added;
     private long sequence;
     private @Nullable Transaction transaction;
+
+    /** When the source committed the newest change since the last commit, whether or not the route let it through. */
+    private @Nullable Long received;
+
     private long lastWrite = System.nanoTime();
     private long lastExpiry = System.nanoTime() - EXPIRY.toNanos();
     private long lastRefresh = System.nanoTime();
@@ -273,6 +277,12 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     }
 
     @Override
+    public void receive(long committedAt) {
+        committed.awaitWrite(committedAt);
+        received = committedAt;
+    }
+
+    @Override
     public void add(List<Change> given) {
         List<Change> changes = mapping.map(given);
         spool(
@@ -291,8 +301,8 @@ public final class PipelineFeed implements Feed, AutoCloseable {
                     || to - from == PIECE
                     || weight > PIECE_BYTES
                     || !changes.get(to).transaction().equals(own)) {
-                if (transaction == null && !own.snapshot()) {
-                    committed.awaitWrite(own.committedAt());
+                if (!own.snapshot()) {
+                    receive(own.committedAt());
                 }
                 sequence += own.equals(transaction) ? 0 : 1;
                 transaction = own;
@@ -308,6 +318,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         added.close();
         added = new Spool(context.limits().memory());
         addedEdits.clear();
+        received = null;
         mapping.discard();
         sequence = committedSequence();
         transaction = null;
@@ -369,12 +380,12 @@ public final class PipelineFeed implements Feed, AutoCloseable {
             leased.edit(progress.andThen(pending -> outbox.put(pending, added)));
             return write(added, outbox::clear);
         });
-        if (transaction != null && !transaction.snapshot()) {
-            this.committed.lag(System.currentTimeMillis() - transaction.committedAt());
+        if (received != null) {
+            this.committed.lag(System.currentTimeMillis() - received);
+            lastWrite = System.nanoTime();
         }
         long written = added.changes();
         discard();
-        lastWrite = System.nanoTime();
         refresh();
         drain(2 * written);
         return committed;

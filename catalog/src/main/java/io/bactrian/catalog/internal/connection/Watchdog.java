@@ -85,7 +85,20 @@ public final class Watchdog implements AutoCloseable {
 
     /** Asks over another connection who this one waits for. */
     Optional<String> blocker() {
-        return Optional.empty();
+        String query = link.tuning().blockers();
+        if (query.isEmpty()) {
+            return Optional.empty();
+        }
+        try (Connection other = dataSource.getConnection();
+                Statement statement = other.createStatement()) {
+            statement.setQueryTimeout((int) INTERVAL.toSeconds());
+            try (ResultSet result = statement.executeQuery(query)) {
+                return result.next() ? Optional.ofNullable(result.getString(1)) : Optional.empty();
+            }
+        } catch (SQLException | RuntimeException e) {
+            LOG.debug("Cannot ask the target who holds a lock", e);
+            return Optional.empty();
+        }
     }
 
     private void look() {

@@ -161,6 +161,7 @@ final class Streamer implements Log.Listener {
     private void deliver(List<Change> changes) {
         List<Change> due = UncopiedRowFilter.leaveOut(changes, feed, limit);
         if (!due.isEmpty()) {
+            feed.receive(due.get(0).transaction().committedAt());
             feed.add(RoutedChanges.pass(feed, steps, due));
         }
         changes.clear();
