@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class PieceCodec {
     private static final int FORMAT = 1;
     private static final int NO_ROW = -1;
+    private static final int SNAPSHOT = 1;
+    private static final int HAS_ORIGINS = 2;
     private static final List<Operation> OPERATIONS =
             List.of(Operation.INSERT, Operation.UPDATE, Operation.DELETE, Operation.TRUNCATE);
 
@@ -33,7 +35,11 @@ public final class PieceCodec {
                 .text(transaction.id())
                 .text(transaction.position())
                 .number(transaction.committedAt())
-                .number(transaction.snapshot() ? 1 : 0);
+                .number((transaction.snapshot() ? SNAPSHOT : 0)
+                        | (transaction.origins().isEmpty() ? 0 : HAS_ORIGINS));
+        if (!transaction.origins().isEmpty()) {
+            out.text(String.join(",", transaction.origins()));
+        }
         List<Shape> shapes = new ArrayList<>();
         for (Change change : piece.changes()) {
             out.number(OPERATIONS.indexOf(change.operation()) + (change.foreignKeysOff() ? OPERATIONS.size() : 0));
@@ -50,7 +56,7 @@ public final class PieceCodec {
             throw new ConfigurationException("The backlog was written by a newer Bactrian. Run that version again.");
         }
         long sequence = in.number();
-        Transaction transaction = new Transaction(in.text(), in.text(), in.number(), in.count() == 1);
+        Transaction transaction = readTransaction(in);
         List<Shape> shapes = new ArrayList<>();
         List<Change> changes = new ArrayList<>();
         while (in.hasMore()) {
@@ -64,6 +70,16 @@ public final class PieceCodec {
                     operation >= OPERATIONS.size()));
         }
         return new Piece(sequence, transaction, changes);
+    }
+
+    private static Transaction readTransaction(Input in) {
+        String id = in.text();
+        String position = in.text();
+        long committedAt = in.number();
+        int flags = in.count();
+        List<String> origins =
+                (flags & HAS_ORIGINS) == 0 ? List.of() : List.of(in.text().split(",", -1));
+        return new Transaction(id, position, committedAt, (flags & SNAPSHOT) != 0, origins);
     }
 
     private void write(Output out, Shape shape, List<Shape> shapes) {

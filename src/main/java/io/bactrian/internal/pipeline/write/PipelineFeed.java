@@ -304,7 +304,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
                 if (!own.snapshot()) {
                     receive(own.committedAt());
                 }
-                sequence += own.equals(transaction) ? 0 : 1;
+                sequence += transaction != null && own.isSameAs(transaction) ? 0 : 1;
                 transaction = own;
                 added.add(new Piece(sequence, own, List.copyOf(changes.subList(from, to))));
                 from = to;
