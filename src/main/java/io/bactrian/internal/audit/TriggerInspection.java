@@ -1,4 +1,8 @@
 package io.bactrian.internal.audit;
+import io.bactrian.internal.mapping.Direction;
+import io.bactrian.internal.source.Feeder;
+import java.util.ArrayList;
+import java.util.HashMap;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
@@ -19,11 +23,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** Says what will happen to each trigger and rule of the target's tables, and to their foreign keys. It writes nothing. */
+/** Says what will happen to each trigger and rule of the target's tables, and to their foreign keys, and whether two-way replication can converge. It writes nothing. */
 public final class TriggerInspection {
     private TriggerInspection() {}
 
-    /** {@code behaviours} are those of the source's tables now, by entity. */
+    /** For a pipeline that is checked alone. */
     public static void run(
             Session session,
             StateStore store,
@@ -31,6 +35,22 @@ public final class TriggerInspection {
             List<Shape> shapes,
             Map<String, TableBehaviour> behaviours,
             Inspection.Listener listener) {
+        run(session, store, options, shapes, behaviours, new HashMap<>(), listener);
+    }
+
+    /**
+     * Inspects one pipeline's target.
+     *
+     * @param behaviours those of the source's tables now, by entity
+     * @param feeders the pipelines that were checked before, by the id of their target. This one is added
+     */
+    public static void run(
+            Session session,
+            StateStore store,
+            TargetOptions options,
+            List<Shape> shapes,
+            Map<String, TableBehaviour> behaviours,
+            Map<String, List<Feeder>> feeders, Inspection.Listener listener) {
         if (session.sink().isPresent()) {
             return;
         }
@@ -46,6 +66,14 @@ public final class TriggerInspection {
                 Binding binding = bindings.find(shape).orElse(null);
                 if (binding != null) {
                     inspect(binding, (level, text) -> listener.say(level, shape.entity(), text));
+                    Direction direction = binding.direction();
+                    direction
+                            .divergence(binding.options(), feeders.getOrDefault(direction.source(), List.of()))
+                            .ifPresent(warning -> listener.say(Level.WARNING, shape.entity(), warning));
+                    if (!direction.target().isEmpty()) {
+                        feeders.computeIfAbsent(direction.target(), unused -> new ArrayList<>())
+                                .add(Direction.feeder(direction.source(), binding.options()));
+                    }
                     String obstacle = binding.reactions().triggers().obstacle();
                     if (obstacle != null
                             && !toldOfKeys

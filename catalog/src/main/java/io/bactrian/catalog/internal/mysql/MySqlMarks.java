@@ -23,15 +23,8 @@ record MySqlMarks(Link link) implements OriginMarks {
 
     @Override
     public Optional<String> obstacle() throws SQLException {
-        if (link.strings("select 1 from dual where @@log_bin and @@binlog_format = 'ROW'")
-                .isEmpty()) {
-            return Optional.of("its binlog is off, or not in ROW format");
-        }
-        return link.strings(
-                                "select 1 from information_schema.tables where table_schema = database() and table_name = ?",
-                                TABLE)
-                        .isEmpty()
-                ? Optional.of("its marks go through the table " + TABLE + ". Keep the pipeline's state in the target")
+        return link.strings("select 1 from dual where @@log_bin and @@binlog_format = 'ROW'").isEmpty()
+                ? Optional.of("its binlog is off, or not in ROW format")
                 : Optional.empty();
     }
 

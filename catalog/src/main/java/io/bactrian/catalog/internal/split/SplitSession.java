@@ -1,4 +1,6 @@
 package io.bactrian.catalog.internal.split;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.Marks;
 
 import static java.util.Objects.requireNonNull;
 
@@ -166,6 +168,27 @@ final class SplitSession extends ForwardingSession {
         if (journal != null && isAtomic()) {
             probe.before(batch);
         }
+    }
+
+    @Override
+    public Marks marks() {
+        Marks own = rows.marks();
+        return new Marks() {
+            @Override
+            public String databaseOf(Table table) {
+                return own.databaseOf(table);
+            }
+
+            @Override
+            public boolean isRead() {
+                return own.isRead();
+            }
+
+            @Override
+            public Optional<String> obstacle() {
+                return own.obstacle().or(() -> Optional.of("marks need the pipeline's state in the target. Remove stateStore"));
+            }
+        };
     }
 
     @Override
