@@ -47,8 +47,9 @@ class TwoWayTest extends PipelineTestSupport {
                 routes -> routes.from(sourceUri("").replace(":shop?", ":" + name + "?"))
                         .routeId(name)
                         .to("bactrian:jdbc:" + name + "?" + options));
-        eventually().until(() -> pipelines().size() == wires.size()
-                && pipelines().stream().allMatch(each -> each.status().phase() == Phase.STREAMING));
+        eventually()
+                .until(() -> pipelines().size() == wires.size()
+                        && pipelines().stream().allMatch(each -> each.status().phase() == Phase.STREAMING));
         return name;
     }
 
@@ -70,12 +71,13 @@ class TwoWayTest extends PipelineTestSupport {
     /** Sends a row from each database to all others, so that whatever was under way has arrived. */
     private void barrier(Database... all) {
         for (Database from : all) {
-            int key = -++barriers;
+            int key = - ++barriers;
             from.execute("insert into t values (" + key + ", 0, 0)");
             for (Database to : all) {
                 eventually()
                         .alias(entities().toString())
-                        .until(() -> !to.rows("select 1 from t where id = " + key).isEmpty());
+                        .until(() ->
+                                !to.rows("select 1 from t where id = " + key).isEmpty());
             }
         }
     }
@@ -126,7 +128,8 @@ class TwoWayTest extends PipelineTestSupport {
                                 case 0 -> "delete from t where id = " + key;
                                 case 1, 2 -> "insert into t values (" + keys++ + ", 0, 1)";
                                 default ->
-                                    "update t set v = " + dice.nextInt(1000) + ", version = version + 1 where id = " + key;
+                                    "update t set v = " + dice.nextInt(1000) + ", version = version + 1 where id = "
+                                            + key;
                             });
                 }
                 side.execute(statements.toArray(String[]::new));
@@ -167,6 +170,7 @@ class TwoWayTest extends PipelineTestSupport {
 
         expectAtRest(east, west);
         assertThat(entities())
-                .anyMatch(entity -> String.valueOf(entity.warning()).contains("both directions have onEqualVersion=INCOMING"));
+                .anyMatch(entity ->
+                        String.valueOf(entity.warning()).contains("both directions have onEqualVersion=INCOMING"));
     }
 }

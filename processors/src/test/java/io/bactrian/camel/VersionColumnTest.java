@@ -36,7 +36,13 @@ class VersionColumnTest extends PipelineTestSupport {
 
         expect(
                 "select * from t order by id",
-                "1|newer|7", "2|new|6", "3|" + tied + "|5", "4|new|0", "5|old|1", "6|same|5", "7|newer|7");
+                "1|newer|7",
+                "2|new|6",
+                "3|" + tied + "|5",
+                "4|new|0",
+                "5|old|1",
+                "6|same|5",
+                "7|newer|7");
         int lost = ties.equals("INCOMING") ? 4 : 5;
         expect("select count(*) from bactrian_exceptions where resolution = 'SKIPPED'", Integer.toString(lost));
         eventually().untilAsserted(() -> assertThat(entity("t").counts()).containsEntry(Count.SKIPPED, (long) lost));

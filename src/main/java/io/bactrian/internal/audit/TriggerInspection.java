@@ -1,23 +1,23 @@
 package io.bactrian.internal.audit;
-import io.bactrian.internal.mapping.Direction;
-import io.bactrian.internal.source.Feeder;
-import java.util.ArrayList;
-import java.util.HashMap;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Bindings;
+import io.bactrian.internal.mapping.Direction;
 import io.bactrian.internal.mapping.TriggerPolicy;
 import io.bactrian.internal.mapping.UnfitException;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.pipeline.entity.StoredBehaviours;
+import io.bactrian.internal.source.Feeder;
 import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.Reactions.Trigger;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +50,8 @@ public final class TriggerInspection {
             TargetOptions options,
             List<Shape> shapes,
             Map<String, TableBehaviour> behaviours,
-            Map<String, List<Feeder>> feeders, Inspection.Listener listener) {
+            Map<String, List<Feeder>> feeders,
+            Inspection.Listener listener) {
         if (session.sink().isPresent()) {
             return;
         }

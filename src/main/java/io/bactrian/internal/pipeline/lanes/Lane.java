@@ -24,6 +24,7 @@ import io.bactrian.spi.StateStore;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -118,6 +119,10 @@ final class Lane implements AutoCloseable {
         session.commit();
         pending.notifications.forEach(context.notifier()::deliver);
         return new Outcome(parts, applier.tally(), List.of());
+    }
+
+    Optional<String> blocker() {
+        return session.blocker();
     }
 
     void finish(String branch, boolean commit) {

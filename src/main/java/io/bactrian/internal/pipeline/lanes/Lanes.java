@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -89,6 +90,11 @@ public final class Lanes implements AutoCloseable {
                                         + e.getMessage());
             }
         }
+    }
+
+    /** Who holds a lock that a lane waits for, if the target tells. Any thread may ask, once the lanes are open. */
+    public Optional<String> blocker() {
+        return lanes.stream().flatMap(lane -> lane.blocker().stream()).findFirst();
     }
 
     /** The lanes' share in one write. {@code live}: the changes are the source's, and not the backlog's. */

@@ -23,7 +23,8 @@ record MySqlMarks(Link link) implements OriginMarks {
 
     @Override
     public Optional<String> obstacle() throws SQLException {
-        return link.strings("select 1 from dual where @@log_bin and @@binlog_format = 'ROW'").isEmpty()
+        return link.strings("select 1 from dual where @@log_bin and @@binlog_format = 'ROW'")
+                        .isEmpty()
                 ? Optional.of("its binlog is off, or not in ROW format")
                 : Optional.empty();
     }

@@ -45,7 +45,9 @@ public final class MySqlSessionSettings {
                 Long.parseLong(old.get(2)),
                 working,
                 needsPing,
-                () -> MySqlDriver.sever(link.connection()));
+                () -> MySqlDriver.sever(link.connection()),
+                "select concat('connection ', blocking_pid, ', which has a lock on ', locked_table)"
+                        + " from sys.innodb_lock_waits where waiting_pid = " + old.get(3));
     }
 
     private static String set(String mode, String zone, List<String> names, List<String> values) {

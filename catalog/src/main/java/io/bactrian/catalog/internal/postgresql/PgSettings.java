@@ -34,12 +34,16 @@ public final class PgSettings {
         link.query(SET, row -> Map.entry(row.getString(1), row.getString(2)))
                 .forEach(each -> old.put(each.getKey(), each.getValue()));
         boolean unicode = "UTF8".equals(old.remove("encoding"));
-        String working = "select 1 from pg_stat_activity where pid = " + old.remove("pid")
+        String pid = old.remove("pid");
+        String blockers = "select concat('process ', pid, ' (', concat_ws(', ', 'user ' || usename,"
+                + " nullif(application_name, ''), state), ')') from pg_stat_activity where pid = any(pg_blocking_pids("
+                + pid + "))";
+        String working = "select 1 from pg_stat_activity where pid = " + pid
                 + " and state not like 'idle%' and wait_event_type is distinct from 'Client'";
         String restore = "select " + String.join(", ", Collections.nCopies(old.size(), "set_config(?, ?, false)"));
         Object[] values = old.entrySet().stream()
                 .flatMap(each -> Stream.of(each.getKey(), each.getValue()))
                 .toArray();
-        return new Tuning(() -> link.strings(restore, values), unicode, 256L << 20, working, false, () -> {});
+        return new Tuning(() -> link.strings(restore, values), unicode, 256L << 20, working, false, () -> {}, blockers);
     }
 }

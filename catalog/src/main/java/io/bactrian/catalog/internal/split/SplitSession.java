@@ -1,16 +1,16 @@
 package io.bactrian.catalog.internal.split;
-import io.bactrian.spi.Table;
-import io.bactrian.spi.Marks;
 
 import static java.util.Objects.requireNonNull;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.spi.CommitUnknownException;
+import io.bactrian.spi.Marks;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
+import io.bactrian.spi.Table;
 import io.bactrian.spi.TwoPhase;
 import java.util.List;
 import java.util.Objects;
@@ -186,7 +186,8 @@ final class SplitSession extends ForwardingSession {
 
             @Override
             public Optional<String> obstacle() {
-                return own.obstacle().or(() -> Optional.of("marks need the pipeline's state in the target. Remove stateStore"));
+                return own.obstacle()
+                        .or(() -> Optional.of("marks need the pipeline's state in the target. Remove stateStore"));
             }
         };
     }
