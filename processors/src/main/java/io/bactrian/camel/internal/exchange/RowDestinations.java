@@ -1,4 +1,5 @@
 package io.bactrian.camel.internal.exchange;
+import io.bactrian.ConfigurationException;
 
 import io.bactrian.camel.internal.endpoints.JdbcTargets;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
@@ -29,6 +30,7 @@ public final class RowDestinations {
      */
     public static RowDestination open(
             TargetRequest request, @Nullable DataSource dataSource, boolean namesTable, @Nullable Endpoint upsert) {
+        refuseRowsAsStatements(upsert);
         if (request.scheme().equals("mongodb")) {
             return new MongoDestination(request);
         } else if (!request.scheme().equals("sql") && !request.scheme().equals("jdbc")) {
@@ -61,6 +63,17 @@ public final class RowDestinations {
                 endpoint,
                 upsert != null && upsertsBySql ? new CamelSql(upsert) : null,
                 upsert != null);
+    }
+
+    /** Such an endpoint would run the text of each duplicate row. */
+    private static void refuseRowsAsStatements(@Nullable Endpoint upsert) {
+        if (upsert instanceof JdbcEndpoint
+                || (upsert != null
+                        && upsert.getEndpointUri().startsWith("sql:")
+                        && new CamelSql(upsert).takesStatements())) {
+            throw new ConfigurationException("upsertUri gets rows, and this endpoint would run them as SQL. Use a sql:"
+                    + " endpoint that has its statement in the URI.");
+        }
     }
 
     private static String name(CamelContext context, DataSource dataSource) {

@@ -260,6 +260,7 @@ public final class TargetStep {
     private void upsert(Exchange exchange, @Nullable Object item) {
         Exchange sent = exchange.copy();
         sent.getIn().setBody(item);
+        sent.getIn().removeHeader("CamelSqlQuery");
         Exception failure = template().send(upsert, sent).getException();
         if (failure != null) {
             throw RuntimeCamelException.wrapRuntimeException(failure);

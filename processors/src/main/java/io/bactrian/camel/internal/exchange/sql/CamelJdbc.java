@@ -38,6 +38,11 @@ public final class CamelJdbc implements UserSql {
     }
 
     @Override
+    public boolean takesStatements() {
+        return true;
+    }
+
+    @Override
     public @Nullable Object body(Exchange exchange) {
         return exchange.getIn().getBody();
     }

@@ -72,6 +72,11 @@ public final class CamelSql implements UserSql {
                 : Optional.of(prepare(query, null));
     }
 
+    @Override
+    public boolean takesStatements() {
+        return endpoint.isUseMessageBodyForSql();
+    }
+
     private String prepare(String sql, @Nullable Exchange exchange) {
         try {
             return strategy.prepareQuery(sql, endpoint.isAllowNamedParameters(), exchange);
@@ -87,9 +92,12 @@ public final class CamelSql implements UserSql {
                             + " would send the rows past the database whose keys are looked up. Use one step for each database.");
         } else if (endpoint.isUseMessageBodyForSql()) {
             return Objects.toString(exchange.getIn().getBody(String.class), "");
+        } else if (exchange.getIn().getHeader(SqlConstants.SQL_QUERY) != null) {
+            throw new ConfigurationException("The header " + SqlConstants.SQL_QUERY
+                    + " would run a message's text in place of the route's statement. Remove the header. For an insert"
+                    + " that varies, set useMessageBodyForSql=true.");
         }
-        String header = exchange.getIn().getHeader(SqlConstants.SQL_QUERY, String.class);
-        return header == null ? query : SqlHelper.resolvePlaceholders(header, placeholder());
+        return query;
     }
 
     @Override

@@ -1,4 +1,5 @@
 package io.bactrian.camel.internal.exchange.sql;
+import java.util.Optional;
 
 import io.bactrian.Change;
 import io.bactrian.Column;
@@ -45,6 +46,7 @@ public final class StatementRows implements ChangeMaker {
     private final Inserts inserts;
     private final TargetTables tables;
     private final boolean upserts;
+    private final boolean sent;
     private final Map<List<?>, Shape> shapes = new HashMap<>();
 
     /** {@code upserts}: whether there is an {@code upsertUri}. */
@@ -54,6 +56,7 @@ public final class StatementRows implements ChangeMaker {
         this.inserts = inserts;
         this.tables = tables;
         this.upserts = upserts;
+this.sent = endpoint.takesStatements();
     }
 
     /** The call that a row carries. A value that the source did not send is {@link Row#ABSENT}. */
@@ -113,7 +116,7 @@ public final class StatementRows implements ChangeMaker {
     @Override
     public List<Change> inserts(@Nullable Object item, Transaction transaction) {
         Call call = binder.apply(item);
-        List<Insert> rows = inserts.read(call.sql());
+        List<Insert> rows = read(call);
         Shape entity = rows.isEmpty() || !tables.options().defaults().table().contains("${")
                 ? MapRows.entity(tables)
                 : new Shape("", rows.get(0).table(), List.of(), List.of());
@@ -132,6 +135,14 @@ public final class StatementRows implements ChangeMaker {
                                 true),
                         transaction))
                 .toList();
+    }
+
+    private List<Insert> read(Call call) {
+        List<Insert> rows = inserts.read(call.sql());
+        if (sent) {
+            SentStatements.requireOneInsert(call.sql(), rows);
+        }
+        return rows;
     }
 
     /** Each image of the row becomes what the statement would write. */
@@ -160,7 +171,7 @@ public final class StatementRows implements ChangeMaker {
             item.put(column.name(), source.containsKey(column.name()) ? source.get(column.name()) : UnsentValue.VALUE);
         }
         Call call = binder.apply(item);
-        List<Insert> rows = inserts.read(call.sql());
+        List<Insert> rows = read(call);
         if (rows.size() > 1) {
             throw new ConfigurationException("The statement inserts several rows for one change. Make it insert one.");
         }
@@ -233,14 +244,7 @@ public final class StatementRows implements ChangeMaker {
     }
 
     private void shown(Insert insert, Call call, Table table, boolean stored, Map<String, @Nullable Object> values) {
-        tables.describer()
-                .apply(insert.table(), TargetTables.named(insert.table()))
-                .filter(own ->
-                        !own.id().equals(table.id()) && !own.uniqueIndexes().isEmpty())
-                .ifPresent(own -> {
-                    throw new ConfigurationException("The statement inserts into " + own.id()
-                            + ", but the option table names " + table.id() + ". Correct it, or leave it out.");
-                });
+        requireSameTable(insert, table);
         List<@Nullable TableColumn> columns = columns(insert, table);
         for (int i = 0; i < columns.size(); i++) {
             Insert.Value value = insert.values().get(i);
@@ -250,6 +254,17 @@ public final class StatementRows implements ChangeMaker {
             } else if (column != null && value.source() == Source.LITERAL) {
                 values.put(column.name(), seen(value.literal(), column, stored));
             }
+        }
+    }
+
+    /** The route's own statement may insert into a view, whose table the option names. */
+    private void requireSameTable(Insert insert, Table table) {
+        Optional<Table> own = tables.describer().apply(insert.table(), TargetTables.named(insert.table()));
+        boolean same = own.filter(found -> found.id().equals(table.id())).isPresent();
+        if (!same && (sent || own.filter(found -> !found.uniqueIndexes().isEmpty()).isPresent())) {
+            throw new ConfigurationException(Values.oneLine("The statement inserts into "
+                    + own.map(Table::id).orElse(insert.table()) + ", but the option table names " + table.id()
+                    + ". Correct it, or leave it out."));
         }
     }
 

@@ -18,6 +18,9 @@ public interface UserSql {
     /** The statement, if it does not depend on the exchange. */
     Optional<String> fixedSql();
 
+    /** Whether the statement is the message's body, and so not to be trusted as the route's own text is. */
+    boolean takesStatements();
+
     /** The part of an exchange that the parameters are taken from. */
     @Nullable
     Object body(Exchange exchange);
