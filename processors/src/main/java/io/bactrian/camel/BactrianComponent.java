@@ -4,6 +4,7 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.endpoints.KameletOptions;
 import io.bactrian.camel.internal.endpoints.SimpleColumns;
 import io.bactrian.camel.internal.endpoints.StockEndpoints;
+import io.bactrian.camel.internal.endpoints.TargetOptionNames;
 import io.bactrian.camel.internal.endpoints.Targets;
 import io.bactrian.camel.internal.endpoints.UriPasswords;
 import io.bactrian.internal.options.TargetOptions;
@@ -34,8 +35,10 @@ public final class BactrianComponent extends DefaultComponent {
     }
 
     @Override
-    protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
+    protected Endpoint createEndpoint(String uri, String path, Map<String, Object> parameters) throws Exception {
         KameletOptions.addTo(parameters, getCamelContext());
+        KameletOptions.keepBeans(getCamelContext());
+        String remaining = StockEndpoints.withPath(getCamelContext(), path, parameters);
         BactrianEndpoint endpoint = new BactrianEndpoint(uri, this, remaining);
         parameters.forEach((name, value) -> {
             if (value instanceof Collection) {
@@ -67,10 +70,24 @@ public final class BactrianComponent extends DefaultComponent {
                             || StockEndpoints.isInFamily(getCamelContext(), endpoint.delegateScheme(), name));
             parameters.keySet().removeAll(own.keySet());
             configure(endpoint, own);
+        } else {
+            refuseTargetOptions(endpoint, parameters);
         }
         endpoint.delegateOptions().putAll(parameters);
         parameters.clear();
         return endpoint;
+    }
+
+    /** The nearest of the source's own options would be a misleading answer. */
+    private void refuseTargetOptions(BactrianEndpoint source, Map<String, Object> options) {
+        Set<String> stock = StockEndpoints.optionsOf(getCamelContext(), source.delegateScheme());
+        for (String name : options.keySet()) {
+            if (!stock.contains(name) && TargetOptionNames.contains(getCamelContext(), name)) {
+                throw new ConfigurationException("The option " + name + " is a target's, and bactrian:"
+                        + source.getDelegateUri() + " is a source. Move it to the route's target, as in"
+                        + " bactrian:jdbc:warehouse?" + name + "=...");
+            }
+        }
     }
 
     private void configure(BactrianEndpoint endpoint, Map<String, Object> options) throws Exception {

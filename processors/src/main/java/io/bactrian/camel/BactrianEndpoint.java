@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
         title = "Bactrian",
         syntax = "bactrian:delegateUri",
         lenientProperties = true,
+        headersClass = DuplicateKeyProcessor.class,
         category = {Category.DATABASE})
 public final class BactrianEndpoint extends DefaultEndpoint {
     @UriPath(

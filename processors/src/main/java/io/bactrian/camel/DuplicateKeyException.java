@@ -7,6 +7,8 @@ import java.util.Map;
 /**
  * A row met a key that the target holds, and the strategy is FAIL; or it collided on another unique index, where UPSERT
  * has no row to overwrite. Nothing of the exchange was written. The message holds the key, and no other value of the row.
+ *
+ * <p>Its cause is what the stock endpoint would have thrown, so error handlers for that still match.
  */
 public final class DuplicateKeyException extends RuntimeException {
     private static final long serialVersionUID = 1L;

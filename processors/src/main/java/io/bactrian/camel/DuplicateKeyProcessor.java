@@ -11,6 +11,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.CamelContextAware;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
+import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.RouteIdAware;
 import org.apache.camel.support.service.ServiceHelper;
 import org.apache.camel.support.service.ServiceSupport;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *         .strategy(SKIP).build());
  * }</pre>
  *
- * <p>The body is a {@code Map}, a list of maps, Debezium's JSON envelope or a stock {@code debezium-*} consumer's event.
+ * <p>The body is a {@code Map}, a record, a bean, JSON, a list of them, Debezium's JSON envelope or a stock {@code debezium-*} consumer's event.
  * With no change source it keeps no state and creates nothing: one exchange is one transaction, or joins the route's, and
  * FAIL throws {@link DuplicateKeyException}. Behind a change source it is a pipeline's target, and keeps a backlog.
  *
@@ -34,32 +35,61 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DuplicateKeyProcessor extends ServiceSupport implements Processor, CamelContextAware, RouteIdAware {
     /** The header with the number of new rows, an {@code Integer} as the other counts are. */
+    @Metadata(label = "producer", description = "The number of new rows.", javaType = "Integer")
     public static final String INSERTED = "CamelBactrianInserted";
 
     /** The header with the number of duplicates that UPSERT overwrote, or sent to {@code upsertUri}. */
+    @Metadata(
+            label = "producer",
+            description = "The number of duplicates that UPSERT overwrote, or sent to upsertUri.",
+            javaType = "Integer")
     public static final String OVERWRITTEN = "CamelBactrianOverwritten";
 
     /** The header with the number of duplicates that SKIP left out. */
+    @Metadata(label = "producer", description = "The number of duplicates that SKIP left out.", javaType = "Integer")
     public static final String SKIPPED = "CamelBactrianSkipped";
 
     /** The header with the key of each skipped row, in order: a {@code List} of maps from column to value. */
+    @Metadata(
+            label = "producer",
+            description = "The key of each skipped row, as a map from column to value.",
+            javaType = "java.util.List<java.util.Map<String, Object>>")
     public static final String SKIPPED_KEYS = "CamelBactrianSkippedKeys";
 
     /** The header with the number of Debezium's updates that were applied. */
+    @Metadata(
+            label = "producer",
+            description = "The number of Debezium's updates that were applied.",
+            javaType = "Integer")
     public static final String UPDATED = "CamelBactrianUpdated";
 
     /** The header with the number of Debezium's deletes that were applied. */
+    @Metadata(
+            label = "producer",
+            description = "The number of Debezium's deletes that were applied.",
+            javaType = "Integer")
     public static final String DELETED = "CamelBactrianDeleted";
 
     /** The header with the number of a stock consumer's events that went to the backlog. */
+    @Metadata(
+            label = "producer",
+            description = "The number of a stock consumer's events that went to the backlog.",
+            javaType = "Integer")
     public static final String BACKLOGGED = "CamelBactrianBacklogged";
 
-    private final String uri;
-    private final @Nullable DataSource dataSource;
+    private static final String INTO = "jdbc:dataSource";
+
+    private @Nullable String uri;
+    private @Nullable DataSource dataSource;
     private final Map<String, String> options;
     private @Nullable CamelContext context;
     private String routeId = "";
     private volatile @Nullable PipelineProducer producer;
+
+    /** A bean, as in YAML or XML. It needs {@link #setAround} or {@link #setInto} before its route starts. */
+    public DuplicateKeyProcessor() {
+        this.options = new LinkedHashMap<>();
+    }
 
     private DuplicateKeyProcessor(Builder builder) {
         this.uri = builder.uri;
@@ -79,7 +109,40 @@ public final class DuplicateKeyProcessor extends ServiceSupport implements Proce
 
     /** Writes to the tables of a data source that need not be in Camel's registry. */
     public static Builder into(DataSource dataSource) {
-        return new Builder("jdbc:dataSource", Objects.requireNonNull(dataSource, "dataSource"));
+        return new Builder(INTO, Objects.requireNonNull(dataSource, "dataSource"));
+    }
+
+    /** As {@link #around}. */
+    public void setAround(String endpointUri) {
+        choose(around(endpointUri));
+    }
+
+    /** As {@link #into}. */
+    public void setInto(DataSource dataSource) {
+        choose(into(dataSource));
+    }
+
+    private void choose(Builder destination) {
+        if (uri != null) {
+            throw new ConfigurationException("A DuplicateKeyProcessor has both around and into. Keep one.");
+        }
+        uri = destination.uri;
+        dataSource = destination.dataSource;
+    }
+
+    /** As {@link Builder#table}. */
+    public void setTable(String table) {
+        options.put("table", table);
+    }
+
+    /** UPSERT, SKIP or FAIL, in any letter case. */
+    public void setStrategy(String strategy) {
+        options.put("insertConflictStrategy", strategy);
+    }
+
+    /** Any other options, as {@link Builder#option} takes them. A change counts from the next start. */
+    public Map<String, String> getOptions() {
+        return options;
     }
 
     @Override
@@ -95,6 +158,11 @@ public final class DuplicateKeyProcessor extends ServiceSupport implements Proce
     @Override
     protected void doStart() throws Exception {
         CamelContext camel = Objects.requireNonNull(context, "A DuplicateKeyProcessor starts with its route");
+        if (uri == null) {
+            throw new ConfigurationException(
+                    "A DuplicateKeyProcessor has nowhere to write. Set its property around to an"
+                            + " endpoint, or into to a DataSource.");
+        }
         Map<String, Object> resolved = new LinkedHashMap<>();
         options.forEach((name, value) -> resolved.put(name, camel.resolvePropertyPlaceholders(value)));
         // Camel cannot add options to a URI that has none, and ignores this one.
@@ -135,7 +203,7 @@ public final class DuplicateKeyProcessor extends ServiceSupport implements Proce
     /** Leaves the endpoint's options out, which may hold passwords. */
     @Override
     public String toString() {
-        return "DuplicateKeyProcessor[" + uri.replaceFirst("(?s)\\?.*", "") + "]";
+        return "DuplicateKeyProcessor[" + Objects.toString(uri, "").replaceFirst("(?s)\\?.*", "") + "]";
     }
 
     /** Sets a processor up. Options are checked when its route starts, and may hold property placeholders. */

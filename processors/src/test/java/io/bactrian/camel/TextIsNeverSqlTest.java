@@ -1,5 +1,4 @@
 package io.bactrian.camel;
-import java.util.Map;
 
 import static io.bactrian.testkit.Product.POSTGRESQL;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What a message holds is data, except where the route asks for statements. */
@@ -46,7 +46,6 @@ class TextIsNeverSqlTest extends DirectTestSupport {
         expect("1|Ann|mine");
     }
 
-
     @Test
     void aStatementInAMessageIsExactlyOneInsert() {
         on(POSTGRESQL);
@@ -78,8 +77,8 @@ class TextIsNeverSqlTest extends DirectTestSupport {
         assertThat(attempt(row("id", 2), Map.of("CamelSqlQuery", TWO)).getException())
                 .hasMessageContaining("header CamelSqlQuery");
         expect("1|Ann|mine");
-        assertThat(PipelineTestSupport.refusal(() -> to("bactrian:jdbc:warehouse?table=customers&upsertUri=jdbc:warehouse")))
+        assertThat(PipelineTestSupport.refusal(
+                        () -> to("bactrian:jdbc:warehouse?table=customers&upsertUri=jdbc:warehouse")))
                 .contains("would run them as SQL");
     }
-
 }

@@ -101,11 +101,11 @@ class WrappedStatementsTest extends DirectTestSupport {
     @Test
     void aUriKeepsTheSignsOfItsStatement() {
         on(POSTGRESQL);
-        String uri = "sql:insert into customers (id, name) values (:#id + 1, 'a+b %c &é')";
+        String uri = "sql:insert into customers (id, name) values (:#id, 'a+b %c &é')";
         to(uri);
-        send(row("id", 1));
-        to("bactrian:" + uri);
         send(row("id", 2));
+        to("bactrian:" + uri);
+        send(row("id", 3));
         expect("1|Ann|mine", "2|a+b %c &é|NULL", "3|a+b %c &é|NULL");
     }
 

@@ -57,7 +57,6 @@ public final class KameletOptions {
                         "The Kamelet sets the option " + name + " itself. Leave that property out.");
             }
         });
-        keepBeans(context);
     }
 
     /** Those that the Kamelet declares may be given in any of Camel's spellings, and the others only in their own. */
@@ -107,7 +106,7 @@ public final class KameletOptions {
      * Camel shows a Kamelet's own beans, such as its connection pool, only while the route is built, and never closes
      * them. Their names are unique.
      */
-    private static void keepBeans(CamelContext context) {
+    public static void keepBeans(CamelContext context) {
         if (context.getRegistry() instanceof LocalBeanRepositoryAware registry
                 && registry.getLocalBeanRepository() != null) {
             Map<String, Object> beans = registry.getLocalBeanRepository().findByTypeWithName(Object.class);

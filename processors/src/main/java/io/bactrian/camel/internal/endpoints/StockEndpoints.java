@@ -3,9 +3,14 @@ package io.bactrian.camel.internal.endpoints;
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.options.Spelling;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
+import org.apache.camel.CatalogCamelContext;
 import org.apache.camel.Component;
 import org.apache.camel.Endpoint;
 import org.apache.camel.NoSuchEndpointException;
@@ -13,8 +18,11 @@ import org.apache.camel.PropertyBindingException;
 import org.apache.camel.ResolveEndpointFailedException;
 import org.apache.camel.spi.EndpointUriFactory;
 
-/** The stock endpoints that {@code bactrian:} goes in front of. They lend their configuration, and are never started. */
+/** The stock endpoints that {@code bactrian:} goes in front of. They lend their configuration, and their producers are not used. */
 public final class StockEndpoints {
+    /** What follows the scheme in a component's description, such as {@code query} of {@code sql:query}. */
+    private static final Pattern SYNTAX = Pattern.compile("\"syntax\": *\"[^:\"]*:([^\"]*)\"");
+
     private StockEndpoints() {}
 
     public static String scheme(String uri) {
@@ -26,15 +34,53 @@ public final class StockEndpoints {
         return uri.substring(0, colon);
     }
 
+    /** Camel's own name of a component, which may be registered under another: {@code sql} for {@code sqlOrders}. */
+    public static String kind(CamelContext context, String scheme) {
+        Component component = context.getRegistry().lookupByName(scheme) instanceof Component bean
+                ? bean
+                : context.hasComponent(scheme);
+        return component == null ? scheme : Objects.requireNonNullElse(component.getDefaultName(), scheme);
+    }
+
+    /**
+     * Completes an endpoint that is only a component's name, as editors write it, from the options that are its path:
+     * {@code sql} and {@code query}, or {@code jdbc} and {@code dataSourceName}. It takes those out of {@code options}.
+     */
+    public static String withPath(CamelContext context, String uri, Map<String, Object> options) throws Exception {
+        String scheme = uri.replaceFirst(":$", "");
+        if (scheme.contains(":") || context.getComponent(scheme) == null) {
+            return uri;
+        }
+        String kind = kind(context, scheme);
+        Matcher syntax =
+                SYNTAX.matcher(String.valueOf(((CatalogCamelContext) context).getComponentParameterJsonSchema(kind)));
+        if (!syntax.find()) {
+            return uri;
+        }
+        Map<String, Object> path = new LinkedHashMap<>(options);
+        path.keySet().retainAll(List.of(syntax.group(1).split("\\W+")));
+        if (path.isEmpty()) {
+            return uri;
+        }
+        options.keySet().removeAll(path.keySet());
+        return scheme
+                + (path.containsKey(syntax.group(1))
+                        ? ":" + path.get(syntax.group(1))
+                        : context.getCamelContextExtension()
+                                .getEndpointUriFactory(kind)
+                                .buildUri(kind, path, false)
+                                .substring(kind.length()));
+    }
+
     /** The names of a component's endpoint options; none if the component is absent. */
     public static Set<String> optionsOf(CamelContext context, String scheme) {
-        EndpointUriFactory factory = context.getCamelContextExtension().getEndpointUriFactory(scheme);
+        EndpointUriFactory factory = context.getCamelContextExtension().getEndpointUriFactory(kind(context, scheme));
         return factory == null ? Set.of() : factory.propertyNames();
     }
 
     /** Whether an option is one of a component's that share a prefix, such as {@code template.queryTimeout}. */
     public static boolean isInFamily(CamelContext context, String scheme, String option) {
-        EndpointUriFactory factory = context.getCamelContextExtension().getEndpointUriFactory(scheme);
+        EndpointUriFactory factory = context.getCamelContextExtension().getEndpointUriFactory(kind(context, scheme));
         return factory != null && factory.multiValuePrefixes().values().stream().anyMatch(option::startsWith);
     }
 

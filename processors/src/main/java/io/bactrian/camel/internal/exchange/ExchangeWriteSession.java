@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The session of one exchange, as the core sees it. Its notes are the overwrites that it left to {@code upsertUri}. */
+/** The session of one exchange, as the core sees it. Collects the duplicates that are sent to {@code upsertUri} after the commit. */
 final class ExchangeWriteSession extends PassingSession<Change> {
     private final ExchangeSession visit;
     private final @Nullable TableCache descriptions;

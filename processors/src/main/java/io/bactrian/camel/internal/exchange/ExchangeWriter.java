@@ -12,6 +12,8 @@ import io.bactrian.camel.internal.exchange.rows.ChangeMaker;
 import io.bactrian.camel.internal.exchange.rows.ExchangeSession;
 import io.bactrian.camel.internal.exchange.rows.RowDestination;
 import io.bactrian.camel.internal.exchange.rows.TargetTables;
+import io.bactrian.camel.internal.exchange.rows.UnreadableCellException;
+import io.bactrian.camel.internal.exchange.sql.StatementRows;
 import io.bactrian.catalog.internal.envelope.Destination;
 import io.bactrian.catalog.internal.envelope.Envelopes;
 import io.bactrian.catalog.internal.envelope.Event;
@@ -31,10 +33,12 @@ import io.bactrian.internal.mapping.UnfitException;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.internal.pipeline.entity.Limits;
+import io.bactrian.internal.transform.ChangeMapper;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.Table;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -61,11 +65,12 @@ public final class ExchangeWriter {
     private final @Nullable BiConsumer<Exchange, @Nullable Object> upserts;
     private final OutcomeCounts.Warner warner;
     private final Envelopes envelopes = new Envelopes(Destination.UNKNOWN);
+    private final ChangeMapper mapper;
     private final Bodies bodies = new Bodies(envelopes);
     private final TableCache descriptions = new TableCache();
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
-    /** {@code upserts} sends an item to {@code upsertUri}, where the outlet does not. */
+    /** {@code upserts} sends an item to {@code upsertUri}, where the destination does not. */
     public ExchangeWriter(
             RowDestination destination,
             TargetOptions options,
@@ -75,6 +80,7 @@ public final class ExchangeWriter {
         this.options = options;
         this.upserts = upserts;
         this.warner = warner;
+        this.mapper = new ChangeMapper(options);
     }
 
     public void write(Exchange exchange) {
@@ -91,11 +97,14 @@ public final class ExchangeWriter {
         private final Exchange exchange;
         private final List<?> items;
         private final IdentityHashMap<Change, @Nullable Object> origins = new IdentityHashMap<>();
+        private final List<Map.Entry<Change, Integer>> positions = new ArrayList<>();
+        private final Refusals refusals;
         private final List<Map<String, Object>> skipped = new ArrayList<>();
 
         Write(Exchange exchange, List<?> items) {
             this.exchange = exchange;
             this.items = items;
+            this.refusals = new Refusals(destination, exchange, items.size());
         }
 
         ExchangeOutcome run() {
@@ -103,9 +112,7 @@ public final class ExchangeWriter {
             List<Change> left;
             try (ExchangeSession visit = destination.visit(exchange, items, origins::get)) {
                 if (visit.session().sink().isPresent()) {
-                    throw new ConfigurationException(
-                            "\"" + target() + "\" never refuses a duplicate, and only takes the"
-                                    + " changes of a pipeline. Start the route from a change source, or use the stock endpoint.");
+                    throw onlyForPipelines(target());
                 }
                 ExchangeWriteSession session =
                         new ExchangeWriteSession(visit, destination.hasSchema() ? descriptions : null, upserts != null);
@@ -125,7 +132,7 @@ public final class ExchangeWriter {
             return new ExchangeOutcome(counts, Collections.unmodifiableList(skipped), 0);
         }
 
-        /** A verdict may rest on a description that is out of date, and a deadlock is over at once: both are tried again. */
+        /** A refusal may rest on a description that is out of date, and a deadlock is over at once: both are tried again. */
         private OutcomeCounts commit(ExchangeSession visit, ExchangeWriteSession session) {
             long deadline = System.nanoTime() + PATIENCE.toNanos();
             boolean refreshed = false;
@@ -194,7 +201,8 @@ public final class ExchangeWriter {
                     skipped.replaceAll(intake::present);
                     return applier.tally();
                 } catch (StopException stop) {
-                    throw Refusals.of(stop, bindings.get(stop.shape()).table(), session.refusal(), intake);
+                    throw refusals.stopped(
+                            stop, bindings.get(stop.shape()).table(), session.refusal(), intake, positions);
                 } catch (ReplayException replay) {
                     if (session.leavesRows()) {
                         throw session.refusal()
@@ -210,13 +218,30 @@ public final class ExchangeWriter {
             Transaction transaction = new Transaction(exchange.getExchangeId(), "", System.currentTimeMillis(), false);
             List<Change> changes = new ArrayList<>(items.size());
             origins.clear();
-            for (Object item : items) {
+            positions.clear();
+            if (!intake.takesMapping()
+                    && (!mapper.isIdle()
+                            || (intake instanceof StatementRows
+                                    && options.defaults().versionColumn() != null))) {
+                throw new ConfigurationException(
+                        "The options names, rename, where, invalidDates and versionColumn apply to rows for a"
+                                + " table, and not to statements or documents. Leave them out.");
+            }
+            for (int position = 0; position < items.size(); position++) {
+                Object item = items.get(position);
                 Object read = item instanceof Event event ? envelopes.change(event, tables) : item;
-                List<Change> own = read instanceof Change change
-                        ? List.of(intake.adapt(change))
-                        : intake.inserts(read, transaction);
-                own.forEach(change -> origins.put(change, read instanceof Change source ? source.row() : read));
-                changes.addAll(own);
+                try {
+                    for (Change change : mapper.map(
+                            read instanceof Change source
+                                    ? List.of(intake.adapt(source))
+                                    : intake.inserts(read, transaction))) {
+                        origins.put(change, read instanceof Change source ? source.row() : read);
+                        positions.add(Map.entry(change, position));
+                        changes.add(change);
+                    }
+                } catch (UnreadableCellException e) {
+                    throw refusals.unreadable(position, e);
+                }
             }
             if (upserts != null
                     && changes.stream().map(Change::operation).distinct().count() > 1
@@ -232,20 +257,25 @@ public final class ExchangeWriter {
             tables.refuseNamesake(shape);
             if (bindings.table(shape).isEmpty()) {
                 bindings.unusable(shape).ifPresent(reason -> {
-                    throw unfit(shape, reason);
+                    throw unfit(shape, Values.sentence(reason));
                 });
                 tables.require(shape);
             }
+            Binding binding = bindings.get(shape);
+            UnknownFields.objection(intake.columns(shape), binding.table(), binding.options())
+                    .ifPresent(reason -> {
+                        throw unfit(shape, reason);
+                    });
             try {
                 SchemaEvolver.objection(bindings.get(shape)).ifPresent(reason -> {
-                    throw unfit(shape, reason);
+                    throw unfit(shape, Values.sentence(reason));
                 });
                 if (!shape.columns().isEmpty() || !shape.key().isEmpty()) {
                     new SchemaEvolver(session, bindings, (level, entity, title, message) -> {})
                             .fit(intake.columns(shape), null);
                 }
             } catch (UnfitException e) {
-                throw unfit(shape, e.getMessage());
+                throw unfit(shape, e.advice());
             }
             warnIfUnenforced(bindings.get(shape));
         }
@@ -264,14 +294,20 @@ public final class ExchangeWriter {
         }
     }
 
-    private IllegalArgumentException unfit(Shape shape, String reason) {
+    private IllegalArgumentException unfit(Shape shape, String advice) {
         return new IllegalArgumentException(
-                Values.oneLine("Cannot write " + shape.entity() + " on \"" + target() + "\": "
-                        + reason.replace(
-                                        ", and schemaEvolution is FAIL. Add it and resume",
-                                        ". Add it, take the field out, or set schemaEvolution=IGNORE")
-                                .replace(" and resume", "")
-                        + "."));
+                Values.oneLine("Cannot write " + shape.entity() + " on \"" + target() + "\": " + advice));
+    }
+
+    static ConfigurationException onlyForPipelines(String target) {
+        return new ConfigurationException("\"" + target + "\" never refuses a duplicate, and only takes the"
+                + " changes of a pipeline. Start the route from a change source, or use the stock endpoint.");
+    }
+
+    static String noKey(InsertConflictStrategy strategy, String entity, Table table) {
+        return strategy + " cannot take effect on " + entity + ": the table " + table.id()
+                + " enforces no key, so a duplicate is stored as a second row. "
+                + (table.unenforced().isEmpty() ? "Add a primary key or a unique index there." : table.unenforced());
     }
 
     private void warnIfUnenforced(Binding binding) {
@@ -279,12 +315,7 @@ public final class ExchangeWriter {
         InsertConflictStrategy strategy = binding.options().insertConflictStrategy();
         Optional<String> warning =
                 binding.key().isEmpty() && binding.table().uniqueIndexes().isEmpty()
-                        ? Optional.of(strategy + " cannot take effect on " + entity + ": the table "
-                                + binding.table().id()
-                                + " enforces no key, so a duplicate is stored as a second row. "
-                                + (binding.table().unenforced().isEmpty()
-                                        ? "Add a primary key or a unique index there."
-                                        : binding.table().unenforced()))
+                        ? Optional.of(noKey(strategy, entity, binding.table()))
                         : SchemaEvolver.unenforced(binding, strategy);
         warning.filter(unused -> warned.add(entity))
                 .ifPresent(text -> warner.warn(entity, "No enforced key for " + entity, text));

@@ -1,7 +1,8 @@
 package io.bactrian.camel.internal.exchange;
-import io.bactrian.ConfigurationException;
 
+import io.bactrian.ConfigurationException;
 import io.bactrian.camel.internal.endpoints.JdbcTargets;
+import io.bactrian.camel.internal.endpoints.StockEndpoints;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.camel.internal.endpoints.Targets;
 import io.bactrian.camel.internal.exchange.mongodb.MongoDestination;
@@ -16,6 +17,7 @@ import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.component.jdbc.JdbcEndpoint;
+import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the destination that a stock endpoint stands for. Nothing is connected yet. */
@@ -30,15 +32,16 @@ public final class RowDestinations {
      */
     public static RowDestination open(
             TargetRequest request, @Nullable DataSource dataSource, boolean namesTable, @Nullable Endpoint upsert) {
-        refuseRowsAsStatements(upsert);
-        if (request.scheme().equals("mongodb")) {
+        String kind = StockEndpoints.kind(request.context(), request.scheme());
+        CamelSql upsertSql = sqlOf(upsert);
+        if (kind.equals("mongodb")) {
             return new MongoDestination(request);
-        } else if (!request.scheme().equals("sql") && !request.scheme().equals("jdbc")) {
+        } else if (!kind.equals("sql") && !kind.equals("jdbc")) {
             Target target = Targets.open(request);
             return () -> target;
         }
         UserSql endpoint;
-        if (request.scheme().equals("sql")) {
+        if (kind.equals("sql")) {
             endpoint = new CamelSql(request.endpoint());
         } else if (dataSource == null) {
             endpoint = new CamelJdbc(JdbcTargets.endpoint(request));
@@ -47,33 +50,30 @@ public final class RowDestinations {
             own.setCamelContext(request.context());
             endpoint = new CamelJdbc(own);
         }
-        String name = request.scheme().equals("jdbc") && dataSource == null
+        String name = kind.equals("jdbc") && dataSource == null
                 ? JdbcTargets.name(request)
                 : name(request.context(), endpoint.dataSource());
-        boolean upsertsBySql = upsert != null && upsert.getEndpointUri().startsWith("sql:");
-        SqlDestination.Input input = request.scheme().equals("sql")
+        SqlDestination.Input input = kind.equals("sql")
                 ? SqlDestination.Input.PARAMETERS
                 : dataSource == null && !namesTable
                         ? SqlDestination.Input.STATEMENTS_OR_ROWS
                         : SqlDestination.Input.ROWS;
-        return new SqlDestination(
-                request,
-                name,
-                input,
-                endpoint,
-                upsert != null && upsertsBySql ? new CamelSql(upsert) : null,
-                upsert != null);
+        return new SqlDestination(request, name, input, endpoint, upsertSql, upsert != null);
     }
 
-    /** Such an endpoint would run the text of each duplicate row. */
-    private static void refuseRowsAsStatements(@Nullable Endpoint upsert) {
-        if (upsert instanceof JdbcEndpoint
-                || (upsert != null
-                        && upsert.getEndpointUri().startsWith("sql:")
-                        && new CamelSql(upsert).takesStatements())) {
+    /** The endpoint of {@code upsertUri}, if Bactrian can run its statement. One that an interceptor skips is sent to instead. */
+    private static @Nullable CamelSql sqlOf(@Nullable Endpoint upsert) {
+        Endpoint stock = upsert instanceof InterceptSendToEndpoint proxy ? proxy.getOriginalEndpoint() : upsert;
+        if (stock == null) {
+            return null;
+        }
+        String kind = StockEndpoints.kind(stock.getCamelContext(), StockEndpoints.scheme(stock.getEndpointUri()));
+        CamelSql sql = kind.equals("sql") ? new CamelSql(stock) : null;
+        if (kind.equals("jdbc") || (sql != null && sql.takesStatements())) {
             throw new ConfigurationException("upsertUri gets rows, and this endpoint would run them as SQL. Use a sql:"
                     + " endpoint that has its statement in the URI.");
         }
+        return upsert instanceof InterceptSendToEndpoint proxy && proxy.isSkip() ? null : sql;
     }
 
     private static String name(CamelContext context, DataSource dataSource) {

@@ -2,6 +2,7 @@ package io.bactrian.camel.internal.route;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.internal.pipeline.Pipeline;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,16 @@ public final class Pipelines {
     public List<PipelineEnds> wirings() {
         return sources.values().stream()
                 .flatMap(source -> source.wiring().stream())
+                .toList();
+    }
+
+    /** The started targets that no change source feeds, by route. */
+    public List<TargetStep> stepsWithoutSource() {
+        return targets.stream()
+                .filter(target -> !sources.containsKey(target.pipelineName()))
+                .map(PipelineProducer::step)
+                .filter(step -> !step.belongsToPipeline())
+                .sorted(Comparator.comparing(TargetStep::routeId).thenComparing(TargetStep::identity))
                 .toList();
     }
 
@@ -91,7 +102,7 @@ public final class Pipelines {
                 .toList();
         if (own.isEmpty()) {
             throw new ConfigurationException("The pipeline " + name
-                    + " has no target. End its route with a step such as to: bactrian:jdbc:warehouse."
+                    + " has no target. End its route with a step such as to: bactrian:jdbc:warehouse, with bactrian: in front of the stock endpoint."
                     + " If that step is in another route, give it the option pipeline=" + name + ".");
         } else if (own.stream()
                         .map(target -> target.step().identity())

@@ -6,6 +6,7 @@ import io.bactrian.camel.internal.endpoints.SimpleColumns;
 import io.bactrian.camel.internal.endpoints.StockEndpoints;
 import io.bactrian.camel.internal.endpoints.StockHeaders;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.camel.internal.exchange.DestinationCheck;
 import io.bactrian.camel.internal.exchange.ExchangeWriter;
 import io.bactrian.camel.internal.exchange.RowDestinations;
 import io.bactrian.camel.internal.exchange.TableCache;
@@ -15,6 +16,7 @@ import io.bactrian.camel.internal.stock.StockConsumerStopper;
 import io.bactrian.internal.Ids;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.Target;
@@ -22,20 +24,25 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.spi.LifecycleStrategy;
 import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,15 +52,12 @@ public final class TargetStep {
     private static final Logger LOG = LoggerFactory.getLogger("io.bactrian.pipeline");
 
     /** What these promise is kept in a pipeline's state, or changes the target's schema. */
-    private static final Map<String, String> OF_PIPELINES = Map.of(
-            "recordOverwrites",
-            "true",
-            "protectSkipped",
-            "true",
-            "createTables",
-            "true",
-            "schemaEvolution",
-            "ADD_COLUMNS");
+    private static final Set<String> OF_PIPELINES = Set.of(
+            "recordoverwrites=true",
+            "protectskipped=true",
+            "createtables=true",
+            "schemaevolution=add_columns",
+            "schemaevolution=follow");
 
     private final CamelContext context;
     private final Settings settings;
@@ -64,7 +68,8 @@ public final class TargetStep {
     private final TableCache descriptions = new TableCache();
     private final LifecycleStrategy watcher = new Watcher();
     private String routeId = "";
-    private volatile @Nullable ExchangeWriter writer;
+    private volatile @Nullable Processor sending;
+    private @Nullable Producer interceptor;
     private volatile boolean stopped;
     private @Nullable NotificationSender sender;
     private @Nullable ProducerTemplate template;
@@ -103,7 +108,8 @@ public final class TargetStep {
     private void refuseBesideStatement(String name, String value) {
         String fixed = destination.fixedOptions().get(name.substring(name.lastIndexOf('.') + 1));
         if ((fixed != null && !fixed.equalsIgnoreCase(value.strip()))
-                || name.matches("(entity\\..*\\.)?(constant|onInsert|onUpdate|onDelete)\\..*")) {
+                || name.matches(
+                        "(entity\\..*\\.)?((constant|onInsert|onUpdate|onDelete|rename)\\..*|names|where|invalidDates|versionColumn)")) {
             throw new ConfigurationException("The option " + name + " cannot be used around a "
                     + settings.request.scheme() + ": endpoint, which says itself what is written."
                     + " Leave it out, or write to a table with bactrian:jdbc:.");
@@ -198,6 +204,9 @@ public final class TargetStep {
         StockPipelines.of(context).release(this, any -> true);
         Optional.ofNullable(sender).ifPresent(NotificationSender::close);
         Optional.ofNullable(template).ifPresent(ProducerTemplate::stop);
+        ServiceHelper.stopService(interceptor);
+        interceptor = null;
+        sending = null;
         sender = null;
         template = null;
         destination.close();
@@ -211,7 +220,7 @@ public final class TargetStep {
     /** Returns once the exchange's rows are committed, or are in the route's transaction or in the backlog. */
     public void write(Exchange exchange) {
         if (!isFromStockConsumer(exchange)) {
-            writer().write(exchange);
+            writeAtOnce(exchange);
             return;
         }
         Route route = context.getRoute(exchange.getFromRouteId());
@@ -226,30 +235,66 @@ public final class TargetStep {
         }
     }
 
-    private ExchangeWriter writer() {
-        ExchangeWriter known = writer;
+    private void writeAtOnce(Exchange exchange) {
+        try {
+            Objects.requireNonNullElseGet(sending, this::sending).process(exchange);
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeException(e);
+        }
+    }
+
+    /** Made for the first exchange, since a pipeline's target needs none. A step that has a DataSource wraps nothing. */
+    private synchronized Processor sending() {
+        Processor known = sending;
         if (known == null) {
-            Map<String, String> own = new LinkedHashMap<>(options);
-            own.forEach((name, value) -> {
-                if (value.strip().equalsIgnoreCase(OF_PIPELINES.get(name.substring(name.lastIndexOf('.') + 1)))) {
-                    throw needsPipeline(name + "=" + value);
-                }
-            });
-            if (settings.request.state().chosen()) {
-                throw needsPipeline("stateStore");
-            }
-            own.putIfAbsent("schemaEvolution", "FAIL");
-            known = new ExchangeWriter(
+            ExchangeWriter writer = new ExchangeWriter(
                     destination,
-                    TargetOptions.parse(own, SimpleColumns.compiler(context)),
+                    optionsWithoutSource(),
                     upsert == null || destination.upserts() ? null : this::upsert,
                     this::warn);
-            synchronized (this) {
-                writer = writer == null ? known : writer;
-                known = writer;
+            known = writer::write;
+            if (settings.dataSource == null) {
+                interceptor = InterceptedWrite.of(settings.request, known).orElse(null);
             }
+            known = interceptor == null ? known : interceptor;
+            sending = known;
         }
         return known;
+    }
+
+    private TargetOptions optionsWithoutSource() {
+        Map<String, String> own = new LinkedHashMap<>(options);
+        own.forEach((name, value) -> {
+            if (OF_PIPELINES.contains(
+                    (name.substring(name.lastIndexOf('.') + 1) + "=" + value.strip()).toLowerCase(Locale.ROOT))) {
+                throw needsPipeline(name + "=" + value);
+            }
+        });
+        if (settings.request.state().chosen()) {
+            throw needsPipeline("stateStore");
+        }
+        own.putIfAbsent("schemaEvolution", "FAIL");
+        return TargetOptions.parse(own, SimpleColumns.compiler(context));
+    }
+
+    /** The route that it is a step of. */
+    public String routeId() {
+        return routeId;
+    }
+
+    /** Whether it is a pipeline's target by its options, or stands behind a stock {@code debezium-*} consumer. */
+    boolean belongsToPipeline() {
+        Route route = context.getRoute(routeId);
+        return settings.pipeline != null || (route != null && StockHeaders.isStock(route.getEndpoint()));
+    }
+
+    /** What would keep it from writing, where no change source feeds it. It writes nothing. */
+    public List<Finding> check() {
+        try {
+            return DestinationCheck.of(destination, optionsWithoutSource());
+        } catch (ConfigurationException e) {
+            return List.of(Finding.error(String.valueOf(e.getMessage())));
+        }
     }
 
     private static ConfigurationException needsPipeline(String option) {

@@ -91,7 +91,8 @@ public final class Bodies {
         return items;
     }
 
-    private void add(List<@Nullable Object> items, @Nullable Object key, @Nullable Object body, boolean outer) {
+    private void add(List<@Nullable Object> items, @Nullable Object key, @Nullable Object given, boolean outer) {
+        Object body = Fields.fromTree(given);
         boolean json = body instanceof CharSequence || body instanceof byte[];
         if (json && !startsWith(Objects.requireNonNull(body), "{[") && !envelopes.isJson(body)) {
             throw new IllegalArgumentException(

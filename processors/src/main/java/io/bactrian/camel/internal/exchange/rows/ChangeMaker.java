@@ -21,6 +21,11 @@ public interface ChangeMaker {
         return row;
     }
 
+    /** Whether its rows hold fields alone, so that options may rename and filter them. */
+    default boolean takesMapping() {
+        return false;
+    }
+
     /** The part of a shape that the table must have columns for. */
     default Shape columns(Shape shape) {
         return shape;

@@ -15,8 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** Makes inserts of maps for a target without a schema. Each value's class is its type. */
 record LooseRows(TargetTables tables) implements ChangeMaker {
     @Override
+    public boolean takesMapping() {
+        return true;
+    }
+
+    @Override
     public List<Change> inserts(@Nullable Object item, Transaction transaction) {
-        Map<?, ?> fields = MapRows.fields(item, tables);
+        Map<?, ?> fields = Fields.of(item, tables.target());
+        if (Cells.isEmptyRow(fields)) {
+            return List.of();
+        }
         String table = MapRows.entity(tables).table();
         List<String> key = tables.options().of(table).keyColumns();
         if (key.isEmpty()) {
@@ -26,8 +34,9 @@ record LooseRows(TargetTables tables) implements ChangeMaker {
         List<Column> columns = new ArrayList<>();
         List<@Nullable Object> values = new ArrayList<>();
         for (Map.Entry<?, ?> field : fields.entrySet()) {
-            Object value = MapRows.plain(field);
-            columns.add(new Column(String.valueOf(field.getKey()), Untyped.typeOf(field.getValue(), value)));
+            Object given = Fields.unwrap(field.getValue());
+            Object value = MapRows.plain(field.getKey(), given);
+            columns.add(new Column(Cells.name(field.getKey()), Untyped.typeOf(given, value)));
             values.add(value);
         }
         return List.of(Change.insert(Row.of(new Shape("", table, columns, key), values.toArray()), transaction));

@@ -1,10 +1,13 @@
 package io.bactrian.camel.internal.exchange.rows;
 
 import io.bactrian.Change;
+import io.bactrian.Shape;
 import io.bactrian.camel.internal.endpoints.Targets;
+import io.bactrian.spi.Table;
 import io.bactrian.spi.Target;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +17,7 @@ public interface RowDestination {
     /** The target of a pipeline, with its state. */
     Target target();
 
-    /** The options that this outlet settles, and that the user may only repeat. */
+    /** The options that this destination settles, and that the user may only repeat. */
     default Map<String, String> fixedOptions() {
         return Map.of();
     }
@@ -52,6 +55,19 @@ public interface RowDestination {
     default ExchangeSession visit(Exchange exchange, List<?> items, Function<Change, @Nullable Object> bodies) {
         return ExchangeSession.of(target().open(), () -> {});
     }
+
+    /** What the stock endpoint throws for a duplicate, where one was found by a look-up and the target said nothing. */
+    default Optional<Throwable> duplicateError(String message) {
+        return Optional.empty();
+    }
+
+    /** The target's tables, to offer for a misspelt name. It may connect. */
+    default List<String> tableNames() {
+        return List.of();
+    }
+
+    /** Throws a {@code ConfigurationException} if the route's own statement cannot work on its table. */
+    default void checkStatement(TargetTables tables, Shape entity, Table table) {}
 
     default void close() {
         Targets.close(target());

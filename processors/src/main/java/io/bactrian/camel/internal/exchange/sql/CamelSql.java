@@ -1,6 +1,7 @@
 package io.bactrian.camel.internal.exchange.sql;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.internal.envelope.Event;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,6 +27,7 @@ import org.apache.camel.component.sql.SqlProducer;
 import org.apache.camel.support.ObjectHelper;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.util.CompositeIterator;
@@ -35,6 +37,7 @@ public final class CamelSql implements UserSql {
     private final SqlEndpoint endpoint;
     private final SqlPrepareStatementStrategy strategy;
     private final String query;
+    private final NamedParameters parameters;
 
     public CamelSql(Endpoint stock) {
         endpoint = (SqlEndpoint) stock;
@@ -54,6 +57,7 @@ public final class CamelSql implements UserSql {
             throw new ConfigurationException(
                     "Cannot read the statement " + endpoint.getQuery() + ": " + e.getMessage(), e);
         }
+        parameters = new NamedParameters(query);
     }
 
     private @Nullable String placeholder() {
@@ -108,6 +112,16 @@ public final class CamelSql implements UserSql {
     }
 
     @Override
+    public boolean storesEnvelope(@Nullable Event event) {
+        return parameters.storesEnvelope(event);
+    }
+
+    @Override
+    public Exception duplicateError(SQLException error) {
+        return new DuplicateKeyException(error.getMessage(), error);
+    }
+
+    @Override
     public List<?> items(Exchange exchange, @Nullable Object body) {
         boolean maps = body instanceof Collection<?> all
                 && (all.isEmpty() || sql(exchange).contains(":?"))
@@ -126,7 +140,8 @@ public final class CamelSql implements UserSql {
         String sql = sql(exchange);
         String prepared = prepare(sql, exchange);
         int expected = Inserts.parameters(prepared);
-        return item -> {
+        return given -> {
+            Object item = given instanceof Map<?, ?> fields ? parameters.match(fields, exchange) : given;
             List<@Nullable Object> values = new ArrayList<>(expected);
             try {
                 Iterator<?> found =

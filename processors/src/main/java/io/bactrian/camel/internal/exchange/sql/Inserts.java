@@ -13,18 +13,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code INSERT INTO table [(columns)] VALUES (...)}, to learn which value goes into which column. */
+/** Reads {@code INSERT INTO table [AS alias] [(columns)] VALUES (...)}, to learn which value goes into which column. */
 final class Inserts {
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL | Pattern.UNICODE_CHARACTER_CLASS;
     private static final String NAME = "(?:\"[^\"]*\"|`[^`]*`|\\[[^\\]]*\\]|[\\w$#]++)++";
     private static final Pattern NAMES = Pattern.compile(NAME, FLAGS);
     private static final Pattern HEAD = Pattern.compile(
-            "\\s*insert\\s+(?:into\\s+)?(" + NAME + "(?:\\." + NAME + ")?)\\s*(?:\\(([^()]*)\\))?\\s*"
+            "\\s*insert\\s+(?:into\\s+)?(" + NAME + "(?:\\." + NAME + ")?)\\s*"
+                    + "(?:(?:as\\s+)?(?!(?:values?|overriding|select)\\b)" + NAME + "\\s*)?(?:\\(([^()]*)\\))?\\s*"
                     + "(?:overriding\\s+system\\s+value\\s+)?values?\\s*(?=\\()",
             FLAGS);
     private static final Pattern TAIL = Pattern.compile("\\s*(returning\\s[^?;]*)?;?\\s*", FLAGS);
     private static final Pattern OWN_STRATEGY = Pattern.compile(
-            "^\\s*(insert\\s+(\\w+\\s+)?ignore\\s|(replace|merge|upsert)\\s)|\\bon\\s+(conflict|duplicate\\s+key)\\b",
+            "^\\s*(insert\\s+(\\w+\\s+)?ignore\\s|insert\\s+or\\s+replace\\s|(replace|merge|upsert)\\s)|\\bon\\s+(conflict|duplicate\\s+key)\\b",
             FLAGS);
     private static final Pattern NO_INSERT =
             Pattern.compile("\\s*(update|delete|truncate|create|alter|drop)\\s", FLAGS);
@@ -34,6 +35,13 @@ final class Inserts {
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+(\\.\\d*)?([eE][-+]?\\d{1,3})?");
     private static final Pattern GENERATED =
             Pattern.compile("[a-z][\\w. ]*(\\(\\s*\\d?\\s*\\))?|nextval\\s*\\([^?]*\\)", FLAGS);
+
+    private static final Pattern CAST_PARAMETER = Pattern.compile(
+            "cast\\s*\\(\\s*\\?\\s+as\\s+[\\w ]+(?:\\([\\d, ]*\\))?\\s*\\)|\\?::\\w+(?:\\([\\d, ]*\\))?", FLAGS);
+    private static final Pattern PARAMETERS_ALONE = Pattern.compile(
+            "\\s*(insert\\s((?!\\bselect\\b)[^?])*?\\b(select\\s|values?\\s*\\()|\\{?\\s*(call|exec|execute)\\s[^?(]*\\(?)"
+                    + "[?,\\s]+([)};]|(from|where)\\s|$)|\\s*insert\\s[^?(]*\\sset(\\s*[\\w`]+\\s*=\\s*\\?\\s*,?)+;?\\s*$",
+            FLAGS);
 
     private final Map<String, List<Insert>> known = new ConcurrentHashMap<>();
 
@@ -47,6 +55,13 @@ final class Inserts {
             known.clear();
         }
         return known.computeIfAbsent(sql, Inserts::parse);
+    }
+
+    /** Whether a statement of another form passes its parameters on as they are, as {@code SELECT ?, ?} does. */
+    static boolean passesParameters(String sql) {
+        return PARAMETERS_ALONE
+                .matcher(CAST_PARAMETER.matcher(mask(sql)).replaceAll("?"))
+                .lookingAt();
     }
 
     /** How many parameters a statement of any form has. */

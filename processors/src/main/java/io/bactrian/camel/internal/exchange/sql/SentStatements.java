@@ -12,11 +12,11 @@ import java.util.regex.Pattern;
 final class SentStatements {
     /** What only some databases take for the start of a quote or a comment. */
     private static final Pattern OPENER = Pattern.compile("\\$\\w*\\$|\\[|#|//", Pattern.UNICODE_CHARACTER_CLASS);
+
     private static final Pattern ORACLE_QUOTES = Pattern.compile("(?i)\\bn?q'");
 
     /** MySQL runs one comment and needs a space in the other; some databases nest them, or end a line at CR. */
-    private static final Pattern DOUBTFUL_COMMENT =
-            Pattern.compile("(?s)/\\*(M?!|.*/\\*).*|--\\S.*|--.*\\r(?!\\n).*");
+    private static final Pattern DOUBTFUL_COMMENT = Pattern.compile("(?s)/\\*(M?!|.*/\\*).*|--\\S.*|--.*\\r(?!\\n).*");
 
     private SentStatements() {}
 

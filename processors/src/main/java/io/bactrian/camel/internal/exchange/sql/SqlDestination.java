@@ -1,7 +1,10 @@
 package io.bactrian.camel.internal.exchange.sql;
 
 import io.bactrian.Change;
+import io.bactrian.ChangeBatch;
 import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
+import io.bactrian.camel.internal.endpoints.StockHeaders;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.camel.internal.exchange.rows.Bodies;
 import io.bactrian.camel.internal.exchange.rows.ChangeMaker;
@@ -19,14 +22,20 @@ import io.bactrian.catalog.internal.session.SessionFactory;
 import io.bactrian.catalog.internal.session.SqlSession;
 import io.bactrian.catalog.internal.split.SplitTarget;
 import io.bactrian.spi.Session;
+import io.bactrian.spi.Table;
 import io.bactrian.spi.Target;
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.camel.Exchange;
+import org.apache.camel.Message;
 import org.apache.camel.support.DefaultExchange;
 import org.jspecify.annotations.Nullable;
 
@@ -147,7 +156,7 @@ public final class SqlDestination implements RowDestination {
     @Override
     public List<?> items(Exchange exchange, Bodies bodies) {
         Optional<List<?>> changes = bodies.changes(exchange);
-        if (changes.isPresent()) {
+        if (changes.isPresent() && !storesEnvelopes(exchange, changes.get())) {
             return changes.get();
         } else if (wraps) {
             return endpoint.items(exchange, endpoint.body(exchange));
@@ -158,6 +167,17 @@ public final class SqlDestination implements RowDestination {
         }
         List<?> statements = endpoint.items(exchange, body);
         return areStatements(statements) ? statements : bodies.items(exchange, body);
+    }
+
+    /** A change source's own bodies are always changes. Debezium's JSON may be just a value to the statement. */
+    private boolean storesEnvelopes(Exchange exchange, List<?> changes) {
+        Message message = exchange.getIn();
+        if (message.getBody() == null || message.getBody() instanceof ChangeBatch || StockHeaders.describe(message)) {
+            return false;
+        }
+        return changes.isEmpty()
+                ? endpoint.storesEnvelope(null)
+                : changes.stream().allMatch(change -> change instanceof Event event && endpoint.storesEnvelope(event));
     }
 
     private boolean areStatements(List<?> items) {
@@ -200,6 +220,37 @@ public final class SqlDestination implements RowDestination {
             release.run();
             throw e;
         }
+    }
+
+    @Override
+    public Optional<Throwable> duplicateError(String message) {
+        return Optional.of(endpoint.duplicateError(new SQLIntegrityConstraintViolationException(message, "23505")));
+    }
+
+    @Override
+    public List<String> tableNames() {
+        List<String> names = new ArrayList<>();
+        try (Connection connection = dataSource.getConnection();
+                ResultSet tables = connection
+                        .getMetaData()
+                        .getTables(connection.getCatalog(), connection.getSchema(), "%", null)) {
+            while (tables.next()) {
+                if (String.valueOf(tables.getString("TABLE_TYPE")).endsWith("TABLE")) {
+                    names.add(tables.getString("TABLE_NAME"));
+                }
+            }
+            return names;
+        } catch (SQLException e) {
+            throw connector.failure(e);
+        }
+    }
+
+    @Override
+    public void checkStatement(TargetTables tables, Shape entity, Table table) {
+        endpoint.fixedSql()
+                .map(inserts::read)
+                .orElse(List.of())
+                .forEach(insert -> StatementRows.check(insert, tables, entity, table));
     }
 
     private Optional<RouteTransactions.Joined> join(Exchange exchange) {

@@ -1,5 +1,4 @@
 package io.bactrian.camel.internal.exchange.sql;
-import java.util.Optional;
 
 import io.bactrian.Change;
 import io.bactrian.Column;
@@ -9,24 +8,31 @@ import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
+import io.bactrian.camel.internal.exchange.rows.Cells;
 import io.bactrian.camel.internal.exchange.rows.ChangeMaker;
 import io.bactrian.camel.internal.exchange.rows.MapRows;
 import io.bactrian.camel.internal.exchange.rows.TargetTables;
 import io.bactrian.camel.internal.exchange.sql.Insert.Source;
 import io.bactrian.camel.internal.exchange.sql.UserSql.Call;
 import io.bactrian.catalog.internal.envelope.Untyped;
+import io.bactrian.internal.DatePattern;
 import io.bactrian.internal.Values;
+import io.bactrian.internal.options.MappingOptions;
+import io.bactrian.internal.options.Spelling;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.UniqueIndex;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
@@ -56,7 +62,7 @@ public final class StatementRows implements ChangeMaker {
         this.inserts = inserts;
         this.tables = tables;
         this.upserts = upserts;
-this.sent = endpoint.takesStatements();
+        this.sent = endpoint.takesStatements();
     }
 
     /** The call that a row carries. A value that the source did not send is {@link Row#ABSENT}. */
@@ -115,6 +121,9 @@ this.sent = endpoint.takesStatements();
     /** One for each row of the statement that the item makes. */
     @Override
     public List<Change> inserts(@Nullable Object item, Transaction transaction) {
+        if (Cells.isEmptyRow(item) && exchange.getIn().getBody() instanceof Collection) {
+            return List.of();
+        }
         Call call = binder.apply(item);
         List<Insert> rows = read(call);
         Shape entity = rows.isEmpty() || !tables.options().defaults().table().contains("${")
@@ -123,18 +132,12 @@ this.sent = endpoint.takesStatements();
         if (rows.isEmpty()) {
             return List.of(Change.insert(row(entity, call, null, item, true), transaction));
         }
-        return rows.stream()
-                .map(insert -> Change.insert(
-                        row(
-                                entity,
-                                new Call(
-                                        insert.sql(),
-                                        call.values().subList(insert.offset(), insert.offset() + insert.parameters())),
-                                insert,
-                                item,
-                                true),
-                        transaction))
-                .toList();
+        List<Change> changes = new ArrayList<>();
+        for (Insert insert : rows) {
+            List<@Nullable Object> own = call.values().subList(insert.offset(), insert.offset() + insert.parameters());
+            changes.add(Change.insert(row(entity, new Call(insert.sql(), own), insert, item, true), transaction));
+        }
+        return changes;
     }
 
     private List<Insert> read(Call call) {
@@ -178,9 +181,17 @@ this.sent = endpoint.takesStatements();
         return row(source.shape(), call, rows.isEmpty() ? null : rows.get(0), source, inserting);
     }
 
-    private Row row(Shape entity, Call call, @Nullable Insert insert, @Nullable Object item, boolean inserting) {
+    private Row row(Shape entity, Call given, @Nullable Insert insert, @Nullable Object item, boolean inserting) {
         boolean stored = item instanceof Row;
         Table table = tables.require(entity);
+        Call call = insert == null
+                ? given
+                : withCells(
+                        insert,
+                        given,
+                        table,
+                        tables.options().of(entity.entity()).mapping(),
+                        stored);
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
         if (insert != null) {
             shown(insert, call, table, stored, values);
@@ -189,8 +200,12 @@ this.sent = endpoint.takesStatements();
         }
         List<String> filled = List.copyOf(values.keySet());
         List<String> key = tables.key(entity, filled::contains);
-        boolean computes = insert != null
-                && insert.values().stream()
+        if (insert != null) {
+            refuseComputedKey(insert, table, key);
+        }
+        boolean computes = insert == null
+                ? !Inserts.passesParameters(call.sql())
+                : insert.values().stream()
                         .anyMatch(value -> value.source() == Source.COMPUTED
                                 && !call.values()
                                         .subList(value.from(), value.to())
@@ -198,10 +213,9 @@ this.sent = endpoint.takesStatements();
         if (!key.isEmpty() && (computes || (upserts && inserting))) {
             fillOneMore(table, key, values);
         }
-        List<@Nullable Object> parameters = insert == null ? call.values() : withNumbers(insert, call, table);
         values.put(SQL, call.sql());
         for (int i = 0; i < call.values().size(); i++) {
-            Object value = parameters.get(i);
+            Object value = call.values().get(i);
             values.put(SQL + i, value instanceof UnsentValue ? Row.ABSENT : stored ? Values.normalize(value) : value);
         }
         if (upserts && item instanceof Row source) {
@@ -218,20 +232,79 @@ this.sent = endpoint.takesStatements();
         return Row.of(shape, values.values().toArray());
     }
 
-    /** Text that goes straight into a column of numbers is bound as the number that its key is looked up by. */
-    private static List<@Nullable Object> withNumbers(Insert insert, Call call, Table table) {
+    /**
+     * Reads the text that goes straight into a column: an empty cell is NULL, a date is as {@code dateFormat} says, and
+     * a number is bound as the number that its key is looked up by. All else is left to the user's statement.
+     */
+    private static Call withCells(Insert insert, Call call, Table table, MappingOptions options, boolean stored) {
         List<@Nullable Object> parameters = new ArrayList<>(call.values());
         List<@Nullable TableColumn> columns = columns(insert, table);
         for (int i = 0; i < columns.size(); i++) {
             Insert.Value value = insert.values().get(i);
             TableColumn column = columns.get(i);
-            if (column != null
-                    && value.text().equals("?")
-                    && TargetTables.typed(parameters.get(value.from()), column) instanceof Number number) {
-                parameters.set(value.from(), number);
+            if (column == null
+                    || value.source() != Source.PARAMETER
+                    || !(parameters.get(value.from()) instanceof String text)) {
+                continue;
+            }
+            if (!stored && Cells.isNull(text, column)) {
+                parameters.set(value.from(), null);
+            } else if (!stored
+                    && options.dateFormat() != null
+                    && DatePattern.appliesTo(column.type().kind())) {
+                parameters.set(value.from(), Cells.read(text, column, options));
+            } else if (TargetTables.typed(text.strip(), column) instanceof Number number) {
+                parameters.set(value.from(), value.text().equals("?") ? number : text.strip());
             }
         }
-        return parameters;
+        return new Call(call.sql(), parameters);
+    }
+
+    /** The value of such a key is not known before the row is written, so no duplicate could be looked up. */
+    private static void refuseComputedKey(Insert insert, Table table, List<String> key) {
+        List<@Nullable TableColumn> columns = columns(insert, table);
+        List<String> sought = !key.isEmpty()
+                ? key
+                : table.uniqueIndexes().stream()
+                        .filter(UniqueIndex::plain)
+                        .flatMap(index -> index.columns().stream())
+                        .toList();
+        for (String name : sought) {
+            int at = table.indexOf(name) < 0
+                    ? -1
+                    : columns.indexOf(table.columns().get(table.indexOf(name)));
+            Insert.Value value = at < 0 ? null : insert.values().get(at);
+            if (value != null && value.source() == Source.COMPUTED && value.to() > value.from()) {
+                throw new ConfigurationException(
+                        Values.oneLine(
+                                "The statement computes the key column " + name + " of "
+                                        + table.id() + ", as " + value.text()
+                                        + ", so its duplicates cannot be looked up. Compute the"
+                                        + " value in the route and pass it as a plain parameter, or set keyColumns to other unique columns."));
+            }
+        }
+    }
+
+    /** Refuses a statement whose table or columns are not there, or whose key cannot be looked up. */
+    static void check(Insert insert, TargetTables tables, Shape entity, Table table) {
+        requireSameTable(insert, tables, table, false);
+        List<@Nullable TableColumn> columns = columns(insert, table);
+        List<String> plain = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            TableColumn column = columns.get(i);
+            Source source = insert.values().get(i).source();
+            if (column == null && i < insert.columns().size()) {
+                String name = insert.columns().get(i);
+                throw new ConfigurationException("The statement names the column " + name + ", which " + table.id()
+                        + " lacks."
+                        + Spelling.suggestion(
+                                name,
+                                table.columns().stream().map(TableColumn::name).toList()));
+            } else if (column != null && (source == Source.PARAMETER || source == Source.LITERAL)) {
+                plain.add(column.name());
+            }
+        }
+        refuseComputedKey(insert, table, tables.key(entity, plain::contains));
     }
 
     private static Column column(Table table, String name) {
@@ -244,7 +317,7 @@ this.sent = endpoint.takesStatements();
     }
 
     private void shown(Insert insert, Call call, Table table, boolean stored, Map<String, @Nullable Object> values) {
-        requireSameTable(insert, table);
+        requireSameTable(insert, tables, table, sent);
         List<@Nullable TableColumn> columns = columns(insert, table);
         for (int i = 0; i < columns.size(); i++) {
             Insert.Value value = insert.values().get(i);
@@ -258,10 +331,12 @@ this.sent = endpoint.takesStatements();
     }
 
     /** The route's own statement may insert into a view, whose table the option names. */
-    private void requireSameTable(Insert insert, Table table) {
+    private static void requireSameTable(Insert insert, TargetTables tables, Table table, boolean sent) {
         Optional<Table> own = tables.describer().apply(insert.table(), TargetTables.named(insert.table()));
         boolean same = own.filter(found -> found.id().equals(table.id())).isPresent();
-        if (!same && (sent || own.filter(found -> !found.uniqueIndexes().isEmpty()).isPresent())) {
+        if (!same
+                && (sent
+                        || own.filter(found -> !found.uniqueIndexes().isEmpty()).isPresent())) {
             throw new ConfigurationException(Values.oneLine("The statement inserts into "
                     + own.map(Table::id).orElse(insert.table()) + ", but the option table names " + table.id()
                     + ". Correct it, or leave it out."));
@@ -273,7 +348,7 @@ this.sent = endpoint.takesStatements();
             Shape entity, @Nullable Object item, Table table, boolean stored, Map<String, @Nullable Object> values) {
         Map<?, ?> fields = item instanceof Map<?, ?> map ? map : Collections.emptyMap();
         fields.forEach((name, value) -> {
-            int position = table.indexOf(String.valueOf(name));
+            int position = table.indexOf(Cells.name(name));
             if (position >= 0) {
                 TableColumn column = table.columns().get(position);
                 values.put(column.name(), seen(value, column, stored));

@@ -122,6 +122,13 @@ final class StatementSession extends PassingSession<StatementSession.Answer> {
         }
         Call call = StatementRows.call(Objects.requireNonNull(origin.after()));
         if (batch.operation() == Operation.UPDATE) {
+            if (inserts.read(call.sql()).isEmpty() && !Inserts.passesParameters(call.sql())) {
+                throw RefusalException.other(
+                        "the statement computes values in a form that cannot be turned into an update, which would"
+                                + " store the body's own. Write it as INSERT ... VALUES, or set upsertUri",
+                        null,
+                        null);
+            }
             return inserts.read(call.sql()).stream()
                     .findFirst()
                     .flatMap(statement -> Updates.of(statement, origin, batch, session::quote))

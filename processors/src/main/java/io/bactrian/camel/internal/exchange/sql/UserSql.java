@@ -1,6 +1,8 @@
 package io.bactrian.camel.internal.exchange.sql;
 
+import io.bactrian.catalog.internal.envelope.Event;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,6 +26,16 @@ public interface UserSql {
     /** The part of an exchange that the parameters are taken from. */
     @Nullable
     Object body(Exchange exchange);
+
+    /** Whether the statement stores this message of Debezium's as a value. {@code event} is null if it changes no row. */
+    default boolean storesEnvelope(@Nullable Event event) {
+        return false;
+    }
+
+    /** What the stock endpoint makes of the driver's error for a duplicate. */
+    default Exception duplicateError(SQLException error) {
+        return error;
+    }
 
     /** Splits a body into the items that each make one call. */
     List<?> items(Exchange exchange, @Nullable Object body);

@@ -18,6 +18,7 @@ class InsertsTest {
             insert into t values (now(), default, s.nextval, nextval('s'))  | t [] [GENERATED, GENERATED, GENERATED, GENERATED]
             insert into t values (f(?, 1), upper('a'), array[?, ?], ?+1)    | t [] [COMPUTED, COMPUTED, COMPUTED, COMPUTED]
             insert into t values (cast(? as decimal(5, 2)), date '2020-01-01') | t [] [PARAMETER, LITERAL 2020-01-01]
+            insert into t as c (a) values (upper(?))                        | t [a] [COMPUTED]
             insert into t values ('on conflict')                            | t [] [LITERAL on conflict]
             """)
     void saysWhereEachValueComesFrom(String sql, String read) {
@@ -51,5 +52,20 @@ class InsertsTest {
             })
     void anotherFormIsNotGuessedAt(String sql) {
         assertThat(inserts.read(sql)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | insert into t (a, b) select ?, cast(? as int) where not exists (select 1 from t where a = ?)
+            true  | insert into db.s.t (a) output inserted.a values (?)
+            true  | insert into t set a = ?, b = ?
+            true  | {call add_customer(?, ?)}
+            false | insert into t (a, b) select ?, upper(?)
+            false | insert into t (a, b) select ?, u.name from u
+            false | insert into t select upper(n) from (values (?)) v (n)
+            false | insert into t set a = ?, b = upper(?)
+            """)
+    void tellsWhetherAnotherFormComputesValues(boolean plain, String sql) {
+        assertThat(Inserts.passesParameters(sql)).isEqualTo(plain);
     }
 }
