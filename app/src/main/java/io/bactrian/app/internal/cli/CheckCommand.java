@@ -1,6 +1,7 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.camel.internal.route.PipelineEnds;
+import io.bactrian.camel.internal.route.TargetStep;
 import io.bactrian.internal.Values;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.spi.Notification.Level;
@@ -29,26 +30,42 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         Logging.level("warn");
         try (Routes routes = properties.routes()) {
-            List<PipelineEnds> wirings = routes.wire(files);
+            routes.startDormant(files);
+            List<PipelineEnds> wirings = routes.pipelines().wirings();
+            List<TargetStep> targets = routes.pipelines().stepsWithoutSource();
+            if (wirings.isEmpty() && targets.isEmpty()) {
+                throw Routes.noPipeline(files);
+            }
             boolean steps = SideEffects.mayReshape((ModelCamelContext) routes.context());
             boolean well = true;
             for (PipelineEnds wiring : wirings) {
                 well &= report(wiring, Checkup.of(wiring, steps));
+            }
+            for (TargetStep target : targets) {
+                List<Finding> findings = target.check();
+                print("Target of " + target.routeId() + ", \"" + target.target().name() + "\"", findings);
+                well &= sumUp(target.routeId() + ": no change source", findings);
             }
             return well ? 0 : Cli.FAILURE;
         }
     }
 
     private static boolean report(PipelineEnds wiring, Checkup checkup) {
-        List<Finding> all = Stream.concat(checkup.source().stream(), checkup.target().stream())
-                .toList();
+        print("Source of " + wiring.name(), checkup.source());
+        print("Target of " + wiring.name() + ", \"" + wiring.target().name() + "\"", checkup.target());
+        return sumUp(
+                wiring.name() + ": " + checkup.entities() + " table(s)",
+                Stream.concat(checkup.source().stream(), checkup.target().stream())
+                        .toList());
+    }
+
+    /** Tells whether all is well. */
+    private static boolean sumUp(String subject, List<Finding> all) {
         long errors = all.stream().filter(Finding::isError).count();
         long warnings =
                 all.stream().filter(finding -> finding.level() == Level.WARNING).count();
-        print("Source of " + wiring.name(), checkup.source());
-        print("Target of " + wiring.name() + ", \"" + wiring.target().name() + "\"", checkup.target());
-        System.out.println(Values.oneLine(wiring.name()) + ": " + checkup.entities() + " table(s), " + errors
-                + " error(s), " + warnings + " warning(s). Nothing was written.");
+        System.out.println(Values.oneLine(subject) + ", " + errors + " error(s), " + warnings
+                + " warning(s). Nothing was written.");
         return errors + warnings == 0;
     }
 

@@ -3,8 +3,11 @@ package io.bactrian.app.internal.cli;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.camel.internal.route.PipelineEnds;
+import io.bactrian.internal.Values;
 import io.bactrian.internal.audit.Inspection;
+import io.bactrian.internal.audit.TriggerInspection;
 import io.bactrian.internal.pipeline.StoredState;
+import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.sources.internal.capture.Capture;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceDatabase;
@@ -14,7 +17,9 @@ import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The findings on both ends of a pipeline. What is wrong at one end does not keep the other from being looked at. */
@@ -27,8 +32,9 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
     static Checkup of(PipelineEnds wiring, boolean steps) {
         List<Finding> findings =
                 new ArrayList<>(wiring.capture().map(Capture::findings).orElse(List.of()));
+        Map<String, TableBehaviour> behaviours = new HashMap<>();
         Optional<List<Shape>> shapes =
-                wiring.capture().isPresent() ? shapes(wiring.source()) : sample(wiring, findings);
+                wiring.capture().isPresent() ? shapes(wiring.source(), behaviours) : sample(wiring, findings);
         Checkup checkup =
                 new Checkup(findings, new ArrayList<>(), shapes.map(List::size).orElse(0));
         Optional<StoredState> state = checkup.inspect(
@@ -36,6 +42,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
                 shapes.orElse(List.of()).stream()
                         .filter(shape -> !shape.columns().isEmpty())
                         .toList(),
+                behaviours,
                 steps);
         if (shapes.isEmpty()) {
             checkup.target.add(Finding.info("Its tables are not checked, since the source's cannot be listed."));
@@ -46,9 +53,10 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
         return checkup;
     }
 
-    /** Empty if they cannot be listed, which the source's findings explain. */
-    private static Optional<List<Shape>> shapes(Capture capture) {
+    /** Empty if they cannot be listed, which the source's findings explain. It fills {@code behaviours} too. */
+    private static Optional<List<Shape>> shapes(Capture capture, Map<String, TableBehaviour> behaviours) {
         try (SourceDatabase database = capture.connector().connect()) {
+            behaviours.putAll(database.behaviours());
             return Optional.of(
                     database.tables().stream().map(SourceTable::shape).toList());
         } catch (ConfigurationException | OutageException e) {
@@ -71,7 +79,8 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
         }
     }
 
-    private Optional<StoredState> inspect(PipelineEnds wiring, List<Shape> shapes, boolean steps) {
+    private Optional<StoredState> inspect(
+            PipelineEnds wiring, List<Shape> shapes, Map<String, TableBehaviour> behaviours, boolean steps) {
         try (Session session = wiring.target().open()) {
             StateStore store = session.state(wiring.name());
             store.denial()
@@ -93,17 +102,15 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
                         Finding.info(
                                 "The route's steps are not run, so a column that one of them changes is judged as the source has it."));
             }
-            new Inspection(
-                            session,
-                            wiring.options(),
-                            state,
-                            (level, entity, text) -> target.add(new Finding(level, entity, text)))
-                    .run(shapes.stream()
-                            .map(shape -> steps ? state.written().getOrDefault(shape.entity(), shape) : shape)
-                            .toList());
+            Inspection.Listener listener = (level, entity, text) -> target.add(new Finding(level, entity, text));
+            List<Shape> written = shapes.stream()
+                    .map(shape -> steps ? state.written().getOrDefault(shape.entity(), shape) : shape)
+                    .toList();
+            new Inspection(session, wiring.options(), state, listener).run(written);
+            TriggerInspection.run(session, store, wiring.options(), written, behaviours, listener);
             return Optional.of(state);
         } catch (OutageException e) {
-            target.add(Finding.error(String.valueOf(e.getMessage()).replaceFirst("\\.?$", ".")
+            target.add(Finding.error(Values.sentence(String.valueOf(e.getMessage()))
                     + " Check the host and the port, and that the server is running."));
         } catch (ConfigurationException | RefusalException e) {
             target.add(Finding.error(String.valueOf(e.getMessage())));

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -59,11 +60,16 @@ record RouteFile(Path path, String text) {
         return path.toString().endsWith(".java");
     }
 
-    /** Camel picks the language by all after the name's first dot. What is not Java is YAML, of which JSON is a part. */
+    boolean isXml() {
+        return path.toString().toLowerCase(Locale.ROOT).endsWith(".xml");
+    }
+
+    /** Camel picks the language by all after the name's first dot. What is not Java or XML is YAML, which includes JSON. */
     Resource resource() {
         String name = String.valueOf(path.getFileName());
-        String location =
-                isJava() || name.matches("[^.]+(\\.kamelet)?\\.yaml") ? name : name.replace('.', '_') + ".yaml";
+        String location = isJava() || name.matches("[^.]+(\\.kamelet)?\\.yaml")
+                ? name
+                : name.replace('.', '_') + (isXml() ? ".xml" : ".yaml");
         return ResourceHelper.fromBytes(
                 path.resolveSibling(location).toString(), text.getBytes(StandardCharsets.UTF_8));
     }

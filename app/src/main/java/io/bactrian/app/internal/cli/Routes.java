@@ -4,6 +4,8 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.api.ApiSettings;
 import io.bactrian.app.internal.jars.CamelPart;
 import io.bactrian.app.internal.jars.Extensions;
+import io.bactrian.camel.internal.endpoints.StockEndpoints;
+import io.bactrian.camel.internal.endpoints.TargetOptionNames;
 import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.camel.internal.route.Pipelines;
 import io.bactrian.internal.options.Spelling;
@@ -20,6 +22,7 @@ import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.PropertyBindingException;
+import org.apache.camel.ResolveEndpointFailedException;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.PluginHelper;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
@@ -28,6 +31,7 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 final class Routes implements AutoCloseable {
     private static final Pattern JAVAC =
             Pattern.compile("\\.java:(\\d+): error: (.*)(?:\\R.*\\R.*\\R *symbol: *(.*))?");
+    private static final Pattern OPTION = Pattern.compile("[?&]([\\w.]+)=");
     private static final Pattern UNSET = Pattern.compile("Property with key \\[(.*?)] (?:not found|returned null)");
 
     private final DefaultCamelContext context = new DefaultCamelContext();
@@ -87,16 +91,27 @@ final class Routes implements AutoCloseable {
     }
 
     /** Wires the pipelines and starts their steps, but runs none of them, and no API. */
-    List<PipelineEnds> wire(List<Path> paths) {
+    void startDormant(List<Path> paths) {
         override(ApiSettings.ENABLED, false);
         pipelines().keepDormant();
         context.addRoutePolicyFactory((camel, id, definition) -> new OnlyPipelines());
         start(paths);
+    }
+
+    /** As {@link #startDormant}, for a command that needs a pipeline. */
+    List<PipelineEnds> wire(List<Path> paths) {
+        startDormant(paths);
         if (pipelines().wirings().isEmpty()) {
-            throw new ConfigurationException(
-                    "There is no pipeline in " + names(paths) + ": no route begins with bactrian:.");
+            throw noPipeline(paths);
         }
         return pipelines().wirings();
+    }
+
+    static ConfigurationException noPipeline(List<Path> paths) {
+        return new ConfigurationException(
+                "There is no pipeline in " + names(paths) + ": no route begins with bactrian:."
+                        + " Put it in front of the source and the target, as in bactrian:debezium-postgres:shop and"
+                        + " bactrian:jdbc:warehouse.");
     }
 
     private static String names(List<Path> paths) {
@@ -104,7 +119,9 @@ final class Routes implements AutoCloseable {
     }
 
     private RouteFile review(RouteFile file) {
-        if (!file.isJava()) {
+        if (file.isXml()) {
+            return new XmlReview(file, context).run();
+        } else if (!file.isJava()) {
             return new YamlReview(file, context).run();
         } else if (ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
             throw new ConfigurationException("Cannot load " + file.path()
@@ -113,7 +130,7 @@ final class Routes implements AutoCloseable {
         return file;
     }
 
-    private static void attempt(RouteFile file, Loading loading) {
+    private void attempt(RouteFile file, Loading loading) {
         try {
             loading.run();
         } catch (Exception e) {
@@ -153,9 +170,10 @@ final class Routes implements AutoCloseable {
                                                 "{{ begins a placeholder, which nothing ends. Camel takes no value that holds it as text.")));
     }
 
-    private static ConfigurationException explain(String action, Exception failure) {
-        String cause = Causes.first(failure, PropertyBindingException.class)
-                .map(Routes::describe)
+    private ConfigurationException explain(String action, Exception failure) {
+        String cause = Causes.first(failure, ResolveEndpointFailedException.class)
+                .flatMap(this::forgottenPrefix)
+                .or(() -> Causes.first(failure, PropertyBindingException.class).map(Routes::describe))
                 .or(() -> Causes.first(failure, NoSuchEndpointException.class).map(Routes::describe))
                 .orElseGet(() -> Causes.root(failure));
         return Causes.first(failure, Extensions.Absent.class)
@@ -163,6 +181,21 @@ final class Routes implements AutoCloseable {
                 .or(() -> Causes.first(failure, ConfigurationException.class))
                 .orElseGet(() -> new ConfigurationException(
                         action + ": " + cause.lines().limit(12).collect(Collectors.joining("\n"))));
+    }
+
+    /** Camel calls Bactrian's options unknown, and quotes the whole URI. */
+    private Optional<String> forgottenPrefix(ResolveEndpointFailedException failure) {
+        String uri = String.valueOf(failure.getUri());
+        String scheme = uri.replaceFirst("(?s):.*", "");
+        return OPTION.matcher(uri)
+                .results()
+                .map(found -> found.group(1))
+                .filter(option -> !scheme.equals("bactrian")
+                        && !StockEndpoints.optionsOf(context, scheme).contains(option)
+                        && TargetOptionNames.contains(context, option))
+                .findFirst()
+                .map(option -> "the stock " + scheme + ": endpoint has no option " + option
+                        + ", which is Bactrian's. Put bactrian: in front of it, as in bactrian:" + scheme + ":...");
     }
 
     private static String describe(PropertyBindingException failure) {

@@ -1,11 +1,7 @@
 package io.bactrian.app.internal.cli;
 
 import io.bactrian.ConfigurationException;
-import io.bactrian.app.internal.jars.Drivers;
-import io.bactrian.app.internal.jars.Extensions;
 import io.bactrian.camel.internal.endpoints.UriPasswords;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,11 +10,9 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -38,12 +32,11 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  * and learns the file's passwords so that no message shows them.
  */
 final class YamlReview {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{[^{}]+}}");
     private static final Pattern NO_BREAK = Pattern.compile("[ -]*([\\w.]+:)?\\u00A0.*");
     private static final String NO_BREAK_FOUND = "there is a no-break space. Type a plain space in its place.";
 
     private final RouteFile file;
-    private final CamelContext context;
+    private final BeanReview beans;
     private final Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<String> secrets = new HashSet<>();
     private final List<String> plain = new ArrayList<>();
@@ -54,7 +47,7 @@ final class YamlReview {
 
     YamlReview(RouteFile file, CamelContext context) {
         this.file = file;
-        this.context = context;
+        this.beans = new BeanReview(file, context);
     }
 
     /** Returns the file as Camel is to read it. */
@@ -159,12 +152,12 @@ final class YamlReview {
             }
         }
         if (name.equals("beans")) {
-            find(map, "type").ifPresent(type -> requireClass(type, "the bean's class"));
+            find(map, "type").ifPresent(type -> beans.requireClass(resolve(type), line(type), "the bean's class"));
         } else if (name.equals("properties")) {
-            find(map, "driverClassName").ifPresent(type -> requireClass(type, "the driver"));
+            find(map, "driverClassName").ifPresent(type -> beans.requireClass(resolve(type), line(type), "the driver"));
             find(map, "jdbcUrl")
                     .filter(url -> find(map, "driverClassName").isEmpty())
-                    .ifPresent(this::requireDriver);
+                    .ifPresent(url -> beans.requireDriver(resolve(url), line(url)));
         }
     }
 
@@ -178,7 +171,7 @@ final class YamlReview {
                         == node.getEndMark().map(mark -> mark.getLine() + 1).orElse(0)) {
             String value = resolve(node);
             if (value.matches("(?s)(?!RAW[({]|#bean:).*[&%{].*")
-                    && !PLACEHOLDER.matcher(value).find()) {
+                    && !BeanReview.PLACEHOLDER.matcher(value).find()) {
                 respelled.put(node, UriPasswords.spell(value));
                 secrets.add(UriPasswords.spell(value));
             }
@@ -203,52 +196,8 @@ final class YamlReview {
         }
     }
 
-    /** What a template or a Kamelet binds is unknown as yet. So only a missing environment variable is a mistake. */
     private String resolve(ScalarNode node) {
-        return PLACEHOLDER.matcher(node.getValue()).replaceAll(found -> {
-            try {
-                return Matcher.quoteReplacement(
-                        Objects.requireNonNullElse(context.resolvePropertyPlaceholders(found.group()), ""));
-            } catch (IllegalArgumentException e) {
-                if (found.group().startsWith("{{env:")) {
-                    throw file.mistake(
-                            line(node),
-                            "the environment variable of " + found.group() + " is not set, or its value holds {{.");
-                }
-                return Matcher.quoteReplacement(found.group());
-            }
-        });
-    }
-
-    private void requireClass(ScalarNode node, String what) {
-        String type = resolve(node).replaceFirst("^#class:", "");
-        if (type.matches("\\w+(\\.\\w+)+") && context.getClassResolver().resolveClass(type) == null) {
-            throw file.mistake(
-                    line(node),
-                    what + " " + type + " is not installed. "
-                            + Drivers.forClass(type)
-                                    .map(Extensions::remedy)
-                                    .orElse("Check its name, or put its jar in " + Extensions.folder() + "."));
-        }
-    }
-
-    private void requireDriver(ScalarNode node) {
-        String url = resolve(node);
-        if (!url.equals(url.strip())) {
-            throw file.mistake(line(node), "jdbcUrl begins or ends with a space. Remove it.");
-        }
-        try {
-            if (!url.contains("{{")) {
-                DriverManager.getDriver(url);
-            }
-        } catch (SQLException e) {
-            throw file.mistake(
-                    line(node),
-                    "no driver takes the URL " + url.replaceFirst("(?s)[/@;?].*", "...") + " "
-                            + Drivers.forUrl(url)
-                                    .map(Extensions::remedy)
-                                    .orElse("Check it, or put the driver's jar in " + Extensions.folder() + "."));
-        }
+        return beans.resolve(node.getValue(), line(node));
     }
 
     private static Optional<ScalarNode> find(MappingNode map, String name) {
