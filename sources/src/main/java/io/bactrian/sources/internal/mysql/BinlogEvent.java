@@ -2,6 +2,8 @@ package io.bactrian.sources.internal.mysql;
 
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -14,10 +16,11 @@ import java.util.zip.InflaterInputStream;
 final class BinlogEvent {
     static final int HEADER_BYTES = 19;
 
-    /** What stands before a statement's first word. */
-    private static final Pattern PREFIX = Pattern.compile(
-            "\\A(?:\\s+|/\\*(?!!|M!).*?\\*/|(?:--|#)[^\\n]*|set statement .*? for\\s)*+",
-            Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
+    /** An XA statement with the longest id fits. */
+    private static final int TEXT_BYTES = 512;
+
+    private static final int USES_TEMPORARY_TABLE = 4;
+    private static final Pattern CONTROL = Pattern.compile("begin$|commit$|rollback\\b|savepoint |xa ");
 
     /** The kinds of event that matter here, each with its codes on MySQL and MariaDB. */
     enum Type {
@@ -67,36 +70,106 @@ final class BinlogEvent {
 
     final byte[] body;
 
-    /** A query's default database, its statement, and that in lower case. All are empty for other events. */
-    final String database;
-
-    final String sql;
+    /** The beginning of a query in lower case; empty for other events. */
     final String text;
-    private final int code;
 
-    BinlogEvent(byte[] header, long next, byte[] body) throws IOException {
+    /** The size of its body, if that is too large to hold, so that {@link #body} is only its beginning; otherwise 0. */
+    final long oversize;
+
+    private final int code;
+    private final int flags;
+    private final long limit;
+
+    /** {@code body} is the beginning of {@code size} bytes. {@code limit} is the most that may be held, also once inflated. */
+    BinlogEvent(byte[] header, long next, byte[] body, long size, long limit) throws IOException {
         ByteBuffer fields = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN);
         this.time = Integer.toUnsignedLong(fields.getInt(0)) * 1000;
         this.code = header[4] & 0xFF;
-        this.type = Type.BY_CODE[code];
+        this.type = typeOf(header);
         this.serverId = Integer.toUnsignedLong(fields.getInt(5));
+        this.flags = fields.getShort(17);
         this.next = next;
         this.body = body;
-        if (type == Type.QUERY) {
-            ByteArrayInputStream in = open();
-            in.read(8);
-            int nameLength = in.read();
-            in.read(2);
-            in.read(in.readInteger(2) + (code == 18 ? 13 : 0));
-            this.database = new String(in.read(nameLength + 1), 0, nameLength, StandardCharsets.UTF_8);
-            ByteArrayInputStream rest = rest(in);
-            this.sql = PREFIX.matcher(new String(rest.read(rest.available()), StandardCharsets.UTF_8))
-                    .replaceFirst("");
-        } else {
-            this.database = "";
-            this.sql = "";
+        this.limit = limit;
+        this.oversize = size > body.length ? size : 0;
+        this.text = type == Type.QUERY
+                ? new String(query(TEXT_BYTES), StandardCharsets.UTF_8).toLowerCase(Locale.ROOT)
+                : "";
+    }
+
+    static Type typeOf(byte[] header) {
+        return Type.BY_CODE[header[4] & 0xFF];
+    }
+
+    /** Whether it is a query that the server writes to begin, end or mark a transaction. */
+    boolean controlsTransaction() {
+        return CONTROL.matcher(text).lookingAt();
+    }
+
+    private int statusStart() {
+        return code == 18 ? 26 : 13;
+    }
+
+    private int databaseStart() {
+        return statusStart()
+                + Short.toUnsignedInt(
+                        ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN).getShort(11));
+    }
+
+    private byte[] query(int most) throws IOException {
+        int start = databaseStart() + (body[8] & 0xFF) + 1;
+        if (code < 165) {
+            return Arrays.copyOfRange(body, start, (int) Math.min(body.length, (long) start + most));
         }
-        this.text = sql.toLowerCase(Locale.ROOT);
+        start += 1 + (body[start] & 7);
+        try (InputStream in =
+                new InflaterInputStream(new java.io.ByteArrayInputStream(body, start, body.length - start))) {
+            return in.readNBytes(oversize > 0 ? TEXT_BYTES : most);
+        }
+    }
+
+    /**
+     * A query's statement. Its status begins with a session's flags (0), its sql_mode (1), the catalog (6), the steps of
+     * AUTO_INCREMENT (3) and the client's collation (4), as far as it has them.
+     */
+    LoggedStatement statement(MySqlSql sql) throws IOException {
+        ByteArrayInputStream status =
+                new ByteArrayInputStream(Arrays.copyOfRange(body, statusStart(), databaseStart()));
+        long mode = 0;
+        int collation = 0;
+        while (collation == 0 && status.available() > 0) {
+            switch (status.read()) {
+                case 0, 3 -> status.read(4);
+                case 1 -> mode = status.readLong(8);
+                case 6 -> status.read(status.read());
+                case 4 -> collation = status.readInteger(2);
+                default -> status.read(status.available());
+            }
+        }
+        byte[] bytes = query((int) Math.min(Integer.MAX_VALUE - 8, limit));
+        String statement = new String(bytes, StandardCharsets.UTF_8);
+        boolean ascii = statement.length() == bytes.length && statement.indexOf(0xFFFD) < 0;
+        if (!ascii && collation != 0 && !controlsTransaction() && !statement.endsWith("/* generated by server */")) {
+            String charset = sql.charsetOf(collation).replace("binary", "utf8mb4");
+            Charsets.learn(sql, charset);
+            statement = Charsets.decode(bytes, charset) instanceof String decoded ? decoded : statement;
+        }
+        return new LoggedStatement(
+                statement,
+                new String(body, databaseStart(), body[8] & 0xFF, StandardCharsets.UTF_8),
+                mode,
+                sql.isMariaDb(),
+                (flags & USES_TEMPORARY_TABLE) != 0,
+                oversize == 0 && bytes.length < limit);
+    }
+
+    /**
+     * Whether a MariaDB GTID is that of an ALTER TABLE's start or rollback. Under binlog_alter_two_phase the statement is
+     * logged with those too. The flags for that follow the first ones, and the commit's id if there is one.
+     */
+    boolean altersNothing() {
+        int extra = (body[12] & 2) != 0 ? 21 : 13;
+        return (body[12] & 0xC0) == 0 && extra < body.length && (body[extra] & (2 | 8)) != 0;
     }
 
     static int bodyBytes(byte[] header) {
@@ -114,7 +187,7 @@ final class BinlogEvent {
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt((int) (time / 1000))
                 .array();
-        return new BinlogEvent(header, 0, new byte[0]);
+        return new BinlogEvent(header, 0, new byte[0], 0, 0);
     }
 
     ByteArrayInputStream open() {
@@ -138,20 +211,54 @@ final class BinlogEvent {
         return (code >= 30 && code <= 39) || code >= 169;
     }
 
-    /** What is left of the body. MariaDB may have compressed it, after a byte that tells how long its length is. */
+    /**
+     * What is left of a rows event. MariaDB may have compressed it, after a byte that tells how long its length is.
+     *
+     * @throws TooLargeException if it cannot be held
+     */
     ByteArrayInputStream rest(ByteArrayInputStream in) throws IOException {
-        if (code < 165) {
+        long size = oversize;
+        if (code >= 165) {
+            size = new BigInteger(1, in.read(in.read() & 7)).longValue();
+        }
+        if (oversize > 0 || size > limit) {
+            throw new TooLargeException(size);
+        } else if (code < 165) {
             return in;
         }
-        in.read(in.read() & 7);
         try (InflaterInputStream inflated =
                 new InflaterInputStream(new java.io.ByteArrayInputStream(in.read(in.available())))) {
             return new ByteArrayInputStream(inflated.readAllBytes());
         }
     }
 
+    /** The rows of an insert as bytes, from a stream that is past its flags. Empty if they are too large. */
+    byte[] images(ByteArrayInputStream in) throws IOException {
+        if (hasExtraData()) {
+            in.read(in.readInteger(2) - 2);
+        }
+        in.read((in.readPackedInteger() + 7) / 8);
+        try {
+            return rest(in).readAllBytes();
+        } catch (TooLargeException e) {
+            return new byte[0];
+        }
+    }
+
     /** Roughly the bytes of heap that it takes. */
     int weight() {
-        return 150 + body.length + 2 * sql.length();
+        return 150 + body.length + 2 * text.length();
+    }
+
+    /** An event holds more than the heap can carry. */
+    static final class TooLargeException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        final long bytes;
+
+        TooLargeException(long bytes) {
+            super(bytes + " bytes");
+            this.bytes = bytes;
+        }
     }
 }

@@ -1,21 +1,20 @@
 package io.bactrian.sources.internal.mysql;
 
-import com.github.luben.zstd.ZstdInputStream;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.Event;
-import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
-import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.ChecksumType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import com.github.shyiko.mysql.binlog.network.SSLMode;
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import io.bactrian.ConfigurationException;
 import io.bactrian.internal.Values;
+import io.bactrian.internal.source.SizeLimit;
 import io.bactrian.spi.OutageException;
-import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -23,7 +22,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Level;
-import java.util.zip.CRC32;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +31,17 @@ import org.slf4j.LoggerFactory;
 final class BinlogReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BinlogReader.class);
     private static final int AHEAD_BYTES = 8 << 20;
-    private static final Duration SILENCE = Duration.ofSeconds(60);
+
+    /** An idle server sends a heartbeat each second. */
+    private static final Duration SILENCE = Duration.ofSeconds(30);
+
+    /** An update holds its row twice. */
+    private static final long LARGEST_EVENT = 2 * SizeLimit.bytes() + (1 << 20);
+
+    private static final Set<Integer> DENIALS = Set.of(1045, 1227);
+
+    /** The server's error 1236 also stands for what passes, or for a gap that the next connection finds. */
+    private static final Pattern DAMAGE = Pattern.compile("bogus data|exceeded max_allowed_packet|crc check");
 
     /** The client writes six lines to standard error for each connection, and its failures are reported here. */
     private static final java.util.logging.Logger CLIENT_LOG =
@@ -40,7 +49,7 @@ final class BinlogReader implements AutoCloseable {
 
     static {
         if (CLIENT_LOG.getLevel() == null) {
-            CLIENT_LOG.setLevel(Level.WARNING);
+            CLIENT_LOG.setLevel(Level.SEVERE);
         }
     }
 
@@ -50,12 +59,7 @@ final class BinlogReader implements AutoCloseable {
     private final BlockingQueue<BinlogEvent> queue = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(AHEAD_BYTES);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    private long lastSign = System.nanoTime();
-
-    /** The rest of a compressed transaction. */
-    private @Nullable InputStream payload;
-
-    private long payloadEnd;
+    private volatile long lastSign = System.nanoTime();
 
     /** The server drops a reader when another comes with the same id, so only the pipeline's own takes the route's. */
     BinlogReader(MySqlConnector connector, String file, long offset, boolean own) {
@@ -101,90 +105,82 @@ final class BinlogReader implements AutoCloseable {
         }
     }
 
-    /** Takes each event as bytes. The client would go on after one that it cannot read, unless the stream seems to end. */
+    /**
+     * Takes the connection over at its first event, which is a small one, and reads on until it ends. The client would go
+     * on after an event that it cannot read, unless the stream seems to end.
+     */
     private final class Intake extends EventDeserializer {
-        private final EventHeaderV4 nothing = new EventHeaderV4();
-        private boolean checksums;
-
-        Intake() {
-            nothing.setEventType(EventType.UNKNOWN);
-        }
+        private final BinlogFraming framing = new BinlogFraming(LARGEST_EVENT, event -> {
+            room.acquire(Math.min(AHEAD_BYTES, event.weight()));
+            lastSign = System.nanoTime();
+            queue.add(event);
+        });
 
         @Override
-        @SuppressWarnings(
-                "deprecation") // the client calls it, for the event that comes before the format's description
+        @SuppressWarnings("deprecation") // the client calls it
         public void setChecksumType(ChecksumType type) {
-            checksums = type == ChecksumType.CRC32;
+            framing.expectChecksums(type == ChecksumType.CRC32);
         }
 
         @Override
         public Event nextEvent(ByteArrayInputStream in) throws EOFException {
+            BinlogPackets packets = new BinlogPackets(in, () -> lastSign = System.nanoTime());
             try {
-                BinlogEvent event = read(in);
-                room.acquire(Math.min(AHEAD_BYTES, event.weight()));
-                if (failure.get() == null) {
-                    queue.add(event);
-                    return new Event(nothing, null);
+                framing.read(in);
+                while (failure.get() == null) {
+                    packets.nextEvent();
+                    framing.read(packets);
                 }
             } catch (InterruptedException | IOException | RuntimeException e) {
                 failure.compareAndSet(null, e);
             }
             throw new EOFException();
         }
-
-        private BinlogEvent read(ByteArrayInputStream in) throws IOException {
-            byte[] header = in.read(BinlogEvent.HEADER_BYTES);
-            boolean format = header[4] == 15;
-            byte[] body = in.read(BinlogEvent.bodyBytes(header) - (checksums || format ? 4 : 0));
-            BinlogEvent event = new BinlogEvent(header, BinlogEvent.nextOffset(header), body);
-            if (format) {
-                in.read(4);
-                checksums = body[body.length - 1] == 1;
-            } else if (checksums) {
-                CRC32 sum = new CRC32();
-                sum.update(header);
-                sum.update(body);
-                if (in.readLong(4) != sum.getValue()) {
-                    throw new IOException("the event before the offset " + event.next + " has a wrong checksum");
-                }
-            }
-            return event;
-        }
     }
 
-    /** The next event; null if none comes within some milliseconds. */
+    /**
+     * The next event; null if none comes within some milliseconds.
+     *
+     * @throws IOException if the binlog is damaged
+     */
     @Nullable
     BinlogEvent next(long millis) throws IOException {
-        BinlogEvent event = inflated();
-        if (event != null) {
-            return event;
-        }
         Throwable failed = failure.get();
+        BinlogEvent event;
         try {
             event = queue.poll(millis, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new OutageException("Reading the binlog was interrupted.", e);
         }
-        if (event == null) {
-            if (failed != null || System.nanoTime() - lastSign > SILENCE.toNanos()) {
-                throw new OutageException(
-                        "Cannot read the binlog of " + place + ": "
-                                + (failed == null
-                                        ? "the server has gone silent"
-                                        : Values.oneLine(String.valueOf(failed.getMessage()))),
-                        failed);
-            }
-            return null;
-        }
-        lastSign = System.nanoTime();
-        room.release(Math.min(AHEAD_BYTES, event.weight()));
-        if (event.type == BinlogEvent.Type.PAYLOAD) {
-            payload = open(event.body);
-            payloadEnd = event.next;
-            return inflated();
+        if (event != null) {
+            lastSign = System.nanoTime();
+            room.release(Math.min(AHEAD_BYTES, event.weight()));
+        } else if (failed != null) {
+            fail(failed);
+        } else if (System.nanoTime() - lastSign > SILENCE.toNanos()) {
+            throw new OutageException(
+                    "Cannot read the binlog of " + place + ": the server has been silent for " + SILENCE.toSeconds()
+                            + " s.",
+                    null);
         }
         return event;
+    }
+
+    private void fail(Throwable cause) throws IOException {
+        String words = Values.oneLine(String.valueOf(cause.getMessage()));
+        String message = "Cannot read the binlog of " + place + ": " + words;
+        if (cause instanceof BinlogFraming.DamagedException
+                || (cause instanceof ServerException && DAMAGE.matcher(words).find())) {
+            throw new IOException(words, cause);
+        } else if (cause instanceof ServerException refusal && DENIALS.contains(refusal.getErrorCode())) {
+            throw new ConfigurationException(
+                    message + ". Check databaseUser and databasePassword, and grant the user REPLICATION SLAVE.",
+                    cause);
+        } else if (cause instanceof IOException) {
+            throw new OutageException(message, cause);
+        }
+        throw new IllegalStateException(message, cause);
     }
 
     /** The next event, however long that takes. */
@@ -196,40 +192,11 @@ final class BinlogReader implements AutoCloseable {
         return event;
     }
 
-    /** A payload begins with fields of a type, a length and a value, up to the type 0. Field 2 is 0 for zstd. */
-    private static InputStream open(byte[] body) throws IOException {
-        java.io.ByteArrayInputStream bytes = new java.io.ByteArrayInputStream(body);
-        ByteArrayInputStream in = new ByteArrayInputStream(bytes);
-        boolean zstd = false;
-        for (int field = in.readPackedInteger(); field != 0; field = in.readPackedInteger()) {
-            byte[] value = in.read(in.readPackedInteger());
-            zstd |= field == 2 && value[0] == 0;
-        }
-        return zstd ? new BufferedInputStream(new ZstdInputStream(bytes)) : bytes;
-    }
-
-    private @Nullable BinlogEvent inflated() throws IOException {
-        InputStream in = payload;
-        if (in == null) {
-            return null;
-        }
-        byte[] header = in.readNBytes(BinlogEvent.HEADER_BYTES);
-        if (header.length == 0) {
-            in.close();
-            payload = null;
-            return null;
-        }
-        return new BinlogEvent(header, payloadEnd, in.readNBytes(BinlogEvent.bodyBytes(header)));
-    }
-
     @Override
     public void close() {
         failure.compareAndSet(null, new IOException("the reader is closed"));
         thread.interrupt();
         try {
-            if (payload != null) {
-                payload.close();
-            }
             client.disconnect();
         } catch (IOException e) {
             LOG.debug("The binlog client did not close cleanly", e);

@@ -3,33 +3,27 @@ package io.bactrian.sources.internal.mysql;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import io.bactrian.Shape;
+import io.bactrian.Change;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The captured tables as they are at the binlog reader's position. It follows the statements that alter them. */
 final class BinlogTables {
-    /** What these do to rows is not logged. */
-    private static final Pattern UNLOGGED = Pattern.compile(
-            "\\b(drop|truncate|exchange|discard|import|convert)\\s+(partition|tablespace|table\\s)|^alter\\s+ignore\\b",
-            Pattern.CASE_INSENSITIVE);
-
-    private static final Pattern DROPS_DATABASE =
-            Pattern.compile("drop\\s+(database|schema)\\b", Pattern.CASE_INSENSITIVE);
-
     /** The pipeline's entities, as far as the binlog's reader has to do with them. */
     interface Entities {
         /** For a reader that wants only the positions. */
@@ -40,17 +34,33 @@ final class BinlogTables {
             }
 
             @Override
-            public void doubt(String entity, String reason) {}
+            public void reload(String entity, String reason) {}
         };
 
         /** Whether a table's changes are wanted: it is an entity, and its snapshot has begun. */
         boolean follows(String entity);
 
         /** Changes of an entity may be missing from the binlog, or may not have taken effect. */
-        void doubt(String entity, String reason);
+        void reload(String entity, String reason);
 
-        /** A new column has values in an entity's old rows, which the binlog does not list. */
-        default void filled(String entity, String column) {}
+        /** Nothing shows that an entity has changed unseen, and nothing rules it out. */
+        default void doubt(String entity, String reason) {}
+
+        /** A change of an entity cannot be read, and is left out. */
+        default void undecodable(String entity, String reason) {
+            reload(entity, reason);
+        }
+
+        /** An entity's rows have other values, which can wait until it has caught up. */
+        default void refill(String entity, String reason) {}
+
+        /** Whether the target stores a column, or will. */
+        default boolean keeps(String entity, String column) {
+            return true;
+        }
+
+        /** A row of any table was deleted or updated with foreign keys on. {@code change} is null if it is not captured. */
+        default void mayCascade(String table, boolean delete, @Nullable Change change) {}
 
         /** Whether this is the pipeline's own reader, and none beside it. */
         default boolean isPipeline() {
@@ -58,17 +68,28 @@ final class BinlogTables {
         }
     }
 
+    /** The table that a table map announces, and what reads its rows if they are wanted. */
+    record Mapped(String entity, @Nullable RowsEvent rows) {}
+
     private final MySqlSql sql;
     private final DebeziumOptions options;
     private final MySqlCatalog catalog;
     private final SchemaHistory history;
     private final Entities entities;
-    private final boolean ignoreCase;
-    private final boolean mariaDb;
+
+    /** The server's lower_case_table_names: 1 stores names in lower case, and 2 only compares them so. */
+    private final int lowerCase;
+
     private final Map<String, MySqlTable> tables;
 
     /** By the bytes of a table map, which every statement repeats. */
-    private final Map<ByteBuffer, Optional<RowsEvent>> readers = new HashMap<>();
+    private final Map<ByteBuffer, Mapped> readers = new HashMap<>();
+
+    /** What has changed since the last version. */
+    private final Set<String> unsaved = new TreeSet<>();
+
+    /** The entities that statements have changed since the catalog was read. */
+    private final Set<String> moving = new HashSet<>();
 
     private String version;
 
@@ -79,56 +100,109 @@ final class BinlogTables {
         this.history = history;
         this.entities = entities;
         this.version = version;
-        this.mariaDb = sql.isMariaDb();
-        this.ignoreCase = sql.test("select @@lower_case_table_names <> 0");
-        this.tables = ignoreCase ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
+        this.lowerCase = Integer.parseInt(sql.value("select @@lower_case_table_names"));
+        this.tables = lowerCase != 0 ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
         tables.putAll(history.tablesAt(version));
         // Their changes are passed over from here on, so they need a new snapshot if they are selected again.
-        change(
-                List.of(),
-                tables.values().stream()
-                        .filter(table -> !options.selects(table.schema(), table.name()))
-                        .map(MySqlTable::entity)
-                        .toList());
+        List.copyOf(tables.values()).stream()
+                .map(MySqlTable::tableName)
+                .filter(name -> !tracks(name))
+                .forEach(this::forget);
     }
 
+    /** The id of the definitions as they are now. They are stored if they have changed. */
     String version() {
+        if (!unsaved.isEmpty()) {
+            version = history.add(new SchemaHistory.Version(
+                    version,
+                    unsaved.stream().map(tables::get).filter(Objects::nonNull).toList(),
+                    unsaved.stream()
+                            .filter(entity -> !tables.containsKey(entity))
+                            .toList()));
+            unsaved.clear();
+        }
         return version;
     }
 
     Cascades cascades() {
-        return new Cascades(catalog.cascades(tables.values()));
+        return new Cascades(catalog.cascades(all()));
     }
 
-    /** What reads the rows that a table map announces; nothing if they are not wanted. */
-    Optional<RowsEvent> reader(byte[] tableMap) throws IOException {
-        Optional<RowsEvent> known = readers.get(ByteBuffer.wrap(tableMap));
+    /** The tables that exist. */
+    List<MySqlTable> all() {
+        return tables.values().stream().filter(table -> !table.gone()).toList();
+    }
+
+    /** The last definition under a name, also if that table is gone. */
+    Optional<MySqlTable> last(TableName name) {
+        return Optional.ofNullable(tables.get(name.entity()));
+    }
+
+    /** A name in a statement, as the catalog has it. */
+    TableName spelled(TableName name) {
+        return last(name).map(MySqlTable::tableName).orElse(lowerCase == 1 ? name.inLowerCase() : name);
+    }
+
+    /** Whether a table's definition is kept: it is captured, or may soon take the place of one that is. */
+    boolean tracks(TableName name) {
+        return options.selects(name.schema(), name.name())
+                || (!entities.follows(name.entity())
+                        && name.workedOn()
+                                .filter(table -> last(table).isPresent())
+                                .isPresent());
+    }
+
+    String defaultCharset(String database) {
+        return catalog.defaultCharset(database);
+    }
+
+    void define(MySqlTable table) {
+        moving.add(table.entity());
+        if (!table.equals(tables.put(table.entity(), table))) {
+            unsaved.add(table.entity());
+            readers.clear();
+        }
+    }
+
+    void forget(TableName name) {
+        MySqlTable known = tables.remove(name.entity());
+        if (known != null) {
+            moving.add(known.entity());
+            unsaved.add(known.entity());
+        }
+        readers.clear();
+    }
+
+    Mapped map(byte[] tableMap) throws IOException {
+        Mapped known = readers.get(ByteBuffer.wrap(tableMap));
         if (known != null) {
             return known;
         }
         ByteArrayInputStream in = new ByteArrayInputStream(tableMap);
         in.read(8);
-        String schema = name(in);
-        String name = name(in);
-        Optional<RowsEvent> reader = Optional.empty();
-        String entity = schema + "." + name;
+        TableName name = new TableName(name(in), name(in));
+        String entity = name.entity();
         byte[] types = in.read(in.readPackedInteger());
-        MySqlTable table = options.selects(schema, name) ? find(entity, types).orElse(null) : null;
+        RowsEvent rows = null;
+        MySqlTable table = options.selects(name.schema(), name.name()) && entities.follows(entity)
+                ? find(entity, types).orElse(null)
+                : null;
         if (table != null && table.obstacle(options).isPresent()) {
-            entities.doubt(entity, "The binlog holds rows of it that Bactrian cannot read.");
+            entities.reload(entity, "The binlog holds rows of it that Bactrian cannot read.");
         } else if (table != null) {
             // The optional metadata at the end is not needed, and the client cannot read all of MariaDB's.
             in.read(in.readPackedInteger() + (types.length + 7) / 8);
             byte[] needed = Arrays.copyOf(tableMap, tableMap.length - in.available());
             TableMapEventData map = new TableMapEventDataDeserializer().deserialize(new ByteArrayInputStream(needed));
             Charsets.learn(sql, table.selected(options));
-            reader = Optional.of(new RowsEvent(map, table, table.shape(options), new HiddenLabels(sql, table)));
+            rows = new RowsEvent(map, table, table.shape(options), new HiddenLabels(sql, table));
         }
         if (readers.size() > 10_000) {
             readers.clear();
         }
-        readers.put(ByteBuffer.wrap(tableMap), reader);
-        return reader;
+        Mapped mapped = new Mapped(entity, rows);
+        readers.put(ByteBuffer.wrap(tableMap), mapped);
+        return mapped;
     }
 
     private static String name(ByteArrayInputStream in) throws IOException {
@@ -139,11 +213,12 @@ final class BinlogTables {
 
     /** A table that the history does not explain is read as it is today, if that fits, and is copied anew either way. */
     private Optional<MySqlTable> find(String entity, byte[] types) {
-        Optional<MySqlTable> known = Optional.ofNullable(tables.get(entity)).filter(table -> fits(table, types));
-        if (known.isPresent() || !entities.follows(entity)) {
+        Optional<MySqlTable> known =
+                Optional.ofNullable(tables.get(entity)).filter(table -> !table.gone() && fits(table, types));
+        if (known.isPresent()) {
             return known;
         }
-        entities.doubt(entity, "The binlog holds rows of it whose definition is not in the schema history.");
+        entities.reload(entity, "The binlog holds rows of it whose definition is not in the schema history.");
         return Optional.ofNullable(catalog.tables().get(entity))
                 .map(MySqlCatalog.Entry::table)
                 .filter(table -> fits(table, types));
@@ -183,95 +258,28 @@ final class BinlogTables {
         };
     }
 
-    /** The captured tables whose names a statement holds. */
-    List<MySqlTable> namedIn(String statement, String database) {
-        String text = statement.toLowerCase(Locale.ROOT);
-        return tables.values().stream()
-                .filter(table -> holds(text, table.name())
-                        && (table.schema().equalsIgnoreCase(database) || holds(text, table.schema())))
-                .toList();
+    /** The catalog is about to be read. It says nothing of the tables that statements change from here on. */
+    void awaitCatalog() {
+        moving.clear();
     }
 
-    private static boolean holds(String text, String name) {
-        String word = name.toLowerCase(Locale.ROOT).replace("`", "``");
-        return text.contains(word)
-                && Pattern.compile("(?<![\\w$])" + Pattern.quote(word) + "(?![\\w$])")
-                        .matcher(text)
-                        .find();
-    }
-
-    /** Follows a statement about tables, and returns those that it has emptied. */
-    List<Shape> follow(String statement, String database) {
-        Ddl ddl = read(statement, database);
-        ddl.gone()
-                .forEach(entity -> entities.doubt(
-                        entity,
-                        "Its table was dropped, renamed or replaced at the source, or altered in a way"
-                                + " that Bactrian cannot follow. It is copied anew once a table has that name."));
-        if (statement.regionMatches(true, 0, "alter", 0, 5)
-                && UNLOGGED.matcher(statement).find()) {
-            namedIn(statement, database)
-                    .forEach(table -> entities.doubt(
-                            table.entity(),
-                            "An ALTER TABLE has added or removed rows, which the binlog does not list."));
-        }
-        ddl.filled()
-                .forEach((table, columns) -> columns.forEach(column -> {
-                    if (options.selects(table.schema(), table.name(), column)) {
-                        entities.filled(table.entity(), column);
-                    }
-                }));
-        change(ddl.altered(), ddl.gone());
-        return ddl.truncated().stream().map(table -> table.shape(options)).toList();
-    }
-
-    private Ddl read(String statement, String database) {
-        Ddl nothing = new Ddl();
-        if (DROPS_DATABASE.matcher(statement).lookingAt()) {
-            String text = statement.toLowerCase(Locale.ROOT);
-            tables.values().stream()
-                    .filter(table -> holds(text, table.schema()))
-                    .forEach(table -> nothing.gone().add(table.entity()));
-            return nothing;
-        }
-        List<MySqlTable> named = namedIn(statement, database);
-        return named.isEmpty() ? nothing : Ddl.parse(statement, database, named, ignoreCase, mariaDb);
-    }
-
-    /** Doubts those of the catalog's entities that have no definition here. */
-    void doubtUnknown(Collection<String> catalogued) {
-        catalogued.stream()
-                .filter(entity -> !tables.containsKey(entity))
-                .forEach(entity -> entities.doubt(
-                        entity, "Its changes were not followed for a while, or the table was created anew."));
-    }
-
-    /** Takes the catalog's word for each table. The reader must be where the catalog was read. */
+    /** Takes the catalog's word for each table. The reader must have come as far as where the catalog was read. */
     void compare(Collection<MySqlCatalog.Entry> catalogued) {
-        List<MySqlTable> differing = new ArrayList<>();
         for (MySqlCatalog.Entry entry : catalogued) {
             MySqlTable table = entry.table();
             MySqlTable known = tables.get(table.entity());
-            if (known == null) {
+            if (moving.contains(table.entity())) {
                 continue;
             }
-            if (!known.readsLike(table)) {
-                entities.doubt(table.entity(), "Its table was altered in a way that the binlog does not tell.");
-                differing.add(table);
-            } else if (!known.shape(options).equals(table.shape(options))
-                    || !known.charset().equals(table.charset())) {
-                differing.add(table);
+            if (known == null || known.gone()) {
+                entities.reload(
+                        table.entity(), "Its changes were not followed for a while, or it was made anew unlogged.");
+            } else {
+                if (!known.readsLike(table)) {
+                    entities.reload(table.entity(), "Its table was altered in a way that the binlog does not tell.");
+                }
+                define(table.succeeding(known));
             }
         }
-        change(differing, List.of());
-    }
-
-    private void change(List<MySqlTable> altered, List<String> gone) {
-        if (!altered.isEmpty() || !gone.isEmpty()) {
-            version = history.add(new SchemaHistory.Version(version, altered, gone));
-            gone.forEach(tables::remove);
-            altered.forEach(table -> tables.put(table.entity(), table));
-        }
-        readers.clear();
     }
 }

@@ -49,11 +49,13 @@ final class Charsets {
 
     /** Sees to it that these columns' texts can be decoded. */
     static void learn(MySqlSql sql, Collection<MySqlColumn> columns) {
-        columns.stream()
-                .filter(column -> column.labels().isEmpty())
-                .map(MySqlColumn::charset)
-                .filter(charset -> !charset.isEmpty() && !UNICODE.containsKey(charset) && !LEARNED.containsKey(charset))
-                .forEach(charset -> LEARNED.put(charset, ask(sql, charset)));
+        columns.stream().filter(column -> column.labels().isEmpty()).forEach(column -> learn(sql, column.charset()));
+    }
+
+    static void learn(MySqlSql sql, String charset) {
+        if (!charset.isEmpty() && !UNICODE.containsKey(charset) && !LEARNED.containsKey(charset)) {
+            LEARNED.put(charset, ask(sql, charset));
+        }
     }
 
     private static Table ask(MySqlSql sql, String charset) {

@@ -1,218 +1,270 @@
 package io.bactrian.sources.internal.mysql;
 
-import io.debezium.connector.mysql.antlr.MySqlAntlrDdlParser;
-import io.debezium.connector.mysql.charset.MySqlCharsetRegistry;
-import io.debezium.relational.Column;
-import io.debezium.relational.Table;
-import io.debezium.relational.TableId;
-import io.debezium.relational.Tables;
-import io.debezium.relational.ddl.DdlChanges;
-import io.debezium.relational.ddl.DdlParserListener;
-import java.sql.Types;
+import io.bactrian.sources.internal.mysql.SqlTokens.NotUnderstoodException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
- * What a statement in the binlog does to the captured tables, as Debezium's parser reads it.
- *
- * @param altered their new definitions
- * @param gone the entities whose table was dropped, renamed or replaced, or altered in words that the parser does not know
- * @param filled for each table, the new columns that have a value in the rows that were there
+ * Reads what a statement in the binlog does to tables. The server has accepted it, so this checks no syntax, and reads
+ * only the words that bear on columns, keys and rows. Debezium's parser is not used: it refuses MariaDB's forms, and
+ * applies the clauses of one ALTER TABLE in turn, which gets an exchange of two names wrong.
  */
-record Ddl(
-        List<MySqlTable> altered, List<MySqlTable> truncated, List<String> gone, Map<MySqlTable, List<String>> filled) {
-    private static final Logger LOG = LoggerFactory.getLogger(Ddl.class);
+final class Ddl {
+    /** After these, the commas separate partitions or columns, and no longer clauses. */
+    private static final String[] LISTS = ("order by,rebuild partition,optimize partition,analyze partition,"
+                    + "check partition,reorganize partition,secondary_load,secondary_unload")
+            .split(",", -1);
 
-    private static final Pattern CONVERSION = Pattern.compile(
-            "\\bconvert\\s+to\\s+(?:char(?:acter)?\\s+set|charset)\\s*[`'\"]?(\\w+)", Pattern.CASE_INSENSITIVE);
+    private static final String[] MOVES_ROWS =
+            "drop partition,truncate partition,repair partition,discard,import".split(",", -1);
 
-    /** The other names of types, by the name that the catalog gives them. */
-    private static final Map<String, String> SYNONYMS = Map.of(
-            "tinyint", "bool|boolean|int1",
-            "smallint", "int2",
-            "mediumint", "int3|middleint",
-            "int", "integer|int4",
-            "bigint", "int8|serial",
-            "decimal", "dec|fixed|numeric",
-            "double", "real|float8|double precision",
-            "char", "(national )?char(acter)?|nchar",
-            "varchar", "nvarchar|national varchar|(national |n)?char(acter)? varying|nchar varchar",
-            "mediumtext", "long|long varchar");
+    /** The tables at the statement's place in the binlog. It hears what the statement does to them, in order. */
+    interface Effects {
+        /** Nothing if the table's definition is not known. */
+        Optional<MySqlTable> find(TableName name);
 
-    /** Nothing so far. */
-    Ddl() {
-        this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>());
+        String defaultCharset(String database);
+
+        /** {@code ifAbsent} if the statement did nothing where the table was there already. */
+        void created(TableName name, Optional<MySqlTable> table, boolean ifAbsent);
+
+        void altered(TableEdit.Result edit);
+
+        /** The new names of tables, by their old ones. They take effect together. */
+        void renamed(Map<TableName, TableName> names);
+
+        void truncated(TableName name);
+
+        void dropped(TableName name);
+
+        void droppedDatabase(String database);
+
+        /** The table has gained or lost rows, which the binlog does not list. */
+        void unlisted(TableName name, String cause);
+
+        /** The table's definition is no longer known. */
+        void notUnderstood(TableName name, String what);
     }
 
-    /** Reads a statement that ran in a default database. {@code tables} are those whose names it holds. */
-    static Ddl parse(String statement, String database, List<MySqlTable> tables, boolean ignoreCase, boolean mariaDb) {
-        Tables model = new Tables(ignoreCase);
-        tables.forEach(table -> model.overwriteTable(toDebezium(table)));
-        Map<MySqlTable, Table> before = new LinkedHashMap<>();
-        tables.forEach(table -> before.put(table, model.forTable(idOf(table))));
-        Ddl ddl = new Ddl();
-        MySqlAntlrDdlParser parser = new MySqlAntlrDdlParser(
-                true, false, false, id -> model.forTable(id) != null, new MySqlCharsetRegistry());
-        parser.setCurrentSchema(database);
-        List<DdlParserListener.Event> events = new ArrayList<>();
-        try {
-            DdlChanges changes = parser.parse(statement, model);
-            changes.getEventsByDatabase((unused, own) -> events.addAll(own));
-        } catch (RuntimeException e) {
-            LOG.debug("Debezium cannot read a statement of the binlog", e);
-            tables.forEach(table -> ddl.gone.add(table.entity()));
-            return ddl;
-        }
-        before.forEach((table, old) -> {
-            Table now = model.forTable(idOf(table));
-            List<DdlParserListener.Event> own = events.stream()
-                    .filter(event -> event instanceof DdlParserListener.TableEvent about
-                            && now != null
-                            && now.equals(model.forTable(about.tableId())))
-                    .toList();
-            if (now == null || own.stream().anyMatch(Ddl::replaces)) {
-                ddl.gone.add(table.entity());
-            } else if (own.stream().anyMatch(DdlParserListener.TableTruncatedEvent.class::isInstance)) {
-                ddl.truncated.add(table);
-            } else if (!own.isEmpty()) {
-                ddl.altered.add(fromDebezium(table, old, now, statement, mariaDb));
-                now.columns().stream()
-                        .filter(column -> old.columnWithName(column.name()) == null && fills(column))
-                        .filter(column -> !renamed(statement, column.name()))
-                        .forEach(column -> ddl.filled
-                                .computeIfAbsent(table, unused -> new ArrayList<>())
-                                .add(column.name()));
+    private final LoggedStatement statement;
+    private final SqlTokens tokens;
+    private final Effects effects;
+
+    private Ddl(LoggedStatement statement, Effects effects) {
+        this.statement = statement;
+        this.tokens = statement.tokens();
+        this.effects = effects;
+    }
+
+    /**
+     * Reads a statement of the kind {@link LoggedStatement.Kind#TABLES}.
+     *
+     * @throws NotUnderstoodException if it cannot even tell which tables the statement is about
+     */
+    static void read(LoggedStatement statement, Effects effects) {
+        new Ddl(statement, effects).read();
+    }
+
+    private void read() {
+        if (!statement.whole()) {
+            throw new NotUnderstoodException("its size");
+        } else if (tokens.accept("truncate")) {
+            tokens.accept("table");
+            TableName name = table();
+            if (statement.temporary()) {
+                effects.unlisted(name, "A TRUNCATE was about it, or about a temporary table of its name");
+            } else {
+                effects.truncated(name);
             }
+        } else if (tokens.accept("repair")) {
+            tokens.skipPast("table", "tables", "view");
+            tokens.items()
+                    .forEach(item -> effects.unlisted(statement.table(item), "REPAIR TABLE may have removed rows"));
+        } else if (tokens.accept("rename")) {
+            rename();
+        } else if (tokens.accept("drop")) {
+            drop();
+        } else if (tokens.accept("create")) {
+            create();
+        } else if (tokens.accept("alter") && !tokens.at("database", "schema", "sequence")) {
+            alter();
+        }
+    }
+
+    private TableName table() {
+        TableName name = statement.table(tokens);
+        skipWait(tokens);
+        return name;
+    }
+
+    private static void skipWait(SqlTokens tokens) {
+        if (tokens.accept("wait")) {
+            tokens.accept("+");
+            tokens.path();
+        }
+        tokens.accept("nowait");
+    }
+
+    /** The pairs take effect in turn, so {@code a TO x, b TO a, x TO b} exchanges a and b. */
+    private void rename() {
+        tokens.skip();
+        tokens.accept("if exists");
+        Map<TableName, TableName> origins = new LinkedHashMap<>();
+        for (SqlTokens pair : tokens.items()) {
+            TableName from = statement.table(pair);
+            pair.skipPast("to");
+            TableName origin = origins.remove(from);
+            origins.put(statement.table(pair), origin != null ? origin : from);
+        }
+        Map<TableName, TableName> names = new LinkedHashMap<>();
+        origins.forEach((to, from) -> names.put(from, to));
+        effects.renamed(names);
+    }
+
+    private void drop() {
+        if (tokens.accept("database", "schema")) {
+            tokens.accept("if exists");
+            effects.droppedDatabase(tokens.name());
+        } else if (tokens.accept("table", "tables")) {
+            tokens.accept("if exists");
+            tokens.items().forEach(item -> effects.dropped(statement.table(item)));
+        } else if (tokens.skipPast("index")) {
+            tokens.accept("if exists");
+            String index = tokens.name();
+            tokens.skipPast("on");
+            edit(table(), edit -> edit.dropIndex(index));
+        }
+    }
+
+    private void create() {
+        boolean replaces = tokens.accept("or replace");
+        tokens.accept("online", "offline");
+        if (tokens.accept("table")) {
+            createTable();
+        } else if (replaces && tokens.accept("database", "schema")) {
+            effects.droppedDatabase(tokens.name());
+        } else if (tokens.at("unique index", "index")) {
+            boolean unique = tokens.accept("unique");
+            tokens.skip();
+            boolean ifAbsent = tokens.accept("if not exists");
+            String index = tokens.name();
+            tokens.skipPast("on");
+            edit(table(), edit -> {
+                if (replaces) {
+                    edit.dropIndex(index);
+                }
+                if (unique) {
+                    edit.addUnique(index, tokens.list(), ifAbsent);
+                }
+            });
+        }
+    }
+
+    private void createTable() {
+        boolean ifAbsent = tokens.accept("if not exists");
+        TableName name = statement.table(tokens);
+        if (tokens.accept("like", "( like")) {
+            effects.created(name, effects.find(statement.table(tokens)).map(model -> model.copiedAs(name)), ifAbsent);
+        } else if (selects(statement)) {
+            effects.created(name, Optional.empty(), ifAbsent);
+        } else {
+            Optional<MySqlTable> table;
+            try {
+                TableEdit edit = editOf(MySqlTable.blank(name));
+                tokens.list().forEach(edit::add);
+                edit.options(tokens);
+                table = Optional.of(edit.result().after());
+            } catch (NotUnderstoodException e) {
+                table = Optional.empty();
+            }
+            effects.created(name, table, ifAbsent);
+        }
+    }
+
+    /** Whether it is a CREATE TABLE with a query. Under binlog_format=ROW, the server logs the columns and rows instead. */
+    static boolean selects(LoggedStatement statement) {
+        if (!statement.tokens(LoggedStatement.HEAD_TOKENS).at("create table", "create or replace table")) {
+            return false;
+        }
+        SqlTokens all = statement.tokens();
+        return all.skipPast("table") && all.holds("select", "table", "values row", ") values (", "as values");
+    }
+
+    private void alter() {
+        boolean ignores = tokens.at("ignore", "online ignore");
+        tokens.skipPast("table");
+        tokens.accept("if exists");
+        TableName name = table();
+        TableName newName = name;
+        List<SqlTokens> clauses = new ArrayList<>();
+        for (SqlTokens clause : tokens.items()) {
+            if (clause.at("rename") && !clause.at("rename column", "rename index", "rename key")) {
+                clause.skip();
+                clause.accept("to", "as", "=");
+                newName = statement.table(clause);
+            } else if (movesRows(name, clause) || clause.at(LISTS)) {
+                break;
+            } else {
+                clauses.add(clause);
+            }
+        }
+        if (ignores) {
+            effects.unlisted(name, "ALTER IGNORE TABLE may have removed rows or changed values");
+        }
+        if (statement.temporary()) {
+            effects.notUnderstood(name, "whether it is about a temporary table");
+        } else {
+            edit(name, edit -> clauses.forEach(edit::clause));
+        }
+        if (!newName.equals(name)) {
+            effects.renamed(Map.of(name, newName));
+        }
+    }
+
+    /** Reports what a clause does to rows. Returns whether it is about partitions, which ends the list of clauses. */
+    private boolean movesRows(TableName name, SqlTokens clause) {
+        if (clause.at("truncate partition all")) {
+            effects.truncated(name);
+        } else if (clause.at("exchange partition", "convert partition") && clause.skipPast("table")) {
+            effects.unlisted(name, "One of its partitions was exchanged or taken out");
+            effects.unlisted(statement.table(clause), "It has taken the rows of another table's partition");
+        } else if (clause.accept("convert table")) {
+            effects.unlisted(name, "Another table has become one of its partitions");
+            effects.dropped(statement.table(clause));
+        } else if (clause.at(MOVES_ROWS)) {
+            effects.unlisted(name, "A partition or a tablespace of it was dropped, emptied or replaced");
+        } else if (clause.at("reorganize partition") && statement.tokens().holds("values in")) {
+            // Rows whose value is in none of the new lists are deleted.
+            effects.unlisted(name, "Its LIST partitions were reorganized");
+        } else {
+            if (clause.holds("engine blackhole", "engine = blackhole")) {
+                effects.unlisted(name, "Its engine has become BLACKHOLE");
+            }
+            return false;
+        }
+        return true;
+    }
+
+    private TableEdit editOf(MySqlTable table) {
+        return new TableEdit(table, statement, () -> effects.defaultCharset(table.schema()));
+    }
+
+    private void edit(TableName name, Consumer<TableEdit> clauses) {
+        effects.find(name).ifPresent(table -> {
+            TableEdit.Result result;
+            try {
+                TableEdit edit = editOf(table);
+                clauses.accept(edit);
+                result = edit.result();
+            } catch (NotUnderstoodException e) {
+                effects.notUnderstood(name, String.valueOf(e.getMessage()));
+                return;
+            }
+            effects.altered(result);
         });
-        return ddl;
-    }
-
-    private static boolean fills(Column column) {
-        return !column.isOptional()
-                || column.isGenerated()
-                || column.isAutoIncremented()
-                || column.defaultValueExpression().isPresent();
-    }
-
-    private static boolean renamed(String statement, String column) {
-        String old = "(`[^`]+`|\\S+)";
-        return Pattern.compile(
-                        "\\b(change\\s+(column\\s+)?" + old + "|rename\\s+column\\s+" + old + "\\s+to)\\s*[`\"\\s]"
-                                + Pattern.quote(column) + "(?![\\w$])",
-                        Pattern.CASE_INSENSITIVE)
-                .matcher(statement)
-                .find();
-    }
-
-    private static boolean replaces(DdlParserListener.Event event) {
-        return event instanceof DdlParserListener.TableAlteredEvent altered
-                ? altered.previousTableId() != null
-                : event instanceof DdlParserListener.TableCreatedEvent
-                        && !event.statement().toLowerCase(Locale.ROOT).contains("if not exists");
-    }
-
-    private static TableId idOf(MySqlTable table) {
-        return new TableId(table.schema(), null, table.name());
-    }
-
-    private static Table toDebezium(MySqlTable table) {
-        return Table.editor()
-                .tableId(idOf(table))
-                .addColumns(table.columns().stream()
-                        .map(column -> Column.editor()
-                                .name(column.name())
-                                .type(column.type() + (column.unsigned() ? " unsigned" : ""))
-                                .jdbcType(column.charset().isEmpty() ? Types.OTHER : Types.VARCHAR)
-                                .length(hasFraction(column.type()) ? column.scale() : column.length())
-                                .scale(column.scale())
-                                .charsetName(column.charset().isEmpty() ? null : column.charset())
-                                .enumValues(column.labels().stream()
-                                        .map(label -> "'"
-                                                + label.replace("\\", "\\\\").replace("'", "''") + "'")
-                                        .toList())
-                                .create())
-                        .toList())
-                .setPrimaryKeyNames(table.key())
-                .setDefaultCharsetName(table.charset())
-                .create();
-    }
-
-    private static boolean hasFraction(String type) {
-        return type.matches("time|datetime|timestamp");
-    }
-
-    private static MySqlTable fromDebezium(MySqlTable table, Table old, Table now, String statement, boolean mariaDb) {
-        // The parser leaves the character sets of the columns that it was told of as they were.
-        Matcher conversion = CONVERSION.matcher(statement);
-        boolean converted = conversion.find();
-        String charset = (converted
-                        ? conversion.group(1)
-                        : Objects.requireNonNullElse(now.defaultCharsetName(), table.charset()))
-                .toLowerCase(Locale.ROOT);
-        List<MySqlColumn> columns = now.columns().stream()
-                .map(column -> {
-                    Column known = old.columnWithName(column.name());
-                    boolean same = known != null
-                            && known.name().equals(column.name())
-                            && known.typeName().equals(column.typeName())
-                            && Objects.equals(known.charsetName(), column.charsetName());
-                    return same ? table.column(column.name()) : fromDebezium(column, charset, mariaDb);
-                })
-                .map(column -> converted ? column.in(charset) : column)
-                .toList();
-        // The parser takes any unique index for the key of a table that has none, also one that admits NULL.
-        List<String> key = now.primaryKeyColumns().stream().map(Column::name).toList();
-        if (table.key().isEmpty() && !statement.toLowerCase(Locale.ROOT).contains("primary")) {
-            key = List.of();
-        }
-        return new MySqlTable(table.schema(), table.name(), charset, columns, key);
-    }
-
-    private static MySqlColumn fromDebezium(Column column, String tableCharset, boolean mariaDb) {
-        if (mariaDb && column.typeName().equalsIgnoreCase("json")) {
-            return new MySqlColumn(column.name(), "longtext", false, Integer.MAX_VALUE, 0, "utf8mb4", List.of());
-        }
-        String written = column.typeName().toLowerCase(Locale.ROOT);
-        String bare = written.replaceAll(" (unsigned|signed|zerofill|binary)", "");
-        String type = SYNONYMS.entrySet().stream()
-                .filter(names -> bare.matches(names.getValue()))
-                .map(Map.Entry::getKey)
-                .findFirst()
-                .orElse(bare.equals("long varbinary") ? "mediumblob" : bare);
-        if (type.matches("float4?")) {
-            type = column.length() > 24 && column.scale().isEmpty() ? "double" : "float";
-        }
-        String charset = type.matches("(var)?char|\\w*text|enum|set")
-                ? Objects.requireNonNullElse(column.charsetName(), tableCharset)
-                        .toLowerCase(Locale.ROOT)
-                        .replaceAll("[`'\"]", "")
-                : "";
-        if (charset.equals("binary") && !type.matches("enum|set")) {
-            type = type.replace("char", "binary").replace("text", "blob");
-            charset = "";
-        }
-        boolean labelled = type.matches("enum|set");
-        return new MySqlColumn(
-                column.name(),
-                type,
-                written.matches(".*(unsigned|zerofill|serial).*"),
-                column.length() >= 0 ? column.length() : type.equals("decimal") ? 10 : 1,
-                hasFraction(type)
-                        ? Math.max(0, column.length())
-                        : column.scale().orElse(0),
-                charset,
-                labelled
-                        ? MySqlColumn.labelsIn(String.join(",", column.enumValues())).stream()
-                                .map(String::stripTrailing)
-                                .toList()
-                        : List.of());
     }
 }

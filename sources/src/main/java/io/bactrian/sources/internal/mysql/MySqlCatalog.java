@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
 /** Reads the source's tables from {@code information_schema}, in a few queries however many there are. */
 final class MySqlCatalog {
     private static final String TABLES = """
-            select t.table_schema, t.table_name, substring_index(t.table_collation, '_', 1), e.transactions = 'YES', t.table_type = 'BASE TABLE'
+            select t.table_schema, t.table_name, substring_index(t.table_collation, '_', 1), e.transactions = 'YES', t.table_type = 'BASE TABLE',
+                   coalesce(t.engine, '')
             from information_schema.tables t left join information_schema.engines e on e.engine = t.engine
             where t.table_type in ('BASE TABLE', 'SYSTEM VERSIONED')
               and t.table_schema not in ('mysql', 'information_schema', 'performance_schema', 'sys')
@@ -26,13 +27,13 @@ final class MySqlCatalog {
     private static final String COLUMNS = """
             select table_schema, table_name, column_name, data_type, column_type, coalesce(character_maximum_length, numeric_precision, 0),
                    coalesce(datetime_precision, numeric_scale, 0), coalesce(character_set_name, ''), coalesce(collation_name, ''),
-                   privileges like '%%select%%'
+                   privileges like '%%select%%', is_nullable = 'NO', extra like '%%auto_increment%%', coalesce(generation_expression, '') <> ''
             from information_schema.columns where table_schema in (%s) order by ordinal_position""";
 
     /** Without a primary key, a unique index on whole columns that admit no NULL identifies a row as well. */
     private static final String KEYS = """
             select table_schema, table_name, index_name, coalesce(column_name, ''),
-                   index_name = 'PRIMARY' or (column_name is not null and sub_part is null and nullable <> 'YES')
+                   index_name = 'PRIMARY' or (column_name is not null and sub_part is null)
             from information_schema.statistics where table_schema in (%s) and non_unique = 0
             order by index_name <> 'PRIMARY', index_name, seq_in_index""";
 
@@ -50,14 +51,16 @@ final class MySqlCatalog {
     /** A table, with what only the present catalog tells. */
     record Entry(
             MySqlTable table,
+            String engine,
             boolean transactional,
             boolean versioned,
             boolean readable,
             Map<String, String> collations) {}
 
-    private record KeyPart(String index, String column, boolean identifies) {}
+    private record KeyPart(String index, String column, boolean whole) {}
 
-    private record Relation(String schema, String name, String charset, boolean transactional, boolean plain) {}
+    private record Relation(
+            String schema, String name, String charset, boolean transactional, boolean plain, String engine) {}
 
     private record Field(MySqlColumn column, String collation, boolean readable) {}
 
@@ -79,7 +82,8 @@ final class MySqlCatalog {
                                 row.getString(2),
                                 Objects.toString(row.getString(3), ""),
                                 row.getBoolean(4),
-                                row.getBoolean(5)))
+                                row.getBoolean(5),
+                                row.getString(6)))
                 .stream()
                 .filter(relation -> options.selects(relation.schema, relation.name))
                 .toList();
@@ -91,16 +95,23 @@ final class MySqlCatalog {
         for (Relation relation : relations) {
             String entity = relation.schema + "." + relation.name;
             List<Field> own = fields.getOrDefault(entity, List.of());
+            List<MySqlColumn> columns = own.stream().map(Field::column).toList();
+            Map<String, List<String>> uniques = uniques(keys.getOrDefault(entity, List.of()), columns);
             MySqlTable table = new MySqlTable(
                     relation.schema,
                     relation.name,
                     relation.charset,
-                    own.stream().map(Field::column).toList(),
-                    key(keys.getOrDefault(entity, List.of()), own));
+                    columns,
+                    key(uniques, columns),
+                    uniques,
+                    List.of(),
+                    Map.of(),
+                    false);
             tables.put(
                     entity,
                     new Entry(
                             table,
+                            relation.engine,
                             relation.transactional,
                             !relation.plain,
                             !own.isEmpty() && own.stream().allMatch(Field::readable),
@@ -109,16 +120,35 @@ final class MySqlCatalog {
         return tables;
     }
 
-    private static List<String> key(List<KeyPart> parts, List<Field> fields) {
-        Set<String> columns = fields.stream().map(field -> field.column.name()).collect(Collectors.toSet());
-        return parts.stream()
-                .collect(Collectors.groupingBy(KeyPart::index, LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .filter(index -> index.stream().allMatch(part -> part.identifies && columns.contains(part.column)))
-                .findFirst()
-                .map(index -> index.stream().map(KeyPart::column).toList())
-                .orElse(List.of());
+    private static Map<String, List<String>> uniques(List<KeyPart> parts, List<MySqlColumn> columns) {
+        Set<String> names = columns.stream().map(MySqlColumn::name).collect(Collectors.toSet());
+        Map<String, List<String>> uniques = parts.stream()
+                .collect(Collectors.groupingBy(
+                        KeyPart::index, LinkedHashMap::new, Collectors.mapping(KeyPart::column, Collectors.toList())));
+        parts.stream()
+                .filter(part -> !part.whole || !names.contains(part.column))
+                .forEach(part -> uniques.remove(part.index));
+        return uniques;
+    }
+
+    private static List<String> key(Map<String, List<String>> uniques, List<MySqlColumn> columns) {
+        List<String> required = columns.stream()
+                .filter(MySqlColumn::required)
+                .map(MySqlColumn::name)
+                .toList();
+        return uniques.getOrDefault(
+                MySqlTable.PRIMARY,
+                uniques.values().stream()
+                        .filter(required::containsAll)
+                        .findFirst()
+                        .orElse(List.of()));
+    }
+
+    /** The character set that a database gives a new table today. */
+    String defaultCharset(String database) {
+        return sql.value(
+                "select coalesce(max(default_character_set_name), @@character_set_server) from information_schema.schemata where schema_name = ?",
+                database);
     }
 
     /** By the child's entity. */
@@ -158,7 +188,10 @@ final class MySqlCatalog {
                 (int) Math.min(Integer.MAX_VALUE, row.getLong(6)),
                 row.getInt(7),
                 row.getString(8),
-                labelled ? MySqlColumn.labelsIn(declaration) : List.of());
+                labelled ? MySqlColumn.labelsIn(declaration) : List.of(),
+                row.getBoolean(11),
+                row.getBoolean(12),
+                row.getBoolean(13));
         return new Field(column, row.getString(9), row.getBoolean(10));
     }
 }

@@ -18,9 +18,25 @@ import java.util.regex.Pattern;
  * @param scale digits after the point, of a decimal or of seconds
  * @param charset empty unless it holds text
  * @param labels the members of an enum or a set
+ * @param required whether it is NOT NULL. This and the next two are false where an older history does not tell
+ * @param counted whether it is AUTO_INCREMENT
  */
 record MySqlColumn(
-        String name, String type, boolean unsigned, int length, int scale, String charset, List<String> labels) {
+        String name,
+        String type,
+        boolean unsigned,
+        int length,
+        int scale,
+        String charset,
+        List<String> labels,
+        boolean required,
+        boolean counted,
+        boolean generated) {
+    /** The lengths that the catalog gives a float and a double that declare none. */
+    static final int FLOAT_DIGITS = 12;
+
+    static final int DOUBLE_DIGITS = 22;
+
     private static final Pattern LABEL =
             Pattern.compile("'((?:[^'\\\\]++|''|\\\\.)*+)'|\"((?:[^\"\\\\]++|\"\"|\\\\.)*+)\"", Pattern.DOTALL);
     private static final Pattern ESCAPE = Pattern.compile("\\\\(.)|''", Pattern.DOTALL);
@@ -80,9 +96,25 @@ record MySqlColumn(
         };
     }
 
-    /** This column in another character set, if it holds text. */
+    /** This column after CONVERT TO, which moves a text to the next larger type if its characters may take more bytes. */
     MySqlColumn in(String otherCharset) {
-        return charset.isEmpty() ? this : new MySqlColumn(name, type, unsigned, length, scale, otherCharset, labels);
+        if (charset.isEmpty() || charset.equals(otherCharset)) {
+            return this;
+        }
+        String larger = !otherCharset.equals("utf8mb4")
+                ? type
+                : Map.of("tinytext", "text", "text", "mediumtext", "mediumtext", "longtext")
+                        .getOrDefault(type, type);
+        return new MySqlColumn(
+                name, larger, unsigned, length, scale, otherCharset, labels, required, counted, generated);
+    }
+
+    MySqlColumn named(String otherName) {
+        return new MySqlColumn(otherName, type, unsigned, length, scale, charset, labels, required, counted, generated);
+    }
+
+    MySqlColumn notNull() {
+        return new MySqlColumn(name, type, unsigned, length, scale, charset, labels, true, counted, generated);
     }
 
     /** All that decides which value a cell of the binlog stands for. The catalog shows an emoji in a label as "?". */

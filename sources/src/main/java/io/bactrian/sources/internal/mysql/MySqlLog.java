@@ -1,12 +1,14 @@
 package io.bactrian.sources.internal.mysql;
 
+import io.bactrian.Change;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Revisions.Fate;
 import io.bactrian.internal.source.SnapshotProgress;
-import io.bactrian.sources.internal.capture.Alterations;
 import io.bactrian.sources.internal.capture.Log;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,11 @@ final class MySqlLog implements Log, BinlogTables.Entities {
     private final Feed feed;
     private final Runnable altered;
     private final Binlog binlog;
+    private final UnloggedCascades cascades;
+
+    /** In this poll. */
+    private final Set<String> doubted = new HashSet<>();
+
     private @Nullable Reading reading;
     private long readAt = System.nanoTime() - LATEST.toNanos();
     private long compared;
@@ -35,27 +42,29 @@ final class MySqlLog implements Log, BinlogTables.Entities {
         this.catalog = new MySqlCatalog(sql, connector.options());
         this.feed = feed;
         this.altered = altered;
+        this.cascades = new UnloggedCascades(sql, feed);
         this.binlog = new Binlog(connector, sql, new SchemaHistory(feed), from, this);
     }
 
     @Override
     public boolean poll(Listener listener) {
         long statements = binlog.statements();
+        doubted.clear();
         boolean alive = binlog.poll(listener);
+        cascades.report(this::doubt);
         if (binlog.statements() != statements) {
+            cascades.catalogChanged();
             altered.run();
         }
         Reading last = reading;
-        if (last == null || last.statements != binlog.statements()) {
+        if (last == null) {
             Duration wait = compared == binlog.statements() ? LATEST : SOONEST;
-            reading = null;
             if (System.nanoTime() - readAt >= wait.toNanos()) {
+                binlog.definitions().awaitCatalog();
                 reading = new Reading(catalog.tables(), BinlogPosition.present(sql), binlog.statements());
-                binlog.definitions().doubtUnknown(reading.tables.keySet());
                 readAt = System.nanoTime();
             }
-        } else if (!last.position.isAfter(binlog.position())) {
-            binlog.definitions().compare(last.tables.values());
+        } else if (!last.position.isAfter(binlog.position()) && binlog.compare(last.tables.values(), listener)) {
             compared = last.statements;
             reading = null;
         }
@@ -74,20 +83,39 @@ final class MySqlLog implements Log, BinlogTables.Entities {
     }
 
     @Override
-    public void doubt(String entity, String reason) {
+    public void reload(String entity, String reason) {
         if (follows(entity)) {
-            feed.reload(
-                    entity,
-                    reason
-                            + " Rows that the source no longer has may stay in the target, until bactrian verify --repair --delete.");
+            feed.reload(entity, reason);
         }
     }
 
     @Override
-    public void filled(String entity, String column) {
-        if (follows(entity) && feed.revisions().fate(entity, column) != Fate.LEFT_OUT) {
-            feed.revisions().refill(entity, Alterations.filled(column));
+    public void doubt(String entity, String reason) {
+        if (follows(entity) && doubted.add(entity)) {
+            feed.doubt(entity, reason);
         }
+    }
+
+    @Override
+    public void undecodable(String entity, String reason) {
+        if (follows(entity)) {
+            feed.undecodable(entity, reason);
+        }
+    }
+
+    @Override
+    public void refill(String entity, String reason) {
+        feed.revisions().refill(entity, reason);
+    }
+
+    @Override
+    public boolean keeps(String entity, String column) {
+        return feed.revisions().fate(entity, column) != Fate.LEFT_OUT;
+    }
+
+    @Override
+    public void mayCascade(String table, boolean delete, @Nullable Change change) {
+        cascades.changed(table, delete, change);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.bactrian.sources.internal.mysql;
 
 import io.bactrian.sources.internal.capture.Finding;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +9,6 @@ import java.util.regex.Pattern;
 
 /** What a MySQL or MariaDB server and its user must be set to. */
 final class MySqlSettings {
-    private static final long SHORT_RETENTION = Duration.ofDays(1).toSeconds();
 
     private final MySqlConnector connector;
     private final MySqlSql sql;
@@ -43,6 +41,20 @@ final class MySqlSettings {
                 .orElse(database -> true);
     }
 
+    /** Whether the binlog has the rows that a foreign key's cascade changes, as from MySQL 9.6 on. */
+    static boolean logsCascades(MySqlSql sql) {
+        return sql.show("show global variables like 'innodb_native_foreign_keys'")
+                .containsValue("OFF");
+    }
+
+    /** Whether the information schema lists every view, trigger and routine of the server. */
+    static boolean seesAllPrograms(MySqlSql sql) {
+        String grants = String.join("\n", sql.query("show grants", row -> row.getString(1)));
+        return granted(grants, "SELECT", "\\*\\.\\*")
+                && granted(grants, "TRIGGER", "\\*\\.\\*")
+                && !grants.contains("REVOKE ");
+    }
+
     private void checkServer() {
         if (!is("log_bin", "ON")) {
             findings.add(Finding.error(connector.place()
@@ -55,11 +67,9 @@ final class MySqlSettings {
             findings.add(Finding.info(connector.place()
                     + " has no GTIDs, so the pipeline cannot follow a failover. For that, set gtid_mode to ON."));
         }
-        long retention = Long.parseLong(variables.getOrDefault("binlog_expire_logs_seconds", "0"));
-        if (retention > 0 && retention < SHORT_RETENTION) {
-            findings.add(Finding.warning(connector.place() + " keeps its binlog for " + retention
-                    + " seconds, and a longer stop or" + " snapshot loses changes. Raise binlog_expire_logs_seconds."));
-        }
+        BinlogRetention.of(sql, variables)
+                .warning()
+                .ifPresent(warning -> findings.add(Finding.warning(connector.place() + " " + warning)));
         if (is("read_only", "ON")
                 && !is(
                         variables.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates",

@@ -6,9 +6,10 @@ import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.internal.Values;
-import io.bactrian.internal.log.Input;
-import io.bactrian.internal.log.Output;
 import io.bactrian.internal.source.Feed;
+import io.bactrian.internal.source.SizeLimit;
+import io.bactrian.internal.source.UndecodableException;
+import io.bactrian.sources.internal.capture.KeyCursor;
 import io.bactrian.sources.internal.capture.Log;
 import io.bactrian.sources.internal.capture.Snapshot;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
@@ -16,11 +17,12 @@ import io.bactrian.sources.internal.mysql.MySqlConnector.Locking;
 import io.bactrian.spi.OutageException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -64,6 +66,7 @@ final class MySqlSnapshot implements Snapshot {
         try {
             BinlogPosition taken = purpose == Purpose.BESIDE ? view() : take();
             boolean lookUp = purpose == Purpose.FIRST && sql.isMariaDb();
+            taken = purpose == Purpose.BESIDE ? taken : new BinlogIdentity(connector, sql).stamped(taken);
             this.position =
                     taken.with(schema().id(), lookUp ? Gtids.before(sql, taken.file(), taken.offset()) : taken.gtids());
         } catch (RuntimeException e) {
@@ -152,7 +155,7 @@ final class MySqlSnapshot implements Snapshot {
             }
 
             @Override
-            public void doubt(String entity, String reason) {
+            public void reload(String entity, String reason) {
                 throw new OutageException(
                         "The table " + entity + " changed as the snapshot began, so another is taken. " + reason, null);
             }
@@ -228,29 +231,7 @@ final class MySqlSnapshot implements Snapshot {
                                 .orElse(table.quoted())
                         + (cursor.isEmpty() ? "" : " where (" + key + ") > " + literal(table, cursor))
                         + (key.isEmpty() ? "" : " order by " + key));
-        return new Rows() {
-            private @Nullable Row last;
-
-            @Override
-            public Shape shape() {
-                return shape;
-            }
-
-            @Override
-            public @Nullable Row next() {
-                last = rows.get();
-                return last;
-            }
-
-            @Override
-            public String cursor() {
-                Output out = new Output();
-                shape.key()
-                        .forEach(column -> out.text(
-                                Values.text(requireNonNull(requireNonNull(last).get(column)))));
-                return Base64.getEncoder().encodeToString(out.toBytes());
-            }
-        };
+        return KeyCursor.rows(shape, rows, Values::text);
     }
 
     /** The rows that have some keys, each as {@link #keyLiteral} gives it. */
@@ -270,18 +251,30 @@ final class MySqlSnapshot implements Snapshot {
         List<MySqlColumn> columns = entry.table().selected(options);
         Charsets.learn(sql, columns);
         Shape shape = entry.table().shape(options);
-        String query = "select " + columns.stream().map(MySqlValues::select).collect(Collectors.joining(", "))
-                + " from " + from;
+        // The driver would run out of memory on a value that is too large, so the server sends its size instead.
+        long limit = 2 * SizeLimit.bytes();
+        List<String> sizes = new ArrayList<>(List.of("0", "0"));
+        StringJoiner values = new StringJoiner(", ");
+        for (MySqlColumn column : columns) {
+            Optional<String> size = MySqlValues.size(column);
+            size.ifPresent(sizes::add);
+            values.add(size.map(bytes -> "if(" + bytes + " > " + limit + ", null, " + MySqlValues.select(column) + ")")
+                    .orElse(MySqlValues.select(column)));
+        }
+        String query = "select " + values + ", greatest(" + String.join(", ", sizes) + ") from " + from;
         return (entry.transactional() || pinned == null ? sql : pinned).stream(query, row -> {
-            @Nullable Object[] values = new Object[columns.size()];
-            for (int i = 0; i < values.length; i++) {
-                values[i] = MySqlValues.fromQuery(
+            if (sizes.size() > 2 && row.getLong(columns.size() + 1) > limit) {
+                throw new UndecodableException(SizeLimit.refusal(entity, row.getLong(columns.size() + 1)), null);
+            }
+            @Nullable Object[] cells = new Object[columns.size()];
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] = MySqlValues.fromQuery(
                         row,
                         i + 1,
                         columns.get(i),
                         shape.columns().get(i).type().kind());
             }
-            return Row.of(shape, values);
+            return Row.of(shape, cells);
         });
     }
 
@@ -308,8 +301,8 @@ final class MySqlSnapshot implements Snapshot {
     }
 
     private String literal(MySqlTable table, String cursor) {
-        Input in = new Input(Base64.getDecoder().decode(cursor));
-        return tuple(table.entity(), column -> Values.parse(in.text(), column.kind()));
+        Iterator<String> texts = KeyCursor.texts(cursor, table.shape(options)).iterator();
+        return tuple(table.entity(), column -> Values.parse(texts.next(), column.kind()));
     }
 
     private String tuple(String entity, Function<MySqlColumn, Object> values) {

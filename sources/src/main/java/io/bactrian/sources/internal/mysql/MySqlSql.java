@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** A connection to MySQL or MariaDB. */
 final class MySqlSql extends SourceSql {
     private static final Set<Integer> DENIALS = Set.of(1044, 1045, 1142, 1143, 1227);
+    private static final Set<Integer> ABSENCES = Set.of(1049, 1146);
+    private final Map<Integer, String> charsets = new HashMap<>();
     private volatile boolean streaming;
     private String version = "";
 
@@ -46,6 +49,37 @@ final class MySqlSql extends SourceSql {
     /** The statement that tells where the binlog ends, and which databases it leaves out. */
     String showBinlogStatus() {
         return isMariaDb() || version().matches("(5|8\\.[01])\\..*") ? "show master status" : "show binary log status";
+    }
+
+    /** The binlog's files with their sizes, oldest first. */
+    Map<String, Long> binlogFiles() {
+        Map<String, Long> files = new LinkedHashMap<>();
+        query("show binary logs", row -> Map.entry(row.getString(1), row.getLong(2)))
+                .forEach(file -> files.put(file.getKey(), file.getValue()));
+        return files;
+    }
+
+    /** The character set of a collation, by its number. */
+    String charsetOf(int collation) {
+        return charsets.computeIfAbsent(
+                collation,
+                id -> value(
+                        "select coalesce(max(character_set_name), 'utf8mb4') from information_schema.collations where id = ?",
+                        id));
+    }
+
+    /** Empty if the table is gone, or is not the user's to see. */
+    String showCreateTable(TableName table) {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(
+                        "show create table " + quote(table.schema()) + "." + quote(table.name()))) {
+            return row.next() ? row.getString(2) : "";
+        } catch (SQLException e) {
+            if (ABSENCES.contains(e.getErrorCode()) || isDenial(e)) {
+                return "";
+            }
+            throw failure(e);
+        }
     }
 
     /** The rows of a SHOW VARIABLES or SHOW STATUS, by name in lower case. */

@@ -61,7 +61,7 @@ final class MySqlTrail implements SecondReader, BinlogTables.Entities {
     }
 
     @Override
-    public void doubt(String entity, String reason) {
+    public void reload(String entity, String reason) {
         throw new OutageException(
                 "Cannot tell which changes of " + entity + " are under way. " + reason
                         + " Let the pipeline catch up, and try again.",

@@ -15,6 +15,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -82,6 +83,13 @@ final class MySqlValues {
             case TEXT -> column.labels().isEmpty() ? name : "convert(" + name + " using utf8mb4)";
             default -> name;
         };
+    }
+
+    /** An expression for a value's bytes, if its type admits more than 16 MB. */
+    static Optional<String> size(MySqlColumn column) {
+        String function = column.type().equals("json") ? "json_storage_size" : "length";
+        return Optional.of("coalesce(" + function + "(" + MySqlSql.quote(column.name()) + "), 0)")
+                .filter(unused -> column.type().matches("json|long(text|blob)"));
     }
 
     /** The value of what {@link #select} has selected. */

@@ -57,7 +57,7 @@ final class RowsEvent extends AbstractRowsEventDataDeserializer<EventData> {
     /**
      * Reads the changes of an event, from its flags on.
      *
-     * @return false if it inserts rows without all their columns
+     * @return false if it lacks values that have changed: of an inserted row, or of a generated column
      */
     boolean read(
             BinlogEvent event,
@@ -82,7 +82,11 @@ final class RowsEvent extends AbstractRowsEventDataDeserializer<EventData> {
                         default -> Change.delete(row, transaction);
                     });
         }
-        return operation != Operation.INSERT || first.nextClearBit(0) >= positions.length;
+        return operation == Operation.DELETE
+                || IntStream.range(0, positions.length)
+                        .filter(i -> positions[i] >= 0 && !second.get(i))
+                        .noneMatch(i -> operation == Operation.INSERT
+                                || table.columns().get(i).generated());
     }
 
     /** A session may set binlog_row_image for itself. Its updates then leave out what they do not change. */

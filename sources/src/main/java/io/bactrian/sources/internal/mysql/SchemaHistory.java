@@ -77,6 +77,7 @@ final class SchemaHistory {
     String extend(String parent, List<MySqlTable> tables) {
         Map<String, MySqlTable> known = tablesAt(parent);
         List<MySqlTable> differing = tables.stream()
+                .map(table -> table.succeeding(known.get(table.entity())))
                 .filter(table -> !table.equals(known.get(table.entity())))
                 .toList();
         return differing.isEmpty() ? parent : add(new Version(parent, differing, List.of()));

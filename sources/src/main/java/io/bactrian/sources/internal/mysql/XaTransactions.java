@@ -155,7 +155,7 @@ final class XaTransactions implements AutoCloseable {
 
     /** Looks back for a transaction that was prepared before this reader began, and notes the others that wait there. */
     private Prepared search(String sought, BinlogPosition position) throws IOException {
-        List<String> files = sql.query("show binary logs", row -> row.getString(1));
+        List<String> files = List.copyOf(sql.binlogFiles().keySet());
         for (int i = files.indexOf(position.file()); i >= 0; i--) {
             boolean current = files.get(i).equals(position.file());
             Map<String, Prepared> waiting = waitingAt(files.get(i), current ? position.offset() : Long.MAX_VALUE);
