@@ -95,4 +95,20 @@ class BacklogFormatTest {
         assertThat(Base64.getEncoder().encodeToString(new PieceCodec().encode(piece())))
                 .isEqualTo(STORED.replace("\n", ""));
     }
+
+    @Test
+    void originsAndForeignKeysThatWereOffAreKept() {
+        Change plain = piece().changes().get(2);
+        Transaction relayed = plain.transaction().from(List.of("east", "west"));
+        Change change = Change.delete(plain.before(), relayed).withForeignKeysOff();
+        PieceCodec codec = new PieceCodec();
+
+        Change read = codec.decode(codec.encode(new Piece(1, relayed, List.of(change))))
+                .changes()
+                .get(0);
+
+        assertThat(read.transaction()).isEqualTo(relayed);
+        assertThat(read.operation()).isEqualTo(Operation.DELETE);
+        assertThat(read.foreignKeysOff()).isTrue();
+    }
 }

@@ -148,7 +148,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
 
     /** Who holds the lock that the write under way waits for, if the server tells. Any thread may ask. */
     public Optional<String> blocker() {
-        return leased.session.blocker();
+        return leased.session.blocker().or(lanes::blocker);
     }
 
     /** Whether the target is only written to, so that its rows cannot be compared with the source's. */

@@ -3,11 +3,12 @@ package io.bactrian.sources.internal.capture;
 import static java.util.Objects.requireNonNull;
 
 import io.bactrian.Change;
-import io.bactrian.Row;
+import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
 import io.bactrian.internal.audit.SourceReader;
 import io.bactrian.internal.log.Piece;
+import io.bactrian.internal.source.UndecodableException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class CaptureReader implements SourceReader {
     private final RouteSteps steps;
     private final SourceDatabase database;
     private final List<SourceTable> tables;
+    private final BatchReader reader = new BatchReader(BATCH);
     private @Nullable Snapshot snapshot;
     private @Nullable SecondReader trail;
 
@@ -67,27 +69,30 @@ public final class CaptureReader implements SourceReader {
             snapshot = database.snapshot();
         }
         Transaction transaction = new Transaction("snapshot", snapshot.position(), System.currentTimeMillis(), true);
-        Snapshot.Rows rows = snapshot.read(table.entity(), "");
-        Batcher batcher = new Batcher(batches);
-        for (boolean renewed = false; ; ) {
+        String[] cursor = {""};
+        String expiredAt = null;
+        while (true) {
             try {
-                for (Row row = rows.next(); row != null; row = rows.next()) {
-                    renewed = false;
-                    batcher.add(Change.insert(row, transaction));
-                }
-                break;
+                reader.read(BatchReader.open(snapshot, table.entity(), cursor[0]), transaction, () -> true, batch -> {
+                    cursor[0] = batch.cursor();
+                    if (!batch.changes().isEmpty()) {
+                        batches.accept(
+                                steps.pass(batch.changes()), batch.changes().size());
+                    }
+                });
+                return;
+            } catch (UndecodableException e) {
+                throw new ConfigurationException(String.valueOf(e.getMessage()), e);
             } catch (Snapshot.ExpiredException e) {
-                if (renewed) {
+                if (cursor[0].equals(expiredAt) || table.key().isEmpty()) {
                     throw e;
                 }
                 // What changes between the two snapshots is in the trail.
-                renewed = true;
+                expiredAt = cursor[0];
                 snapshot.close();
                 snapshot = database.snapshot();
-                rows = snapshot.read(table.entity(), rows.cursor());
             }
         }
-        batcher.flush();
     }
 
     @Override
@@ -98,13 +103,14 @@ public final class CaptureReader implements SourceReader {
 
     @Override
     public void trail(String position, Consumer<List<Change>> batches) {
-        Batcher batcher = new Batcher((changes, read) -> batches.accept(changes));
+        Batcher batcher = new Batcher(batches);
         requireNonNull(trail, "the log was not kept").read(position, batcher::add);
         batcher.flush();
     }
 
     @Override
     public void close() {
+        reader.close();
         try (database) {
             if (snapshot != null) {
                 snapshot.close();
@@ -113,11 +119,11 @@ public final class CaptureReader implements SourceReader {
     }
 
     private final class Batcher {
-        private final ObjIntConsumer<List<Change>> batches;
+        private final Consumer<List<Change>> batches;
         private List<Change> changes = new ArrayList<>();
         private long weight;
 
-        Batcher(ObjIntConsumer<List<Change>> batches) {
+        Batcher(Consumer<List<Change>> batches) {
             this.batches = batches;
         }
 
@@ -131,7 +137,7 @@ public final class CaptureReader implements SourceReader {
 
         void flush() {
             if (!changes.isEmpty()) {
-                batches.accept(steps.pass(changes), changes.size());
+                batches.accept(steps.pass(changes));
             }
             changes = new ArrayList<>();
             weight = 0;
