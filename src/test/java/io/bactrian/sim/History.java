@@ -7,6 +7,7 @@ import io.bactrian.Shape;
 import io.bactrian.Transaction;
 import io.bactrian.spi.RefusalException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,10 +16,16 @@ import java.util.TreeMap;
 
 /** Random transactions that a source with the same constraints could have made, over few keys so that they meet. */
 final class History {
+    private static final List<String> BASIC = List.of("parent", "parent", "child", "child", "plain", "plain", "bag");
+
+    final Db source;
     private final Random dice;
     private final int keys;
     private final boolean poisoned;
-    private final Db source;
+    private final List<String> tables = new ArrayList<>(BASIC);
+    private final List<Db.Event> events = new ArrayList<>();
+    private boolean wholeStatements;
+    private boolean logsCascades = true;
     private Transaction transaction;
     private List<Change> changes;
 
@@ -28,6 +35,25 @@ final class History {
         this.keys = keys;
         this.poisoned = poisoned;
         this.source = new Db(cascades);
+        source.listener = events::add;
+    }
+
+    /** Also writes these tables. */
+    History with(String... more) {
+        tables.addAll(List.of(more));
+        return this;
+    }
+
+    /** Also runs statements that are valid only as a whole, and others with the foreign keys off. */
+    History withWholeStatements() {
+        wholeStatements = true;
+        return this;
+    }
+
+    /** Leaves the rows that a cascade changes out of the log. */
+    History withoutLoggedCascades() {
+        logsCascades = false;
+        return this;
     }
 
     /** A target that holds some of the source's first rows, and some rows of its own. */
@@ -41,7 +67,7 @@ final class History {
                 attempt(() -> source.insert(table, row));
             }
             Map<String, Object> own = new TreeMap<>(row);
-            if (!table.equals("bag")) {
+            if (Db.isKeyed(table)) {
                 own.put("own", 7L);
             }
             if (where != 1) {
@@ -57,7 +83,13 @@ final class History {
             transaction = new Transaction("t" + log.size(), "p" + log.size(), log.size(), false);
             changes = new ArrayList<>();
             for (int i = dice.nextInt(8) == 0 ? 12 : 1 + dice.nextInt(3); i > 0; i--) {
-                attempt(this::change);
+                events.clear();
+                attempt(this::statement);
+                // As on PostgreSQL, a statement's cascades come after all of its own rows.
+                events.sort(Comparator.comparing(Db.Event::cascaded));
+                events.stream()
+                        .filter(event -> logsCascades || !event.cascaded())
+                        .forEach(event -> changes.add(change(event)));
             }
             if (!changes.isEmpty()) {
                 log.add(changes);
@@ -66,93 +98,107 @@ final class History {
         return log;
     }
 
-    private static boolean attempt(Runnable work) {
+    private static void attempt(Runnable work) {
         try {
             work.run();
-            return true;
         } catch (RefusalException notAtTheSource) {
-            return false;
+            return;
         }
     }
 
-    private void change() {
+    private void statement() {
         String table = table();
         List<Map<String, Object>> rows = source.where(table, Map.of());
         int roll = dice.nextInt(100);
         if (roll < 45 || rows.isEmpty()) {
-            Map<String, Object> row = values(table);
-            source.insert(table, row);
-            changes.add(Change.insert(row(table, poison(row)), transaction));
+            source.insert(table, values(table));
+        } else if (wholeStatements && roll < 60 && (table.equals("parent") || table.equals("node"))) {
+            wholeStatement(table, rows);
         } else if (roll < 80) {
-            update(table, rows.get(dice.nextInt(rows.size())));
-        } else if (roll < 98 || table.equals("parent")) {
-            Map<String, Object> row = rows.get(dice.nextInt(rows.size()));
-            List<Map<String, Object>> children = children(table, row);
-            source.delete(table, row);
-            changes.add(Change.delete(old(table, row), transaction));
-            children.forEach(child -> changes.add(Change.delete(old("child", child), transaction)));
+            Map<String, Object> old = rows.get(dice.nextInt(rows.size()));
+            Map<String, Object> row = values(table);
+            boolean moves = dice.nextInt(5) == 0;
+            row.keySet().removeIf(column -> column.equals("id") ? !moves : dice.nextBoolean());
+            source.update(table, old, row);
+        } else if (roll < 98 || table.equals("parent") || table.equals("node")) {
+            source.delete(table, rows.get(dice.nextInt(rows.size())));
         } else {
             rows.forEach(row -> source.delete(table, row));
+            events.clear();
             changes.add(Change.truncate(SimSource.SHAPES.get(table), transaction));
         }
     }
 
-    private void update(String table, Map<String, Object> old) {
-        Map<String, Object> row = values(table);
-        boolean moves = dice.nextInt(5) == 0;
-        row.keySet().stream()
-                .filter(column -> column.equals("id") ? !moves : dice.nextBoolean())
-                .toList()
-                .forEach(column -> row.put(column, old.get(column)));
-        List<Map<String, Object>> children =
-                Objects.equals(old.get("id"), row.get("id")) ? List.of() : children(table, old);
-        source.update(table, old, row);
-        Map<String, Object> sent = poison(row);
-        if (!table.equals("bag") && Objects.equals(old.get("v"), row.get("v")) && dice.nextInt(6) == 0) {
-            sent.remove("v"); // as PostgreSQL leaves out a large value that is unchanged
+    private void wholeStatement(String table, List<Map<String, Object>> rows) {
+        Map<String, Object> row = rows.get(dice.nextInt(rows.size()));
+        if (table.equals("parent") && dice.nextBoolean()) {
+            rows.stream()
+                    .sorted(Comparator.comparing(each -> (Long) each.get("id")))
+                    .filter(each -> (Long) each.get("id") >= (Long) row.get("id"))
+                    .forEach(each -> source.update(table, each, Map.of("id", (Long) each.get("id") - 1)));
+            return;
         }
-        changes.add(Change.update(
-                moves || table.equals("bag") || dice.nextInt(4) == 0 ? old(table, old) : null,
-                row(table, sent),
-                transaction));
-        children.forEach(child -> changes.add(
-                Change.update(null, row("child", source.find("child", "id", child.get("id"))), transaction)));
+        source.suspended = true;
+        long first = dice.nextInt(keys);
+        long second = first + 1;
+        if (table.equals("parent")) {
+            source.delete(table, row);
+            source.insert(table, row);
+            events.forEach(event -> changes.add(change(event).withForeignKeysOff()));
+            events.clear();
+        } else if (source.find(table, "id", first) == null && source.find(table, "id", second) == null) {
+            source.insert(table, Map.of("id", first, "parent", second));
+            source.insert(table, Map.of("id", second, "parent", first));
+        }
+        source.suspended = false;
     }
 
-    private List<Map<String, Object>> children(String table, Map<String, Object> row) {
-        return table.equals("parent") ? source.where("child", Map.of("parent", row.get("id"))) : List.of();
-    }
-
-    private Map<String, Object> poison(Map<String, Object> row) {
-        Map<String, Object> sent = new TreeMap<>(row);
-        if (poisoned && dice.nextInt(40) == 0) {
+    private Change change(Db.Event event) {
+        String table = event.table();
+        if (event.now() == null) {
+            return Change.delete(old(table, event.old()), transaction);
+        }
+        Map<String, Object> sent = new TreeMap<>(event.now());
+        if (poisoned && !event.cascaded() && dice.nextInt(40) == 0) {
             sent.put("v", Db.REFUSED);
         }
-        return sent;
+        if (event.old() == null) {
+            return Change.insert(row(table, sent), transaction);
+        }
+        // An update that is left with its key alone is no statement, which the trigger "count" would show.
+        if (Db.isKeyed(table)
+                && !table.equals("stamped")
+                && Objects.equals(event.old().get("v"), event.now().get("v"))
+                && dice.nextInt(6) == 0) {
+            sent.remove("v"); // as PostgreSQL leaves out a large value that is unchanged
+        }
+        boolean moves = !Objects.equals(event.old().get("id"), event.now().get("id"));
+        return Change.update(
+                moves || !Db.isKeyed(table) || dice.nextInt(4) == 0 ? old(table, event.old()) : null,
+                row(table, sent),
+                transaction);
     }
 
     private String table() {
-        return List.of("parent", "parent", "child", "child", "plain", "plain", "bag")
-                .get(dice.nextInt(7));
+        return tables.get(dice.nextInt(tables.size()));
     }
 
     private Map<String, Object> values(String table) {
         Map<String, Object> row = new TreeMap<>();
         for (Column column : SimSource.SHAPES.get(table).columns()) {
-            boolean none = !column.name().equals("id") && dice.nextInt(6) == 0;
-            row.put(
-                    column.name(),
-                    none
-                            ? null
-                            : (Object)
-                                    (long) dice.nextInt(column.name().equals("v") || table.equals("bag") ? 3 : keys));
+            boolean none = !column.name().equals("id") && dice.nextInt(table.equals("node") ? 3 : 6) == 0;
+            long number = dice.nextInt(column.name().equals("v") || table.equals("bag") ? 3 : keys);
+            row.put(column.name(), none ? null : (Object) number);
+        }
+        if (table.equals("word")) {
+            row.put("id", (dice.nextInt(12) == 0 ? "W" : "w") + row.get("id"));
         }
         return row;
     }
 
     /** The whole old row, or its key alone. */
     private Row old(String table, Map<String, Object> row) {
-        return row(table, table.equals("bag") || dice.nextBoolean() ? row : Map.of("id", row.get("id")));
+        return row(table, !Db.isKeyed(table) || dice.nextBoolean() ? row : Map.of("id", row.get("id")));
     }
 
     static Row row(String table, Map<String, Object> values) {

@@ -3,15 +3,20 @@ package io.bactrian.sim;
 import io.bactrian.Change;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Operation;
+import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.EntityOptions.DeleteMissing;
 import io.bactrian.internal.options.EntityOptions.UpdateMissing;
 import io.bactrian.internal.options.TargetOptions;
 import io.bactrian.spi.EntityRecord;
+import io.bactrian.spi.ForeignKey;
 import io.bactrian.spi.RefusalException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -20,11 +25,23 @@ import java.util.TreeMap;
  * and no state. It shares no code with the applier.
  */
 final class OneAtATime {
+    /** What {@code onDelete.own} sets. */
+    static final long DELETED = 9;
+
     private final TargetOptions options;
     private final Set<String> backlogged = new HashSet<>();
     private Set<String> kept = new HashSet<>();
     private List<String> records = new ArrayList<>();
     private boolean deleteCascaded;
+
+    /** For each value of a foreign key, the change of this transaction that last took it away or referred to it. */
+    private final Map<Map.Entry<ForeignKey, Object>, Change> suspects = new LinkedHashMap<>();
+
+    private Change current;
+
+    /** Whether a check at the end of a transaction has stopped an entity. */
+    boolean metOrphan;
+
     final Map<String, EntityRecord.State> states = new TreeMap<>();
     final Map<String, Long> backlogs = new TreeMap<>();
     Db db;
@@ -39,8 +56,10 @@ final class OneAtATime {
         }
     }
 
+    /** If {@code db} is suspended, its foreign keys are checked at the end of each transaction. */
     OneAtATime(Db db, TargetOptions options) {
         this.db = db;
+        db.listener = this::suspect;
         this.options = options;
         Db.COLUMNS.keySet().forEach(table -> {
             states.put(table, EntityRecord.State.RUNNING);
@@ -73,7 +92,9 @@ final class OneAtATime {
                 Set<String> keptBefore = new HashSet<>(kept);
                 try {
                     deleteCascaded = false;
+                    suspects.clear();
                     transaction.stream().filter(this::runs).forEach(this::apply);
+                    refuseOrphans();
                     break;
                 } catch (Stop stop) {
                     db = before;
@@ -94,19 +115,51 @@ final class OneAtATime {
         return states.get(change.entity()) == EntityRecord.State.RUNNING;
     }
 
+    private void suspect(Db.Event event) {
+        for (ForeignKey key : db.foreignKeys) {
+            if (key.parent().equals(event.table())) {
+                suspect(key, "id", event.old(), event.now());
+            }
+            if (key.child().equals(event.table())) {
+                suspect(key, key.childColumns().get(0), event.now(), event.old());
+            }
+        }
+    }
+
+    private void suspect(ForeignKey key, String column, Map<String, Object> with, Map<String, Object> without) {
+        Object value = with == null ? null : with.get(column);
+        if (value != null && (without == null || !value.equals(without.get(column)))) {
+            suspects.remove(Map.entry(key, value));
+            suspects.put(Map.entry(key, value), current);
+        }
+    }
+
+    private void refuseOrphans() {
+        suspects.forEach((value, change) -> {
+            if (db.isOrphaned(value.getKey(), value.getValue())) {
+                metOrphan = true;
+                throw stop(change, "ERROR", null);
+            }
+        });
+    }
+
     private void hold(List<Change> transaction) {
         transaction.stream().filter(change -> !runs(change)).forEach(change -> backlogged.add(change.entity()));
         for (Change change : transaction) {
-            boolean needsParent = change.entity().equals("child")
-                    && change.after() != null
-                    && change.after().get("parent") != null
-                    && backlogged.contains("parent");
-            boolean breaksChild = change.entity().equals("parent") && withdraws(change) && backlogged.contains("child");
-            if (runs(change) && (needsParent || breaksChild)) {
+            if (runs(change) && db.foreignKeys.stream().anyMatch(key -> waitsFor(change, key))) {
                 states.put(change.entity(), EntityRecord.State.HELD);
-                backlogged.add(change.entity());
+                hold(transaction);
             }
         }
+    }
+
+    private boolean waitsFor(Change change, ForeignKey key) {
+        boolean needsParent = change.entity().equals(key.child())
+                && change.after() != null
+                && change.after().get(key.childColumns().get(0)) != null
+                && backlogged.contains(key.parent());
+        return needsParent
+                || (change.entity().equals(key.parent()) && withdraws(change) && backlogged.contains(key.child()));
     }
 
     private static boolean withdraws(Change change) {
@@ -115,13 +168,32 @@ final class OneAtATime {
                         && !change.before().get("id").equals(change.after().get("id")));
     }
 
+    /** A key that only the collation calls equal is another row's, unless that row changes its own key's case. */
+    private void refuseAlias(Change change) {
+        Object old = change.operation() == Operation.INSERT ? null : oldKey(change);
+        for (Object key : new Object[] {old, change.row().get("id")}) {
+            Map<String, Object> row = db.find("word", "id", key);
+            if (row != null && !row.get("id").equals(key) && !row.get("id").equals(old)) {
+                throw stop(change, "ERROR", null);
+            }
+        }
+    }
+
+    private static Object oldKey(Change change) {
+        return (change.before() != null ? change.before() : change.row()).get("id");
+    }
+
     private void apply(Change change) {
+        current = change;
+        if (change.entity().equals("word")) {
+            refuseAlias(change);
+        }
         try {
             switch (change.operation()) {
                 case INSERT -> insert(change);
                 case UPDATE -> update(change);
                 case DELETE -> delete(change);
-                case TRUNCATE -> db.where(change.entity(), Map.of()).forEach(row -> db.delete(change.entity(), row));
+                case TRUNCATE -> db.where(change.entity(), Map.of()).forEach(row -> remove(change, row));
             }
         } catch (RefusalException refusal) {
             if (!refusal.isDuplicate()) {
@@ -134,7 +206,7 @@ final class OneAtATime {
             }
             skip(change, holder);
         }
-        deleteCascaded |= db.cascades && change.entity().equals("parent") && withdraws(change);
+        deleteCascaded |= db.cascades && !db.suspended && change.entity().equals("parent") && withdraws(change);
     }
 
     private void insert(Change change) {
@@ -148,10 +220,34 @@ final class OneAtATime {
     }
 
     private Map<String, Object> current(Change change) {
-        return change.entity().equals("bag")
-                ? db.where("bag", change.before()).stream().findFirst().orElse(null)
-                : db.find(
-                        change.entity(), "id", (change.before() != null ? change.before() : change.after()).get("id"));
+        return Db.isKeyed(change.entity())
+                ? db.find(change.entity(), "id", oldKey(change))
+                : db.where(change.entity(), change.before()).stream()
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** Records a change whose version is lower than the row's, unless it would change nothing. NULL is lowest. */
+    private boolean loses(Change change, Map<String, Object> row) {
+        EntityOptions own = options.of(change.entity());
+        int order = Objects.compare(
+                (Long) change.after().getOrDefault("v", row.get("v")),
+                (Long) row.get("v"),
+                Comparator.nullsFirst(Comparator.naturalOrder()));
+        boolean loses = own.versionColumn() != null
+                && (order < 0 || (order == 0 && own.onEqualVersion() == EntityOptions.OnEqualVersion.EXISTING));
+        if (loses && !row.entrySet().containsAll(new TreeMap<>(change.after()).entrySet())) {
+            record(change, duplicate(change), "SKIPPED", row);
+        }
+        return loses;
+    }
+
+    private void remove(Change change, Map<String, Object> row) {
+        if (options.of(change.entity()).softDeletes()) {
+            db.update(change.entity(), row, Map.of("own", DELETED));
+        } else {
+            db.delete(change.entity(), row);
+        }
     }
 
     private void update(Change change) {
@@ -172,6 +268,8 @@ final class OneAtATime {
             throw stop(change, "ERROR", null);
         } else if (row == null) {
             insert(change);
+        } else if (loses(change, row)) {
+            return;
         } else if (occupant != null && !occupant.equals(row)) {
             conflict(change, occupant, row);
         } else {
@@ -180,15 +278,25 @@ final class OneAtATime {
     }
 
     private void conflict(Change change, Map<String, Object> occupant, Map<String, Object> moving) {
-        if (strategy(change) == InsertConflictStrategy.FAIL) {
+        boolean revives =
+                options.of(change.entity()).softDeletes() && occupant.get("own").equals(DELETED);
+        if (strategy(change) == InsertConflictStrategy.UPSERT && loses(change, occupant)) {
+            return;
+        } else if (!revives && strategy(change) == InsertConflictStrategy.FAIL) {
             throw stop(change, duplicate(change), occupant);
-        } else if (strategy(change) == InsertConflictStrategy.SKIP) {
+        } else if (!revives && strategy(change) == InsertConflictStrategy.SKIP) {
             skip(change, occupant);
-        } else if (change.operation() == Operation.INSERT || !isProtected(change, occupant)) {
+        } else if (revives || change.operation() == Operation.INSERT || !isProtected(change, occupant)) {
             Map<String, Object> values = new TreeMap<>(change.after());
+            if (revives) {
+                values.put("own", 0L);
+            }
             Db undo = db.copy();
             try {
-                if (moving != null && db.cascades && change.entity().equals("parent")) {
+                if (moving != null
+                        && db.cascades
+                        && !db.suspended
+                        && change.entity().equals("parent")) {
                     throw stop(change, "ERROR", null);
                 } else if (moving != null) {
                     values.put("v", values.getOrDefault("v", moving.get("v")));
@@ -199,7 +307,7 @@ final class OneAtATime {
                 db = undo;
                 throw refusal;
             }
-            if (options.of(change.entity()).recordOverwrites()) {
+            if (!revives && options.of(change.entity()).recordOverwrites()) {
                 record(change, duplicate(change), "OVERWRITTEN", occupant);
             }
         }
@@ -214,7 +322,7 @@ final class OneAtATime {
             return;
         }
         if (row != null) {
-            db.delete(change.entity(), row);
+            remove(change, row);
         } else if (missing == DeleteMissing.SKIP) {
             record(change, "DELETE_MISSING", "SKIPPED", null);
         } else if (missing == DeleteMissing.FAIL) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.Change;
 import io.bactrian.internal.apply.Rules;
+import io.bactrian.internal.source.TableBehaviour.CascadeLog;
 import io.bactrian.spi.EntityRecord;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +34,30 @@ class OneAtATimePropertyTest {
             History history = new History(dice, 4 + dice.nextInt(12), dice.nextBoolean(), poisoned);
             Db start = history.divergentTarget(dice.nextInt(25));
             compare(seed, dice, start, history.transactions(60), options(dice, dice.nextInt(3) == 0, poisoned));
+        }
+    }
+
+    /** The target's foreign keys and mirrored trigger are off, and orphans are sought at the end of each transaction. */
+    @Test
+    void suspendedWritesGiveTheSameOnEveryKindOfTable() throws Exception {
+        for (long seed = 0; seed < SEEDS; seed++) {
+            Random dice = new Random(seed);
+            History history = new History(dice, 4 + dice.nextInt(20), dice.nextBoolean(), false)
+                    .with("twin", "note", "node", "word", "stamped");
+            Db start = history.divergentTarget(dice.nextInt(20));
+            Map<String, String> options = options(dice, dice.nextInt(4) == 0, false);
+            if (dice.nextBoolean()) {
+                options.put("entity.plain.onDelete.own", Long.toString(OneAtATime.DELETED));
+                options.put("entity.plain.applyMode", "BULK");
+            }
+            for (String entity : List.of("plain", "child", "word")) {
+                if (dice.nextInt(3) == 0) {
+                    options.put("entity." + entity + ".versionColumn", "v");
+                    options.put("entity." + entity + ".onEqualVersion", dice.nextBoolean() ? "INCOMING" : "EXISTING");
+                    options.remove("entity." + entity + ".protectSkipped");
+                }
+            }
+            compare(seed, dice, start, history.transactions(50), options, true);
         }
     }
 
@@ -73,7 +98,8 @@ class OneAtATimePropertyTest {
                 try (Run run = new Run(log, target, Run.options(options), dice)) {
                     target.allowFaults(3);
                     for (int step = 0; step < 4; step++) {
-                        String entity = List.copyOf(SimSource.SHAPES.keySet()).get(dice.nextInt(4));
+                        String entity =
+                                List.of("parent", "child", "plain", "bag").get(dice.nextInt(4));
                         run.command(
                                 dice.nextBoolean()
                                         ? pipeline -> pipeline.pause(entity)
@@ -134,7 +160,7 @@ class OneAtATimePropertyTest {
         }
     }
 
-    private static Map<String, String> everyStrategy(String strategy) {
+    static Map<String, String> everyStrategy(String strategy) {
         return Map.of(
                 "insertConflictStrategy",
                 strategy,
@@ -146,11 +172,28 @@ class OneAtATimePropertyTest {
 
     private static void compare(long seed, Random dice, Db start, List<List<Change>> log, Map<String, String> options)
             throws Exception {
-        OneAtATime expected = new OneAtATime(start.copy(), Run.options(options));
+        compare(seed, dice, start, log, options, false);
+    }
+
+    private static void compare(
+            long seed, Random dice, Db start, List<List<Change>> log, Map<String, String> options, boolean suspended)
+            throws Exception {
+        Db specified = start.copy();
+        specified.suspended = suspended;
+        OneAtATime expected = new OneAtATime(specified, Run.options(options));
         expected.apply(log);
         SimTarget target = new SimTarget(start, dice.nextInt(4) != 0, seed);
+        target.privileged = suspended;
+        // An orphan that a later transaction of the same commit mends stops nothing, so each then has its own commit.
+        SimSource source = new SimSource(log, expected.metOrphan ? 1 : 1 + dice.nextInt(30), dice.nextLong());
+        SEEN.merge("an orphan", expected.metOrphan ? 1 : 0, Integer::sum);
         Store store;
-        try (Run run = new Run(log, target, Run.options(options), dice)) {
+        try (Run run = new Run(
+                log,
+                target,
+                Run.options(options),
+                suspended ? source.like(start, CascadeLog.AFTER_PARENT) : source,
+                Run.limits(dice))) {
             target.allowFaults(dice.nextInt(5));
             store = run.settle();
         }
@@ -166,10 +209,10 @@ class OneAtATimePropertyTest {
                 .toList();
         assertThat(comparable.apply(Run.records(store)))
                 .as("records, %s", what)
-                .isEqualTo(comparable.apply(expected.records()));
+                .containsExactlyElementsOf(comparable.apply(expected.records()));
         assertThat(comparable.apply(store.db.dump()))
                 .as("rows, %s", what)
-                .isEqualTo(comparable.apply(expected.db.dump()));
+                .containsExactlyElementsOf(comparable.apply(expected.db.dump()));
         assertThat(target.races).as("races, %s", what).isEmpty();
         store.entities.forEach((name, entity) -> {
             assertThat(entity.state()).as("state of %s, %s", name, what).isEqualTo(expected.states.get(name));
@@ -195,7 +238,7 @@ class OneAtATimePropertyTest {
                     "deleteMissingStrategy", mayFail ? List.of("IGNORE", "SKIP", "FAIL") : List.of("IGNORE", "SKIP"));
             choose.accept(
                     "applyMode",
-                    entity.equals("parent") || poisoned
+                    List.of("parent", "node", "stamped").contains(entity) || poisoned
                             ? List.of("TRANSACTIONAL", "BULK")
                             : List.of("TRANSACTIONAL", "BULK", "BATCH_OPTIMIZED"));
             choose.accept("recordOverwrites", List.of("false", "true"));
@@ -204,7 +247,7 @@ class OneAtATimePropertyTest {
         return options;
     }
 
-    private static Map<String, String> threads(Random dice) {
+    static Map<String, String> threads(Random dice) {
         return Map.of(
                 "applyThreads",
                 Integer.toString(1 + dice.nextInt(4)),
@@ -224,6 +267,7 @@ class OneAtATimePropertyTest {
                 "STOPPED",
                 "HELD",
                 "drained a hold",
+                "an orphan",
                 "faults",
                 "lanes THREAD",
                 "lanes SUBTASK",

@@ -6,6 +6,7 @@ import io.bactrian.Change;
 import io.bactrian.Row;
 import io.bactrian.Transaction;
 import io.bactrian.internal.pipeline.entity.Limits;
+import io.bactrian.internal.source.TableBehaviour.CascadeLog;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -19,13 +20,21 @@ class RoundTripsTest {
     private static final int ROWS = 600;
 
     private static int statements(Db start, List<List<Change>> log, String strategy) throws Exception {
+        return statements(start, log, Map.of("insertConflictStrategy", strategy), false);
+    }
+
+    private static int statements(Db start, List<List<Change>> log, Map<String, String> options, boolean suspended)
+            throws Exception {
         SimTarget target = new SimTarget(start, true, 1);
+        target.privileged = suspended;
         List<List<Change>> oneWrite = List.of(log.stream().flatMap(List::stream).toList());
         try (Run run = new Run(
                 oneWrite,
                 target,
-                Run.options(Map.of("insertConflictStrategy", strategy)),
-                new SimSource(oneWrite, 1, 1),
+                Run.options(options),
+                suspended
+                        ? new SimSource(oneWrite, 1, 1).like(start, CascadeLog.AFTER_PARENT)
+                        : new SimSource(oneWrite, 1, 1),
                 Limits.DEFAULT)) {
             assertThat(run.settle().backlog).isEmpty();
         }
@@ -53,6 +62,29 @@ class RoundTripsTest {
                                 List.of(Change.insert(History.row("plain", Map.of("id", id, "v", 1L)), transaction))),
                         strategy))
                 .isBetween(2, 4);
+    }
+
+    /** Each row comes twice: right after itself, or after all the others. */
+    @ParameterizedTest
+    @CsvSource({
+        "insertConflictStrategy, SKIP, true",
+        "insertConflictStrategy, SKIP, false",
+        "recordOverwrites, true, true",
+        "recordOverwrites, true, false",
+        "entity.plain.versionColumn, v, true"
+    })
+    void keysThatRepeatWithinTheBatch(String option, String value, boolean adjacent) throws Exception {
+        List<List<Change>> log = transactions((i, transaction) -> List.of(Change.insert(
+                History.row("plain", Map.of("id", adjacent ? i / 2 : i % (ROWS / 2), "v", i % 3)), transaction)));
+        assertThat(statements(new Db(false), log, Map.of(option, value), false)).isBetween(3, 6);
+    }
+
+    @Test
+    void foreignKeysThatAreCheckedAfterwards() throws Exception {
+        List<List<Change>> log = transactions((id, transaction) -> List.of(
+                Change.insert(History.row("child", Map.of("id", id, "parent", id, "v", 0L)), transaction),
+                Change.insert(parent(id, id, 0), transaction)));
+        assertThat(statements(new Db(false), log, Map.of(), true)).isBetween(3, 5);
     }
 
     @Test

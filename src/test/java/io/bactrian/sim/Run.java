@@ -34,7 +34,7 @@ final class Run implements AutoCloseable {
         pipeline.start();
     }
 
-    private static Limits limits(Random dice) {
+    static Limits limits(Random dice) {
         return new Limits(
                 List.of(1, 3, 10, 1000).get(dice.nextInt(4)),
                 dice.nextInt(5) == 0 ? 600 : 1 << 20,

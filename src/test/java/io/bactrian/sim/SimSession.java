@@ -5,6 +5,7 @@ import io.bactrian.Operation;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.LoaderException;
 import io.bactrian.spi.OutageException;
+import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
@@ -111,6 +112,7 @@ final class SimSession implements Session, TwoPhase {
         boolean found = true;
         for (Object[] row : rows) {
             Map<String, Object> set = values(batch.set(), row, 0);
+            batch.reset().forEach(column -> set.put(column.name(), 0L));
             if (batch.operation() == Operation.INSERT) {
                 db.insert(table, set);
                 continue;
@@ -147,6 +149,11 @@ final class SimSession implements Session, TwoPhase {
     @Override
     public String duplicateError(Table table, UniqueIndex index) {
         return "duplicate on " + index.name();
+    }
+
+    @Override
+    public Reactions reactions() {
+        return new SimReactions(this, target);
     }
 
     @Override

@@ -2,11 +2,15 @@ package io.bactrian.sim;
 
 import io.bactrian.Change;
 import io.bactrian.Column;
-import io.bactrian.ColumnType;
 import io.bactrian.Shape;
+import io.bactrian.Transaction;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
+import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.internal.source.Source;
+import io.bactrian.internal.source.TableBehaviour;
+import io.bactrian.internal.source.TableBehaviour.CascadeLog;
+import io.bactrian.internal.source.TableBehaviour.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -24,18 +28,58 @@ final class SimSource implements Source {
                             table,
                             Db.COLUMNS.get(table).stream()
                                     .filter(name -> !name.equals("own"))
-                                    .map(name -> new Column(name, ColumnType.of(ColumnType.Kind.BIGINT)))
+                                    .map(name -> new Column(name, Db.type(table, name)))
                                     .toList(),
-                            table.equals("bag") ? List.of() : List.of("id")))));
+                            Db.isKeyed(table) ? List.of("id") : List.of()))));
 
     private final List<List<Change>> log;
     private final int batch;
     private final Random dice;
+    private Map<String, String> behaviours = Map.of();
+    private Db snapshot;
 
     SimSource(List<List<Change>> log, int batch, long seed) {
         this.log = log;
         this.batch = batch;
         this.dice = new Random(seed);
+    }
+
+    /** Tells the pipeline of this database's foreign keys and of its trigger "stamp". */
+    SimSource like(Db db, CascadeLog cascadeLog) {
+        behaviours = SHAPES.keySet().stream()
+                .collect(Collectors.toMap(
+                        table -> table,
+                        table -> new TableBehaviour(
+                                        table.equals("stamped") ? List.of("stamp") : List.of(),
+                                        db.foreignKeys.stream()
+                                                .filter(key -> key.child().equals(table))
+                                                .map(key -> new Reference(key.parent(), key.onDelete(), key.onUpdate()))
+                                                .toList(),
+                                        cascadeLog,
+                                        false)
+                                .encode()));
+        return this;
+    }
+
+    /** Copies these rows before the log, in batches that are as large as those of the log. */
+    SimSource after(Db rows) {
+        snapshot = rows;
+        return this;
+    }
+
+    private void copy(Feed feed, String table) {
+        List<Map<String, Object>> rows = snapshot.where(table, Map.of());
+        for (SnapshotProgress copy = feed.copy(table); !copy.done(); copy = feed.copy(table)) {
+            int from = (int) copy.rows();
+            int to = Math.min(rows.size(), from + 1 + dice.nextInt(batch));
+            Transaction transaction = new Transaction("snapshot", "", 0, true);
+            feed.add(rows.subList(from, to).stream()
+                    .map(row -> Change.insert(History.row(table, row), transaction))
+                    .toList());
+            feed.commit(
+                    "0",
+                    Map.of(table, to == rows.size() ? copy.finished(to - from) : copy.advanced("" + to, to - from)));
+        }
     }
 
     @Override
@@ -55,7 +99,9 @@ final class SimSource implements Source {
 
     @Override
     public void run(Feed feed) {
-        feed.declare(SHAPES.values(), false);
+        feed.declare(SHAPES.values(), snapshot != null);
+        feed.storeFacts(TableBehaviour.FACT, behaviours);
+        feed.toCopy().forEach(table -> copy(feed, table));
         feed.enter(Phase.STREAMING);
         while (feed.isOpen()) {
             int from = Integer.parseInt("0" + feed.position());

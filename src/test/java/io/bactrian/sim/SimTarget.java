@@ -25,6 +25,10 @@ final class SimTarget implements Target {
     final AtomicInteger laneCommits = new AtomicInteger();
     final AtomicInteger faults = new AtomicInteger();
     final List<Throwable> races = new CopyOnWriteArrayList<>();
+
+    /** Whether its sessions may switch foreign keys and triggers off. */
+    boolean privileged;
+
     private Store committed;
     private int faultsLeft;
 

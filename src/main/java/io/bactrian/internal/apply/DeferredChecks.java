@@ -186,7 +186,12 @@ final class DeferredChecks {
             String error = suspect.withdrawn
                     ? "rows of " + key.child() + " still refer to " + value + " by the foreign key " + key.name()
                     : "the foreign key " + key.name() + " finds no parent for " + value + " in " + key.parent();
-            suspect.steps.forEach(step -> found.add(new Violation(step, error, true)));
+            // A stop names the last step, whatever the chunks were. A discard takes all that it may at once.
+            Step last = suspect.steps.get(suspect.steps.size() - 1);
+            suspect.steps.stream()
+                    .filter(step -> step.number() == last.number()
+                            || (last.rules().discard() && step.rules().discard()))
+                    .forEach(step -> found.add(new Violation(step, error, true)));
         }));
         uniques.forEach((index, suspects) -> suspects.values()
                 .forEach(suspect -> found.add(new Violation(
