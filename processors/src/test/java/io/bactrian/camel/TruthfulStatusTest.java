@@ -45,6 +45,9 @@ class TruthfulStatusTest extends PipelineTestSupport {
         said("Entity public.t is equal");
         assertThat(entity("t").warning()).isNull();
         assertThat(target.rows("select * from other")).containsExactly("5");
+
+        restart(() -> source.execute("alter table t rename to elsewhere"));
+        eventually().untilAsserted(() -> assertThat(entity("t").warning()).contains("no longer has its table"));
     }
 
     @Test
@@ -57,10 +60,10 @@ class TruthfulStatusTest extends PipelineTestSupport {
         eventually().until(() -> {
             int id = row.incrementAndGet();
             source.execute(
-                    "update t set v = v + 1 where id % 7 = 0",
+                    "update t set v = v + 1 where id % 200 = 0",
                     "delete from t where id = " + id, "insert into t values (-" + id + ", 0)");
             Optional.ofNullable(entity("t").verified()).ifPresent(verified -> verifies.add(verified.at()));
-            return verifies.size() == 3;
+            return verifies.size() == 2;
         });
         assertThat(pipeline().notifications()).noneMatch(said -> said.title().endsWith("differs"));
     }

@@ -69,6 +69,7 @@ final class SelfCheck implements Runnable {
         return every != null
                 && entity.flows()
                 && !entity.deselected
+                && !entity.gone
                 && lastTried(entity).plus(every).isBefore(Instant.now());
     }
 

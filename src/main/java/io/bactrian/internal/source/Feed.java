@@ -74,6 +74,9 @@ public interface Feed {
     /** Says whether the route's include and exclude options still select an entity. One that comes back is reloaded. */
     void select(String entity, boolean selected);
 
+    /** Says whether the source lacks an entity's table now. The entity carries a warning for as long as it does. */
+    void gone(String entity, boolean gone);
+
     /** Stops an entity whose changes the source cannot deliver. */
     void refuse(String entity, String reason);
 

@@ -150,6 +150,9 @@ public final class CommittedState {
     private static @Nullable String transientWarning(Entity entity) {
         if (entity.deselected) {
             return EntityCommands.DESELECTED.equals(entity.error) ? null : EntityCommands.DESELECTED;
+        } else if (entity.gone) {
+            return "The source no longer has its table, so the target's stays as it was. To retire the entity, leave it"
+                    + " out of the source's include list, or add it to the exclude list.";
         }
         String reason = entity.stale != null ? entity.stale : entity.mending;
         return reason == null ? null : "It may differ until its reload has finished. " + reason;

@@ -92,6 +92,9 @@ public final class Entity {
     /** Whether the route's include and exclude options no longer select it. */
     public boolean deselected;
 
+    /** Whether the source has dropped or renamed its table. */
+    public boolean gone;
+
     /** Why it cannot be proved equal to the source. A verify that finds it equal clears this. */
     @Nullable
     public String doubt;
@@ -201,6 +204,7 @@ public final class Entity {
         twin.nulledDates = nulledDates;
         twin.exclusive = exclusive;
         twin.deselected = deselected;
+        twin.gone = gone;
         twin.doubt = doubt;
         twin.doubtedAt = doubtedAt;
         twin.verified = verified;
@@ -236,6 +240,7 @@ public final class Entity {
         put.accept("nulledDates", nulledDates);
         put.accept("exclusive", exclusive);
         put.accept("deselected", deselected);
+        put.accept("gone", gone);
         put.accept("doubt", doubt);
         put.accept("doubtedAt", doubtedAt);
         put.accept("verifiedAt", verified == null ? null : verified.at());
@@ -285,6 +290,7 @@ public final class Entity {
         entity.nulledDates = number.apply("nulledDates");
         entity.exclusive = text.apply("exclusive").isPresent();
         entity.deselected = text.apply("deselected").isPresent();
+        entity.gone = text.apply("gone").isPresent();
         entity.doubt = text.apply("doubt").orElse(null);
         entity.doubtedAt = number.apply("doubtedAt");
         entity.verified = text.apply("verifiedAt")

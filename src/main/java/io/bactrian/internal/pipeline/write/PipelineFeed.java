@@ -214,6 +214,13 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     }
 
     @Override
+    public void gone(String entity, boolean gone) {
+        if (committed.entity(entity).gone != gone) {
+            edit(pending -> pending.edit(entity).gone = gone);
+        }
+    }
+
+    @Override
     public List<String> toCopy() {
         List<Entity> waiting = committed.entities.values().stream()
                 .filter(Entity::needsSnapshot)

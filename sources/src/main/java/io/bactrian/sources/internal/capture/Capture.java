@@ -259,16 +259,21 @@ public final class Capture implements Source {
         feed.storeFacts(TableBehaviour.FACT, encoded);
     }
 
-    /** Follows the changes to the endpoint's table lists, column lists and masks. */
-    private void followRoute(Feed feed, List<SourceTable> usable, Set<String> selected) {
+    /** Follows the changes to the endpoint's table lists, column lists and masks, and notes which tables are gone. */
+    private void followRoute(Feed feed, SourceDatabase database, List<SourceTable> usable, Set<String> selected) {
         columnOptions.follow(feed, usable.stream().map(SourceTable::shape).toList());
         for (Shape shape : feed.entities()) {
-            if (selected.contains(shape.entity())) {
-                feed.select(shape.entity(), true);
-            } else if ((ColumnOptions.isTable(feed, shape.entity())
-                            || requireNonNull(feed.copy(shape.entity())).rows() > 0)
-                    && !connector.selects(shape)) {
-                feed.select(shape.entity(), false);
+            String entity = shape.entity();
+            if (selected.contains(entity)) {
+                feed.select(entity, true);
+                feed.gone(entity, false);
+            } else if (ColumnOptions.isTable(feed, entity)
+                    || requireNonNull(feed.copy(entity)).rows() > 0) {
+                if (connector.selects(shape)) {
+                    feed.gone(entity, !database.logsDrops());
+                } else {
+                    feed.select(entity, false);
+                }
             }
         }
     }
@@ -311,7 +316,7 @@ public final class Capture implements Source {
                     .forEach(note -> feed.say(Level.WARNING, table.entity(), "Limit on " + table.entity(), note));
         }
         Set<String> names = tables.stream().map(SourceTable::entity).collect(Collectors.toSet());
-        followRoute(feed, usable, names);
+        followRoute(feed, database, usable, names);
         present.stream()
                 .filter(entity -> !database.logsDrops() && !names.contains(entity) && vanished.add(entity))
                 .forEach(
