@@ -16,7 +16,6 @@ import io.bactrian.internal.pipeline.lanes.Lanes;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.internal.pipeline.lease.Outbox;
 import io.bactrian.internal.pipeline.lease.PartitionPositions;
-import io.bactrian.internal.pipeline.lease.SharedLeaseState;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.Reloads;
@@ -26,7 +25,6 @@ import io.bactrian.internal.transform.TargetDates;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.Table;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -48,13 +46,6 @@ import org.jspecify.annotations.Nullable;
 public final class PipelineFeed implements Feed, AutoCloseable {
     private static final int PIECE = 1000;
     private static final long PIECE_BYTES = 1 << 20;
-    private static final Duration EXPIRY = Duration.ofMinutes(1);
-
-    private static final Duration REFRESH = Duration.ofMillis(250);
-
-    /** How long a process leaves the backlog to another that it has met there. */
-    private static final Duration YIELD = Duration.ofSeconds(3);
-
     private final PipelineContext context;
     private final CommittedState committed;
     private final LeasedState leased;
@@ -65,6 +56,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private final BacklogLimit backlogLimit;
     private final Consumer<Phase> phases;
     private final TargetTurns turns;
+    private final TargetWrites writes;
     private final MappingStage mapping;
     private final RouteChanges routeChanges;
     private final EntityReloads reloads;
@@ -77,10 +69,6 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private @Nullable Long received;
 
     private long lastWrite = System.nanoTime();
-    private long lastExpiry = System.nanoTime() - EXPIRY.toNanos();
-    private long lastRefresh = System.nanoTime();
-    private long lastYield = System.nanoTime() - YIELD.toNanos();
-
     /** {@code copies}: whether the source can copy a table again. {@code phases} hears each phase that the source reports. */
     public PipelineFeed(LeasedState leased, Lanes lanes, boolean copies, Consumer<Phase> phases) {
         this.context = leased.context;
@@ -93,6 +81,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         this.backlogLimit = new BacklogLimit(context);
         this.phases = phases;
         this.turns = new TargetTurns(leased);
+        this.writes = new TargetWrites(leased, schemaCheck, lanes, turns);
         this.mapping = new MappingStage(
                 this,
                 context,
@@ -116,7 +105,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         if (outbox.pages() > 0) {
             try (Spool unsent = new Spool(context.limits().memory())) {
                 outbox.read(unsent);
-                write(unsent, outbox::clear);
+                writes.write(unsent, outbox::clear);
             }
         }
     }
@@ -382,10 +371,10 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         backlogLimit.awaitRoom(this::work);
         boolean committed = inTurn(() -> {
             if (added.changes() == 0 || !outbox.isWanted()) {
-                return write(added, progress);
+                return writes.write(added, progress);
             }
             leased.edit(progress.andThen(pending -> outbox.put(pending, added)));
-            return write(added, outbox::clear);
+            return writes.write(added, outbox::clear);
         });
         if (received != null) {
             this.committed.lag(System.currentTimeMillis() - received);
@@ -393,63 +382,9 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         }
         long written = added.changes();
         discard();
-        refresh();
-        drain(2 * written);
+        writes.refresh();
+        writes.drain(2 * written);
         return committed;
-    }
-
-    /** Returns false if another process has written the same changes. */
-    private boolean write(Spool changes, Consumer<PendingState> progress) {
-        return inTurn(() -> {
-            try (SharedChanges shared = leased.lease.shared() ? new SharedChanges(leased, changes, progress) : null) {
-                run(shared != null ? shared : new LiveChanges(leased, changes, progress), true);
-            } catch (SharedLeaseState.OvertakenException overtaken) {
-                leased.session.rollback();
-                return false;
-            }
-            if (System.nanoTime() - lastExpiry > EXPIRY.toNanos()) {
-                lastExpiry = System.nanoTime();
-                leased.expire();
-            }
-            return true;
-        });
-    }
-
-    private void run(BatchOrigin origin, boolean live) {
-        committed.beginWrite(origin.changes().shapes().keySet());
-        try {
-            new CommitAttempt(leased, schemaCheck, origin, lanes.cycle(live)).run();
-        } finally {
-            committed.endWrite();
-        }
-    }
-
-    /** Now and then, reads what other processes have written. */
-    private void refresh() {
-        if (leased.lease.shared() && System.nanoTime() - lastRefresh > REFRESH.toNanos()) {
-            lastRefresh = inTurn(() -> {
-                leased.refresh();
-                return System.nanoTime();
-            });
-        }
-    }
-
-    /** Writes a slice of the backlog. It takes more than the source last gave, so that it catches up under load. */
-    private boolean drain(long atLeast) {
-        return inTurn(() -> {
-            Set<String> draining =
-                    System.nanoTime() - lastYield < YIELD.toNanos() ? Set.of() : BacklogSlice.drainable(committed);
-            if (!draining.isEmpty()) {
-                try (BacklogSlice slice = new BacklogSlice(leased, draining)) {
-                    slice.load(Math.max(atLeast, context.limits().slice()));
-                    run(slice, false);
-                } catch (SharedLeaseState.OvertakenException overtaken) {
-                    leased.session.rollback();
-                    lastYield = System.nanoTime();
-                }
-            }
-            return !draining.isEmpty();
-        });
     }
 
     @Override
@@ -464,13 +399,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
 
     /** Does what needs no source. Returns whether there may be more. */
     public boolean work() {
-        refresh();
-        if (inTurn(schemaCheck::hasWork) || !context.notifier().unstored().isEmpty()) {
-            try (Spool nothing = new Spool(0)) {
-                write(nothing, pending -> {});
-            }
-        }
-        return drain(0);
+        return writes.work();
     }
 
     @Override
