@@ -41,6 +41,13 @@ public final class Widths {
         };
     }
 
+    /** Whether a source's change of type leaves every value as it is. MySQL pads a {@code binary(n)} to its new length. */
+    public static boolean keepsValues(ColumnType old, ColumnType now) {
+        return old.equals(now)
+                || (holds(now, old)
+                        && !(now.kind() == Kind.BINARY && now.declaration().startsWith("binary(")));
+    }
+
     private static boolean atLeast(int limit, int other) {
         return limit == ColumnType.UNLIMITED || (other != ColumnType.UNLIMITED && limit >= other);
     }

@@ -1,5 +1,6 @@
 package io.bactrian.internal.source;
 
+import io.bactrian.Change;
 import io.bactrian.Shape;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,15 @@ public interface Revisions {
      * caught up, so that its strategies hold for the changes until then. A snapshot that has yet to begin is new enough.
      */
     void refill(String entity, String reason);
+
+    /**
+     * Hands over the {@linkplain Alteration#at stand-in} of an alteration, which takes effect with the next commit. Every
+     * earlier transaction must be committed, and the earlier changes of its own added.
+     */
+    void alter(Change standIn);
+
+    /** Whether an entity's table has gone on under another name, or the route no longer selects it. */
+    boolean isRetired(String entity);
 
     /** Starts each {@link #refill} that is due. Call it now and then while the log is followed. */
     void reloadStale();

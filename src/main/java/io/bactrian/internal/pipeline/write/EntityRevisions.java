@@ -1,5 +1,6 @@
 package io.bactrian.internal.pipeline.write;
 
+import io.bactrian.Change;
 import io.bactrian.Shape;
 import io.bactrian.internal.options.EntityOptions.SchemaEvolution;
 import io.bactrian.internal.pipeline.entity.CommittedState;
@@ -25,9 +26,21 @@ final class EntityRevisions implements Revisions {
     private final CommittedState committed;
     private final Function<Supplier<Fate>, Fate> inTurn;
     private final Consumer<Consumer<PendingState>> editor;
+    private final Consumer<Change> alterations;
 
     EntityRevisions(
             LeasedState leased, Function<Supplier<Fate>, Fate> inTurn, Consumer<Consumer<PendingState>> editor) {
+        this(leased, inTurn, editor, standIn -> {
+            throw new IllegalStateException("This feed takes no alterations");
+        });
+    }
+
+    EntityRevisions(
+            LeasedState leased,
+            Function<Supplier<Fate>, Fate> inTurn,
+            Consumer<Consumer<PendingState>> editor,
+            Consumer<Change> alterations) {
+        this.alterations = alterations;
         this.leased = leased;
         this.committed = leased.context.committed();
         this.inTurn = inTurn;
@@ -37,7 +50,7 @@ final class EntityRevisions implements Revisions {
     @Override
     public @Nullable Shape shape(String entity) {
         Entity found = committed.entities.get(entity);
-        return found == null ? null : found.shape;
+        return found == null ? null : MappingStage.sourceShape(found);
     }
 
     @Override
@@ -47,7 +60,8 @@ final class EntityRevisions implements Revisions {
             leased.bindings.refresh(shape);
             leased.session.rollback();
             Table table = leased.bindings.table(shape).orElse(null);
-            if (table != null && table.indexOf(column) >= 0) {
+            if (table != null
+                    && table.indexOf(leased.bindings.options(shape).mapping().column(column)) >= 0) {
                 return Fate.STORED;
             }
             return table != null && leased.bindings.options(shape).schemaEvolution() == SchemaEvolution.IGNORE
@@ -76,5 +90,15 @@ final class EntityRevisions implements Revisions {
                         pending -> EntityCommands.reload(pending, pending.edit(entity.name()), Level.WARNING, reason));
             }
         }
+    }
+
+    @Override
+    public void alter(Change standIn) {
+        alterations.accept(standIn);
+    }
+
+    @Override
+    public boolean isRetired(String entity) {
+        return committed.entity(entity).deselected;
     }
 }

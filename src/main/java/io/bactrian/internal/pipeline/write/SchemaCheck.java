@@ -2,7 +2,9 @@ package io.bactrian.internal.pipeline.write;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
+import io.bactrian.internal.Values;
 import io.bactrian.internal.apply.StopException;
+import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.SchemaEvolver;
@@ -11,7 +13,9 @@ import io.bactrian.internal.pipeline.entity.Admission;
 import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.lease.LeasedState;
+import io.bactrian.internal.source.Alteration;
 import io.bactrian.internal.source.Unreadable;
+import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.RefusalException;
 import java.util.HashMap;
@@ -23,6 +27,7 @@ import java.util.Set;
 final class SchemaCheck {
     private final LeasedState leased;
     private final SchemaEvolver evolver;
+    private final SchemaFollower follower;
     private final Set<String> provided = new HashSet<>();
     private final Set<String> warned = new HashSet<>();
 
@@ -31,6 +36,7 @@ final class SchemaCheck {
 
     SchemaCheck(LeasedState leased) {
         this.leased = leased;
+        this.follower = new SchemaFollower(leased);
         this.evolver = new SchemaEvolver(leased.session, leased.bindings, leased.context.notifier()::raise);
     }
 
@@ -40,6 +46,14 @@ final class SchemaCheck {
      * @throws StopException for the first entity that cannot have one
      */
     void prepare(PendingState pending, Admission admission, Spool changes) {
+        if (changes.shapes().keySet().stream().anyMatch(Alteration::is)) {
+            for (Piece piece : changes) {
+                piece.changes().stream()
+                        .filter(change ->
+                                Alteration.is(change.shape()) && admission.passes(change.entity(), piece.sequence()))
+                        .forEach(change -> follow(pending, admission, Alteration.in(change), piece.sequence()));
+            }
+        }
         if (leased.session.sink().isPresent()) {
             changes.shapes().keySet().stream()
                     .filter(Unreadable::tellsColumns)
@@ -63,6 +77,49 @@ final class SchemaCheck {
         changes.shapes().keySet().stream().filter(Unreadable::tellsColumns).forEach(leased.bindings::find);
     }
 
+    /** An alteration leads its write. A table is renamed only once the backlog under its old name is written. */
+    private void follow(PendingState pending, Admission admission, Alteration alteration, long sequence) {
+        String old = alteration.before().entity();
+        Entity entity = pending.edit(alteration.after().entity());
+        if (alteration.renamesTable()
+                && entity.state == State.RUNNING
+                && !admission.passes(old, sequence)
+                && hasEarlier(pending, admission, old)) {
+            entity.enter(
+                    State.HELD,
+                    "Its table is renamed once the backlog of " + old + " is written. It resumes with that entity.");
+            entity.heldFor = old;
+        }
+        if (entity.state != State.RUNNING) {
+            admission.block(entity);
+            return;
+        }
+        forget(alteration.before());
+        forget(alteration.after());
+        attempt(alteration.after(), sequence, () -> follower.follow(pending, alteration));
+    }
+
+    /** Whether an entity that is not written has changes in its backlog, or is about to. */
+    private static boolean hasEarlier(PendingState pending, Admission admission, String entity) {
+        return pending.entity(entity).backlog > 0 || admission.divertedFrom(entity) != Long.MIN_VALUE;
+    }
+
+    /** A stop at a row, with the statements that its table lacks since the source's was altered. */
+    StopException withStatements(StopException stop) {
+        String script = stop.record().isEmpty() || leased.session.sink().isPresent()
+                ? ""
+                : follower.outstanding(
+                        leased.context.committed().entity(stop.shape().entity()));
+        return script.isEmpty()
+                ? stop
+                : new StopException(
+                        stop.shape(),
+                        stop.sequence(),
+                        stop.getMessage(),
+                        "The table has not followed a change of the source's. Run " + script + " and resume.",
+                        stop.record().orElse(null));
+    }
+
     /** Whether some entity still waits for its table to be looked at. */
     boolean hasWork() {
         return leased.session.sink().isEmpty()
@@ -71,7 +128,11 @@ final class SchemaCheck {
     }
 
     private boolean awaitsTable(Entity entity) {
-        return entity.copy.done() && !provided.contains(entity.name()) && Unreadable.tellsColumns(entity.shape);
+        return entity.copy.done()
+                && !entity.deselected
+                && !entity.facts.containsKey(AlteredEntities.RENAMING)
+                && !provided.contains(entity.name())
+                && Unreadable.tellsColumns(entity.shape);
     }
 
     /** Makes the next write look at an entity's table again. */
@@ -88,8 +149,8 @@ final class SchemaCheck {
                     shape,
                     sequence,
                     "Cannot write " + shape.entity() + " on \""
-                            + leased.context.target().name() + "\": "
-                            + e.getMessage().replaceFirst("\\.$", "") + ".",
+                            + leased.context.target().name() + "\": " + Values.sentence(e.reason()),
+                    e.remedy().isEmpty() ? "" : e.remedy() + " and resume.",
                     null);
         } catch (RefusalException | ConfigurationException e) {
             throw new StopException(
@@ -109,7 +170,7 @@ final class SchemaCheck {
         }
         Binding binding = leased.bindings
                 .find(shape)
-                .orElseThrow(() -> new UnfitException("its table no longer exists. Create it and resume"));
+                .orElseThrow(() -> new UnfitException("its table no longer exists", "Create it"));
         leased.context.committed().bindings.put(entity.name(), binding);
         SchemaEvolver.unenforced(binding, entity.strategy(binding.options()))
                 .filter(warning -> warned.add(entity.name()))
@@ -135,7 +196,7 @@ final class SchemaCheck {
         }
     }
 
-    /** Notes in the draft which entities now have a table. */
+    /** Notes in the pending state which entities now have a table. */
     void note(PendingState pending) {
         provided.stream()
                 .filter(name -> !pending.entity(name).hadTable)

@@ -93,25 +93,25 @@ public final class JdbcTables {
     public void addColumn(Table table, Column column) throws SQLException {
         link.define(syntax.addColumn(
                 syntax.quote(table),
-                newName(syntax, column.name()) + " " + declare(table, column) + syntax.nullable()));
+                newName(syntax, column.name()) + " " + declare(table, column, false) + syntax.nullable()));
     }
 
     public boolean widenColumn(Table table, TableColumn column, ColumnType type) throws SQLException {
         Optional<String> statement =
-                dialect.widening(link, table, column, declare(table, new Column(column.name(), type)));
+                dialect.widening(link, table, column, declare(table, new Column(column.name(), type), false));
         if (statement.isPresent()) {
             link.define(statement.get());
         }
         return statement.isPresent();
     }
 
-    /** A column's type, with room left for the table's other columns. */
-    private String declare(Table table, Column column) {
+    /** A column's type, with room left for the table's other columns. {@code key}: it has to fit an index. */
+    public String declare(Table table, Column column, boolean key) {
         List<Column> all = new ArrayList<>(List.of(column));
         table.columns().stream()
                 .filter(existing -> !existing.name().equals(column.name()))
                 .forEach(existing -> all.add(new Column(existing.name(), existing.type())));
-        return types.declare(all, List.of()).get(0);
+        return types.declare(all, key ? List.of(column.name()) : List.of()).get(0);
     }
 
     private static String newName(Syntax syntax, String name) {

@@ -1,8 +1,6 @@
 package io.bactrian.sources.internal.capture;
 
 import io.bactrian.Column;
-import io.bactrian.ColumnType;
-import io.bactrian.ColumnType.Kind;
 import io.bactrian.Shape;
 import io.bactrian.internal.mapping.Widths;
 import io.bactrian.internal.source.Feed;
@@ -80,7 +78,7 @@ public final class Alterations {
     private static Optional<String> staleness(Shape old, Column column, boolean anyGone, Predicate<String> fills) {
         int position = old.indexOf(column.name());
         if (position >= 0) {
-            return keepsValues(old.columns().get(position).type(), column.type())
+            return Widths.keepsValues(old.columns().get(position).type(), column.type())
                     ? Optional.empty()
                     : Optional.of("The type of its column " + column.name()
                             + " has changed, and the source's log does not list the converted values.");
@@ -97,12 +95,5 @@ public final class Alterations {
                 : Optional.of(old.columns().get(position))
                         .filter(before ->
                                 now.indexOf(before.name()) < 0 && before.type().equals(column.type()));
-    }
-
-    /** MySQL pads a {@code binary(n)} to its new length. */
-    private static boolean keepsValues(ColumnType old, ColumnType now) {
-        return old.equals(now)
-                || (Widths.holds(now, old)
-                        && !(now.kind() == Kind.BINARY && now.declaration().startsWith("binary(")));
     }
 }

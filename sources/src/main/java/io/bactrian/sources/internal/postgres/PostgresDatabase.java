@@ -4,6 +4,7 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.internal.source.Feed;
+import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.Log;
 import io.bactrian.sources.internal.capture.SecondReader;
@@ -13,6 +14,7 @@ import io.bactrian.sources.internal.capture.SourceTable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -65,6 +67,11 @@ final class PostgresDatabase implements SourceDatabase {
         return catalog.tables().stream()
                 .map(table -> table.assess(connector, published.contains(table.oid()), ours))
                 .toList();
+    }
+
+    @Override
+    public Map<String, TableBehaviour> behaviours() {
+        return PostgresBehaviours.read(sql);
     }
 
     private Optional<Slot> slot() {
