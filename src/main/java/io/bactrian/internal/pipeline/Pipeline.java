@@ -58,6 +58,7 @@ public final class Pipeline {
     public Pipeline(String name, Source source, Target target, TargetOptions options, Limits limits) {
         this.context = new PipelineContext(
                 name,
+                source,
                 target,
                 options,
                 limits,

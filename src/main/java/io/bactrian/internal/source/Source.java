@@ -38,6 +38,11 @@ public interface Source {
         return Optional.empty();
     }
 
+    /** Whether rows of a table refer to this value, by a foreign key to another table that has no such row. Any thread may ask. */
+    default boolean hasOrphan(Shape child, Shape parent, List<String> value) {
+        return false;
+    }
+
     /** Delivers changes from the feed's position on, until the feed closes. It is called again after an outage. */
     void run(Feed feed);
 }

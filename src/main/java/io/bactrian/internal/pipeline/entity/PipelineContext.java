@@ -2,6 +2,7 @@ package io.bactrian.internal.pipeline.entity;
 
 import io.bactrian.internal.apply.Hints;
 import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.internal.source.Source;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.Target;
@@ -10,6 +11,7 @@ import java.util.function.BooleanSupplier;
 /** What the parts of one pipeline share for as long as it exists. */
 public record PipelineContext(
         String name,
+        Source source,
         Target target,
         TargetOptions options,
         Limits limits,

@@ -5,6 +5,7 @@ import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.TriggerPolicy;
 import io.bactrian.internal.mapping.UnfitException;
+import io.bactrian.internal.options.EntityOptions.TargetTriggers;
 import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.EntityCommands;
 import io.bactrian.internal.pipeline.entity.PendingState;
@@ -16,6 +17,9 @@ import java.util.Optional;
  * settings that cannot converge.
  */
 final class ReactionCheck {
+    /** Set while the entity is written with no trigger known that must not run. */
+    private static final String ORDINARY = "triggers.ordinary";
+
     private ReactionCheck() {}
 
     /** {@code sequence} is that of the first transaction in which the binding is about to be written. */
@@ -32,6 +36,17 @@ final class ReactionCheck {
         }
         TriggerPolicy policy = binding.reactions().triggers();
         Entity entity = pending.entity(shape.entity());
+        if (policy.allowsOrdinary() != entity.facts.containsKey(ORDINARY)) {
+            pending.edit(entity.name()).fact(ORDINARY, policy.allowsOrdinary() ? "true" : null);
+            if (!policy.allowsOrdinary() && policy.allowsSuspended() && policy.option() == TargetTriggers.AUTO) {
+                EntityCommands.doubt(
+                        pending,
+                        pending.edit(entity.name()),
+                        "Both its tables have gained a trigger. It no longer runs on "
+                                + binding.table().id()
+                                + ", but may have for the last rows before it was noticed. Run verify.");
+            }
+        }
         Optional<String> warning = policy.unmet()
                 .map(released -> "Its rows may be changed a second time: " + released.advice())
                 .or(policy::uncertainty)

@@ -133,6 +133,13 @@ public final class Capture implements Source {
     }
 
     @Override
+    public boolean hasOrphan(Shape child, Shape parent, List<String> value) {
+        try (SourceDatabase database = connector.connect()) {
+            return database.hasOrphan(child, parent, value);
+        }
+    }
+
+    @Override
     public List<String> traces() {
         try (SourceDatabase database = connector.connect()) {
             return database.traces();

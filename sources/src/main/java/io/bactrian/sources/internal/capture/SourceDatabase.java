@@ -44,6 +44,11 @@ public interface SourceDatabase extends AutoCloseable {
         return Map.of();
     }
 
+    /** See {@code Source#hasOrphan}. */
+    default boolean hasOrphan(Shape child, Shape parent, List<String> value) {
+        return false;
+    }
+
     /** What this pipeline has made at the source, each in a few words. */
     List<String> traces();
 
