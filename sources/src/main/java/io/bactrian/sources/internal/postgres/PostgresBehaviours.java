@@ -1,5 +1,6 @@
 package io.bactrian.sources.internal.postgres;
 
+import io.bactrian.Shape;
 import io.bactrian.catalog.internal.postgresql.PgDescriber;
 import io.bactrian.catalog.internal.reactions.OriginMarks;
 import io.bactrian.internal.source.Feeder;
@@ -39,7 +40,37 @@ final class PostgresBehaviours {
             select oid::regclass::text from pg_class where relname = 'bactrian_entities' and relkind = 'r'
               and has_schema_privilege(relnamespace, 'USAGE') and has_table_privilege(oid, 'SELECT') order by 1""";
 
+    /** For each foreign key between two tables with so many columns, the query for an orphan with one value. */
+    private static final String ORPHAN_QUERIES = """
+            select format('select true from %s%s c where %s and not exists (select from %s%s p where %s) limit 1',
+                          case c.relkind when 'r' then 'only ' end, conrelid::regclass,
+                          string_agg(format('c.%I = cast(%s::text as %s)', own.attname, chr(63), format_type(own.atttypid, -1)), ' and ' order by n),
+                          case p.relkind when 'r' then 'only ' end, confrelid::regclass,
+                          string_agg(format('p.%I = c.%I', its.attname, own.attname), ' and '))
+            from pg_constraint k join pg_class c on c.oid = conrelid join pg_class p on p.oid = confrelid,
+                 unnest(conkey, confkey) with ordinality u(mine, theirs, n), pg_attribute own, pg_attribute its
+            where contype = 'f' and conparentid = 0 and cardinality(conkey) = ?
+              and coalesce(pg_partition_root(conrelid), conrelid) = to_regclass(format('%I.%I', ?::text, ?::text))
+              and confrelid = to_regclass(format('%I.%I', ?::text, ?::text))
+              and (own.attrelid, own.attnum, its.attrelid, its.attnum) = (conrelid, mine, confrelid, theirs)
+            group by k.oid, conrelid, confrelid, c.relkind, p.relkind""";
+
     private PostgresBehaviours() {}
+
+    /** See {@code Source#hasOrphan}. */
+    static boolean hasOrphan(SourceSql sql, Shape child, Shape parent, List<String> value) {
+        return sql
+                .query(
+                        ORPHAN_QUERIES,
+                        row -> row.getString(1),
+                        value.size(),
+                        child.schema(),
+                        child.table(),
+                        parent.schema(),
+                        parent.table())
+                .stream()
+                .anyMatch(query -> sql.test(query, value.toArray()));
+    }
 
     /** By entity. */
     static Map<String, TableBehaviour> read(SourceSql sql) {
