@@ -164,6 +164,21 @@ class ForeignKeysTest extends ReactionsTestSupport {
         assertThat(entity("staff").state()).isEqualTo(State.RUNNING);
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @ResourceLock(MySqlSourceTest.BINLOG)
+    void theSourcesOwnOrphansAreCopiedWithAWarning(Product product) {
+        databases(product, product, PARENT, child(""));
+        source.execute(FAMILY_ROWS);
+        source.execute(
+                product == Product.POSTGRESQL ? "set session_replication_role = replica" : "set foreign_key_checks = 0",
+                "delete from parent where id = 2");
+        start(FAIL);
+
+        expectEqual("parent", "child");
+        assertThat(said("Orphans copied").get(0)).contains("{p=2}");
+    }
+
     @Test
     void aDeferrableUniqueConstraintIsCheckedAfterASilentWrite() {
         databases(

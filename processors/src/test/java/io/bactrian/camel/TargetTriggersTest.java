@@ -68,6 +68,21 @@ class TargetTriggersTest extends ReactionsTestSupport {
     }
 
     @Test
+    void oneThatAMigrationAddsRestsFromThenOnAndLeavesAWarning() throws Exception {
+        databases(BUMP, table("t"));
+        source.execute("insert into t values (1, 0)");
+        start("");
+        expectEqual("t");
+        restart(() -> {
+            target.execute(bump("counted", "t"));
+            source.execute(bump("counted", "t"), "insert into t values (2, 0)");
+        });
+
+        expectEqual("t");
+        eventually().untilAsserted(() -> assertThat(entity("t").warning()).contains("gained a trigger"));
+    }
+
+    @Test
     void theOptionOverridesTheNames() {
         databases(BUMP, table("fired"), table("silent"), bump("counted", "fired"));
         target.execute(bump("local", "silent"));

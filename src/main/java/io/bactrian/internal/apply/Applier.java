@@ -12,7 +12,6 @@ import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Image;
 import io.bactrian.internal.mapping.KeyEnd;
 import io.bactrian.spi.ExceptionRecord;
-import io.bactrian.spi.ForeignKey;
 import io.bactrian.spi.LoaderException;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
@@ -92,19 +91,9 @@ public final class Applier implements ChangeReceiver {
         this.writer = new StatementWriter(session, guard);
     }
 
-    /**
-     * Lets orphans pass that are to be expected while some tables are being copied: a child of such a table's rows, and such
-     * a table's row whose parent goes.
-     *
-     * @param tables their ids
-     */
-    public void tolerate(Set<String> tables) {
-        checks.tolerate(tables);
-    }
-
-    /** The foreign keys on which orphans have passed. The caller checks them once their tables are complete. */
-    public Set<ForeignKey> tolerated() {
-        return checks.tolerated();
+    /** Lets some orphans pass. */
+    public void tolerate(Tolerance tolerance) {
+        checks.tolerate(tolerance);
     }
 
     @Override

@@ -16,14 +16,13 @@ import io.bactrian.spi.Reactions;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,20 +46,14 @@ final class DeferredChecks {
     private final Map<ForeignKey, Map<Key, Suspect>> references = new LinkedHashMap<>();
     private final Map<WholeIndex, Map<Key, Suspect>> uniques = new LinkedHashMap<>();
     private final Map<ForeignKey, Step> inFull = new LinkedHashMap<>();
-    private final Set<ForeignKey> tolerated = new HashSet<>();
-    private Set<String> incomplete = Set.of();
+    private Tolerance tolerance = Tolerance.NONE;
 
     DeferredChecks(Reactions reactions) {
         this.reactions = reactions;
     }
 
-    /** See {@link Applier#tolerate}. */
-    void tolerate(Set<String> tables) {
-        incomplete = tables;
-    }
-
-    Set<ForeignKey> tolerated() {
-        return tolerated;
+    void tolerate(Tolerance given) {
+        tolerance = given;
     }
 
     /** Takes in a row that was written. */
@@ -131,9 +124,8 @@ final class DeferredChecks {
         references.forEach((key, suspects) -> {
             retain(suspects, false, (typed, values) -> reactions.parents(key, typed, values));
             retain(suspects, true, (typed, values) -> reactions.children(key, typed, values));
-            if (suspects.values().removeIf(suspect -> isTolerated(key, suspect.withdrawn))) {
-                tolerated.add(key);
-            }
+            suspects.values()
+                    .removeIf(suspect -> tolerance.awaitsRows(key, suspect.withdrawn) || isCopied(key, suspect));
         });
         uniques.forEach((index, suspects) ->
                 retain(suspects, true, (typed, values) -> reactions.duplicated(index.table, typed, values)));
@@ -155,8 +147,15 @@ final class DeferredChecks {
         }
     }
 
-    private boolean isTolerated(ForeignKey key, boolean withdrawn) {
-        return incomplete.contains(key.parent()) || (withdrawn && incomplete.contains(key.child()));
+    /** A snapshot does not tell that a row was written with the source's foreign keys off. */
+    private boolean isCopied(ForeignKey key, Suspect suspect) {
+        return !suspect.withdrawn
+                && suspect.steps.get(0).change().transaction().snapshot()
+                && tolerance.isAtSourceToo(
+                        key,
+                        Stream.of(suspect.row.values(suspect.columns.positions()))
+                                .map(Values::text)
+                                .toList());
     }
 
     private static void retain(
@@ -200,9 +199,7 @@ final class DeferredChecks {
                                 + " too, against the deferrable constraint " + index.name,
                         true))));
         inFull.forEach((key, step) -> reactions.anyChild(key, true).ifPresent(value -> {
-            if (isTolerated(key, true)) {
-                tolerated.add(key);
-            } else {
+            if (!tolerance.awaitsRows(key, true) && !tolerance.isAtSourceToo(key, value)) {
                 found.add(new Violation(
                         step, Violation.orphan(key, value), step.change().operation() == Operation.TRUNCATE));
             }

@@ -16,11 +16,12 @@ import org.jspecify.annotations.Nullable;
  * The databases that an entity is replicated from and to, by their ids, which are empty where unknown.
  *
  * @param unmarked why the target cannot mark its writes; null if it can
+ * @param namesakes whether both tables have the same name
  * @param feeders the pipelines that write to the source
  */
 public record Direction(
-        String source, String target, @Nullable String unmarked, List<Feeder> feeders) {
-    static final Direction UNKNOWN = new Direction("", "", null, List.of());
+        String source, String target, @Nullable String unmarked, boolean namesakes, List<Feeder> feeders) {
+    static final Direction UNKNOWN = new Direction("", "", null, false, List.of());
 
     /** Between two tables of one schema nothing is marked, so that a chain within that schema passes everything on. */
     private boolean crosses() {
@@ -75,11 +76,13 @@ public record Direction(
      */
     public Optional<String> divergence(EntityOptions options, List<Feeder> others) {
         List<Ties> back = Stream.concat(feeders.stream(), others.stream())
-                .filter(feeder -> crosses() && feeder.database().equals(target))
+                .filter(feeder -> (crosses() || namesakes) && feeder.database().equals(target))
                 .map(Feeder::ties)
                 .toList();
         List<String> faults = faults(options);
-        if (unmarked != null) {
+        if (!crosses()) {
+            faults.add(0, "changes come back for ever, since one server is a copy of the other. Give it another cluster_name");
+        } else if (unmarked != null) {
             faults.add(0, "changes come back for ever, since the target cannot mark its writes: " + unmarked);
         } else if (faults.isEmpty() && !back.isEmpty()) {
             Ties own = feeder(source, options).ties();

@@ -173,19 +173,11 @@ final class CommitAttempt {
     }
 
     private OutcomeCounts apply(PendingState pending, Admission admission, ToleratedOrphans orphans) {
-        ChangeReceiver receiver = leased.recipient();
-        if (receiver instanceof Applier applier) {
-            applier.tolerate(orphans.incomplete());
-            OutcomeCounts tally = apply(applier, pending, admission, orphans);
-            applier.tolerated().forEach(orphans::note);
-            return tally;
-        }
-        return apply(receiver, pending, admission, orphans);
-    }
-
-    private OutcomeCounts apply(
-            ChangeReceiver applier, PendingState pending, Admission admission, ToleratedOrphans orphans) {
         PipelineContext context = leased.context;
+        ChangeReceiver applier = leased.recipient();
+        if (applier instanceof Applier rows) {
+            rows.tolerate(orphans);
+        }
         boolean defers = leased.bindings.anyDeferrable(origin.changes().shapes().keySet())
                 && pending.edited.values().stream().noneMatch(CommitAttempt::discards);
         if (defers) {

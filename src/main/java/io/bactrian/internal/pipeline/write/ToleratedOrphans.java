@@ -1,6 +1,7 @@
 package io.bactrian.internal.pipeline.write;
 
 import io.bactrian.internal.Values;
+import io.bactrian.internal.apply.Tolerance;
 import io.bactrian.internal.apply.Violation;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.mapping.Bindings;
@@ -9,8 +10,12 @@ import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.ForeignKey;
+import io.bactrian.spi.Notification;
 import io.bactrian.spi.Table;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -18,9 +23,9 @@ import java.util.stream.Stream;
 
 /**
  * A snapshot takes many commits, so in a cycle of foreign keys a child is committed before its parent. Such a foreign key
- * is noted with its entities, and checked in full once both of its tables are complete.
+ * is noted with its entities, and checked in full once both of its tables are complete. So is one that the source itself breaks.
  */
-final class ToleratedOrphans {
+final class ToleratedOrphans implements Tolerance {
     /** Starts the name of a fact, which goes on with the foreign key. */
     private static final String UNCHECKED = "unchecked ";
 
@@ -30,15 +35,52 @@ final class ToleratedOrphans {
     private final LeasedState leased;
     private final Bindings bindings;
     private final PendingState pending;
+    private final Set<String> incomplete;
+    private final Set<ForeignKey> noted = new HashSet<>();
+    private final Map<ForeignKey, Boolean> brokenAtSource = new HashMap<>();
 
     ToleratedOrphans(LeasedState leased, PendingState pending) {
         this.leased = leased;
         this.bindings = leased.bindings;
         this.pending = pending;
+        this.incomplete = incomplete();
+    }
+
+    @Override
+    public boolean awaitsRows(ForeignKey key, boolean withdrawn) {
+        boolean awaits = incomplete.contains(key.parent()) || (withdrawn && incomplete.contains(key.child()));
+        if (awaits) {
+            note(key);
+        }
+        return awaits;
+    }
+
+    /** The source is asked about one value of each write. The check in full looks at what else has passed. */
+    @Override
+    public boolean isAtSourceToo(ForeignKey key, List<String> value) {
+        boolean broken = brokenAtSource.computeIfAbsent(key, unused -> sourceHasOrphan(key, value));
+        if (broken) {
+            note(key);
+        }
+        return broken;
+    }
+
+    private boolean sourceHasOrphan(ForeignKey key, List<String> value) {
+        return entitiesOf(key.child()).stream()
+                .anyMatch(child -> entitiesOf(key.parent()).stream()
+                        .anyMatch(parent -> leased.context.source().hasOrphan(child.shape, parent.shape, value)));
+    }
+
+    private List<Entity> entitiesOf(String table) {
+        return entities()
+                .filter(entity -> bindings.table(entity.shape)
+                        .filter(its -> its.id().equals(table))
+                        .isPresent())
+                .toList();
     }
 
     /** The ids of the tables that a snapshot is still filling or clearing. */
-    Set<String> incomplete() {
+    private Set<String> incomplete() {
         return tablesOf(entity -> entity.backlog > 0
                 ? entity.loading()
                         || entity.backlogFrom <= Long.parseLong(entity.facts.getOrDefault(COPY_IN_BACKLOG, "-1"))
@@ -69,17 +111,12 @@ final class ToleratedOrphans {
     }
 
     /** Notes a foreign key with the entities of its child table or, if that is not replicated, of its parent. */
-    void note(ForeignKey key) {
-        Stream.of(key.child(), key.parent())
-                .map(table -> entities()
-                        .filter(entity -> bindings.table(entity.shape)
-                                .filter(its -> its.id().equals(table))
-                                .isPresent())
-                        .toList())
-                .filter(found -> !found.isEmpty())
-                .findFirst()
-                .orElse(List.of())
-                .forEach(entity -> pending.edit(entity.name()).fact(fact(key), "true"));
+    private void note(ForeignKey key) {
+        if (noted.add(key)) {
+            List<Entity> children = entitiesOf(key.child());
+            (children.isEmpty() ? entitiesOf(key.parent()) : children)
+                    .forEach(entity -> pending.edit(entity.name()).fact(fact(key), "true"));
+        }
     }
 
     private static String fact(ForeignKey key) {
@@ -88,15 +125,15 @@ final class ToleratedOrphans {
 
     /** Checks the noted foreign keys whose tables are complete and up to date. An orphan stops the entity. */
     void check() {
-        List<Entity> noted = entities()
+        List<Entity> due = entities()
                 .filter(entity ->
                         entity.flows() && entity.facts.keySet().stream().anyMatch(name -> name.startsWith(UNCHECKED)))
                 .toList();
-        if (noted.isEmpty()) {
+        if (due.isEmpty()) {
             return;
         }
         Set<String> behind = tablesOf(entity -> entity.loading() || entity.backlog > 0);
-        for (Entity entity : noted) {
+        for (Entity entity : due) {
             for (ForeignKey key :
                     bindings.table(entity.shape).map(Table::foreignKeys).orElse(List.of())) {
                 if (entity.facts.containsKey(fact(key))
@@ -110,15 +147,21 @@ final class ToleratedOrphans {
     }
 
     private void check(String entity, ForeignKey key) {
-        leased.session
-                .reactions()
-                .anyChild(key, true)
-                .ifPresentOrElse(
-                        value -> pending.stop(
-                                entity,
-                                Values.oneLine("Cannot finish the snapshot of " + entity + " on \""
-                                        + leased.context.target().name() + "\": " + Violation.orphan(key, value)
-                                        + ". Add the parent or remove those rows, and resume.")),
-                        () -> pending.edit(entity).fact(fact(key), null));
+        List<String> value = leased.session.reactions().anyChild(key, true).orElse(null);
+        if (value != null && !sourceHasOrphan(key, value)) {
+            pending.stop(
+                    entity,
+                    Values.oneLine("Cannot finish the snapshot of " + entity + " on \""
+                            + leased.context.target().name() + "\": " + Violation.orphan(key, value)
+                            + ". Add the parent or remove those rows, and resume."));
+            return;
+        } else if (value != null) {
+            pending.say(
+                    Notification.Level.WARNING,
+                    entity,
+                    "Orphans copied to " + entity,
+                    Values.oneLine("As at the source, " + Violation.orphan(key, value) + "."));
+        }
+        pending.edit(entity).fact(fact(key), null);
     }
 }
