@@ -56,6 +56,11 @@ public interface Session extends AutoCloseable {
         return false;
     }
 
+    /** What renames and alters its tables for {@code schemaEvolution=FOLLOW}, if it can. */
+    default Optional<TableEditor> editor() {
+        return Optional.empty();
+    }
+
     /**
      * Looks rows up, in a few round trips however many there are.
      *

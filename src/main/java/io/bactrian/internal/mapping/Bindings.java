@@ -190,7 +190,9 @@ public final class Bindings {
                 : new Direction(
                         behaviour.database(),
                         marks.databaseOf(table),
-                        marks.obstacle().orElse(null), table.name().equals(shape.table()), behaviour.feeders());
+                        marks.obstacle().orElse(null),
+                        table.name().equals(shape.table()),
+                        behaviour.feeders());
         return new Binding(
                 shape,
                 options(shape),

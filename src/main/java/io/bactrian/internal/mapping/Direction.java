@@ -81,7 +81,9 @@ public record Direction(
                 .toList();
         List<String> faults = faults(options);
         if (!crosses()) {
-            faults.add(0, "changes come back for ever, since one server is a copy of the other. Give it another cluster_name");
+            faults.add(
+                    0,
+                    "changes come back for ever, since one server is a copy of the other. Give it another cluster_name");
         } else if (unmarked != null) {
             faults.add(0, "changes come back for ever, since the target cannot mark its writes: " + unmarked);
         } else if (faults.isEmpty() && !back.isEmpty()) {

@@ -56,6 +56,11 @@ public interface Dialect extends TargetProvider {
         return Optional.empty();
     }
 
+    /** The statements for {@code schemaEvolution=FOLLOW}. Without them, an entity stops where it would need one. */
+    default Optional<AlterStatements> alterStatements(Link link) {
+        return Optional.empty();
+    }
+
     default Optional<Locks> locks(Link link) {
         return Optional.empty();
     }

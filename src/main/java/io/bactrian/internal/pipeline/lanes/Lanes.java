@@ -11,6 +11,7 @@ import io.bactrian.internal.pipeline.entity.Admission;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.internal.pipeline.lease.TwoPhaseBranches;
+import io.bactrian.internal.source.Alteration;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
@@ -125,7 +126,11 @@ public final class Lanes implements AutoCloseable {
 
         /** Writes what can be written in parallel, on the write's first attempt. */
         public void run(Spool changes, PendingState pending, Admission admission) {
-            if (ran || !live || lanes.isEmpty() || changes.spilled()) {
+            if (ran
+                    || !live
+                    || lanes.isEmpty()
+                    || changes.spilled()
+                    || changes.shapes().keySet().stream().anyMatch(Alteration::is)) {
                 return;
             }
             ran = true;

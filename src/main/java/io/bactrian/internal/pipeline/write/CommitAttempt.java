@@ -18,6 +18,7 @@ import io.bactrian.internal.pipeline.entity.StoredBehaviours;
 import io.bactrian.internal.pipeline.lanes.Lanes;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.internal.pipeline.lease.SharedLeaseState;
+import io.bactrian.internal.source.Alteration;
 import io.bactrian.internal.source.Unreadable;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.ExceptionRecord;
@@ -99,7 +100,7 @@ final class CommitAttempt {
         }
         schemaCheck.forget(stop.shape());
         if (stop.record().isEmpty() || !leased.bindings.refresh(stop.shape())) {
-            stops.put(stop.shape().entity(), stop);
+            stops.put(stop.shape().entity(), schemaCheck.withStatements(stop));
         }
     }
 
@@ -199,7 +200,8 @@ final class CommitAttempt {
                 } else if (Unreadable.is(change.shape())) {
                     applier.flush();
                     UnreadableMessages.meet(change, sequence, rules.of(change.entity()), pending, leased.store);
-                } else if (!change.shape().columns().isEmpty() || hasTable(change.shape())) {
+                } else if (!Alteration.is(change.shape())
+                        && (!change.shape().columns().isEmpty() || hasTable(change.shape()))) {
                     applier.add(change, sequence, rules.of(change.entity()));
                     unchecked.putIfAbsent(change.entity(), change.shape());
                 }

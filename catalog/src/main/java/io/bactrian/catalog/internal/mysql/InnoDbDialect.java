@@ -3,6 +3,7 @@ package io.bactrian.catalog.internal.mysql;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.jdbc.AbstractDialect;
+import io.bactrian.catalog.jdbc.AlterStatements;
 import io.bactrian.catalog.jdbc.Branches;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
@@ -54,6 +55,11 @@ public abstract class InnoDbDialect extends AbstractDialect {
     @Override
     public Optional<Branches> branches(Link link) throws SQLException {
         return Optional.of(MySqlBranches.of(link));
+    }
+
+    @Override
+    public Optional<AlterStatements> alterStatements(Link link) {
+        return Optional.of(new MySqlAlterStatements(link));
     }
 
     @Override

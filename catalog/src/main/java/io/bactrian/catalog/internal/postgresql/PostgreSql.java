@@ -3,6 +3,7 @@ package io.bactrian.catalog.internal.postgresql;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.jdbc.AbstractDialect;
+import io.bactrian.catalog.jdbc.AlterStatements;
 import io.bactrian.catalog.jdbc.Branches;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
@@ -85,6 +86,11 @@ public final class PostgreSql extends AbstractDialect {
     }
 
     /** A column of a domain is left alone. A collation has to be said again, or the column would lose it. */
+    @Override
+    public Optional<AlterStatements> alterStatements(Link link) {
+        return Optional.of(new PgAlterStatements(link));
+    }
+
     @Override
     public Optional<String> widening(Link link, Table table, TableColumn column, String declaration)
             throws SQLException {

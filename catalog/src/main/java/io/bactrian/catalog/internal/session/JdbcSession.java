@@ -24,6 +24,7 @@ import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.StateStore;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.TableEditor;
 import io.bactrian.spi.TwoPhase;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
@@ -69,6 +70,13 @@ final class JdbcSession implements SqlSession {
     public void addColumn(Table table, Column column) {
         channel.run(() -> tables.addColumn(table, column));
         commit();
+    }
+
+    @Override
+    public Optional<TableEditor> editor() {
+        return channel.dialect()
+                .alterStatements(channel.link())
+                .map(statements -> new JdbcTableEditor(channel, this, tables, statements));
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.TableEditor;
 import io.bactrian.spi.UniqueIndex;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,11 @@ public abstract class ForwardingSession implements Session {
     @Override
     public void addColumn(Table table, Column column) {
         rows.addColumn(table, column);
+    }
+
+    @Override
+    public Optional<TableEditor> editor() {
+        return rows.editor();
     }
 
     @Override
