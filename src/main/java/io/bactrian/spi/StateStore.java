@@ -1,6 +1,7 @@
 package io.bactrian.spi;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.internal.Values;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -124,13 +125,89 @@ public interface StateStore {
         }
     }
 
+    /**
+     * Selects exception records by what is neither null nor empty in it.
+     *
+     * @param key some or all of the key's columns, each with its value as text. The empty name stands for any column
+     * @param ids at most a thousand
+     */
+    record Search(
+            @Nullable String entity,
+            Set<ExceptionRecord.Resolution> resolutions,
+            Map<String, String> key,
+            Set<Long> ids) {
+        public boolean passes(ExceptionRecord record) {
+            return (entity == null || entity.equals(record.entity()))
+                    && (resolutions.isEmpty() || resolutions.contains(record.resolution()))
+                    && (ids.isEmpty() || ids.contains(record.id()))
+                    && key.entrySet().stream()
+                            .allMatch(sought -> record.key().entrySet().stream()
+                                    .anyMatch(column -> (sought.getKey().isEmpty()
+                                                    || sought.getKey().equals(column.getKey()))
+                                            && column.getValue() != null
+                                            && Values.text(column.getValue()).equals(sought.getValue())));
+        }
+    }
+
+    /**
+     * The newest records that a search selects and whose id is below {@code before}. A page of large records ends before
+     * {@code limit}, so that it fits in memory. Only an empty page says that there are no more.
+     *
+     * @param whole false if the records may lack all that follows their key
+     */
+    default List<ExceptionRecord> search(Search search, long before, int limit, boolean whole) {
+        Filter filter = new Filter(search.entity(), null, null);
+        List<ExceptionRecord> page = exceptions(filter, before, limit);
+        while (!page.isEmpty() && page.stream().noneMatch(search::passes)) {
+            page = exceptions(filter, page.get(page.size() - 1).id(), limit);
+        }
+        return page.stream().filter(search::passes).toList();
+    }
+
+    /** How many records below an id a search selects. */
+    default long count(Search search, long before) {
+        long count = 0;
+        List<ExceptionRecord> page = search(search, before, 1000, false);
+        while (!page.isEmpty()) {
+            count += page.size();
+            page = search(search, page.get(page.size() - 1).id(), 1000, false);
+        }
+        return count;
+    }
+
+    /** Changes the resolution of several records. False if one no longer has the given one; the caller then rolls back. */
+    default boolean resolveAll(List<Long> ids, ExceptionRecord.Resolution from, ExceptionRecord.Resolution to) {
+        return ids.stream().allMatch(id -> resolve(id, from, to));
+    }
+
     /** Changes a record's resolution, if it still has the given one. */
     boolean resolve(long id, ExceptionRecord.Resolution from, ExceptionRecord.Resolution to);
 
     /** For each key in turn, whether a duplicate of it was skipped and that record is still open. */
     List<Boolean> skipped(String entity, List<Map<String, Object>> keys);
 
-    /** Removes records older than a time, but never that of a stop, nor an open skipped duplicate of these entities. */
+    /** The ids of the open records of skipped duplicates of these keys, in any order. */
+    default List<Long> skippedRecords(String entity, List<Map<String, Object>> keys) {
+        return keys.stream()
+                .flatMap(key -> exceptions(
+                        new Filter(entity, ExceptionRecord.Resolution.SKIPPED, key), Long.MAX_VALUE, Integer.MAX_VALUE)
+                        .stream())
+                .map(ExceptionRecord::id)
+                .toList();
+    }
+
+    /**
+     * For each key in turn, whether the target's row was chosen over the source's, so that a reload leaves it alone. It
+     * was if the key's newest record of a duplicate or a stale row is SKIPPED, UNDONE, or DISMISSED after SKIPPED.
+     */
+    default List<Boolean> kept(String entity, List<Map<String, Object>> keys) {
+        return skipped(entity, keys);
+    }
+
+    /**
+     * Removes records older than a time, but never that of a stop, a closed one that makes its key {@linkplain #kept
+     * kept}, or an open skipped duplicate of these entities.
+     */
     void expireExceptions(Instant before, Set<String> protectedEntities);
 
     void publish(List<Notification> notifications);

@@ -226,6 +226,80 @@ public abstract class StateContract extends Bench {
     }
 
     @Test
+    protected void aKeyIsKeptIfItsNewestRecordChoseTheTargetsRow() {
+        store.record(List.of(
+                record(1, "a", Kind.INSERT_EXISTS, Resolution.SKIPPED, 1L),
+                record(2, "a", Kind.INSERT_EXISTS, Resolution.SKIPPED, 2L),
+                record(3, "a", Kind.INSERT_EXISTS, Resolution.OVERWRITTEN, 3L),
+                record(4, "a", Kind.INSERT_EXISTS, Resolution.OVERWRITTEN, 4L),
+                record(5, "a", Kind.INSERT_EXISTS, Resolution.SKIPPED, 5L),
+                record(6, "a", Kind.UPDATE_EXISTS, Resolution.OVERWRITTEN, 5L),
+                record(7, "a", Kind.UPDATE_MISSING, Resolution.SKIPPED, 6L),
+                record(8, "a", Kind.INSERT_EXISTS, Resolution.APPLIED, 7L)));
+        List<Map<String, Object>> keys = IntStream.rangeClosed(1, 8)
+                .mapToObj(i -> Map.<String, Object>of("id", (long) i))
+                .toList();
+        assertThat(store.skippedRecords("a", keys)).containsExactlyInAnyOrder(1L, 2L, 5L);
+        assertThat(store.resolveAll(List.of(2L, 5L, 7L), Resolution.SKIPPED, Resolution.DISMISSED))
+                .isTrue();
+        assertThat(store.resolveAll(List.of(4L, 6L), Resolution.OVERWRITTEN, Resolution.DISMISSED))
+                .isTrue();
+        assertThat(store.resolveAll(List.of(3L), Resolution.OVERWRITTEN, Resolution.UNDONE))
+                .isTrue();
+        assertThat(store.resolveAll(List.of(3L), Resolution.OVERWRITTEN, Resolution.UNDONE))
+                .isFalse();
+        assertThat(store.kept("a", keys)).containsExactly(true, true, true, false, false, false, false, false);
+        assertThat(store.kept("b", keys)).containsOnly(false);
+        store.expireExceptions(NOON.plusSeconds(1), Set.of());
+        assertThat(store.exceptions(9, 9)).extracting(ExceptionRecord::id).containsExactly(5L, 3L, 2L);
+    }
+
+    @Test
+    protected void recordsAreSearchedAndCountedExactly() {
+        store.save(List.of(
+                new EntityRecord("a_b", EntityRecord.State.RUNNING, null, 0, Map.of()),
+                new EntityRecord("aXb", EntityRecord.State.RUNNING, null, 0, Map.of())));
+        store.record(List.of(
+                record(1, "a_b", Kind.INSERT_EXISTS, Resolution.SKIPPED, 7L),
+                record(2, "a_b", Kind.UPDATE_MISSING, Resolution.SKIPPED, 77L),
+                record(3, "aXb", Kind.ERROR, Resolution.STOPPED, "7"),
+                record(4, "aXb", Kind.INSERT_EXISTS, Resolution.SKIPPED, AWKWARD)));
+        Map<StateStore.Search, List<Long>> expected = Map.of(
+                new StateStore.Search(null, Set.of(), Map.of("id", "7"), Set.of()), List.of(3L, 1L),
+                new StateStore.Search(null, Set.of(), Map.of("id", AWKWARD), Set.of()), List.of(4L),
+                new StateStore.Search(null, Set.of(), Map.of("id", "%"), Set.of()), List.of(),
+                new StateStore.Search(null, Set.of(), Map.of("other", "7"), Set.of()), List.of(),
+                new StateStore.Search("a_b", Set.of(), Map.of(), Set.of()), List.of(2L, 1L),
+                new StateStore.Search("aXb", Set.of(Resolution.SKIPPED), Map.of(), Set.of()), List.of(4L),
+                new StateStore.Search(null, Set.of(), Map.of(), Set.of(2L, 3L, 8L)), List.of(3L, 2L));
+        expected.forEach((search, ids) -> {
+            assertThat(store.search(search, 9, 9, true))
+                    .extracting(ExceptionRecord::id)
+                    .as("%s", search)
+                    .isEqualTo(ids);
+            assertThat(store.search(search, 9, 9, false))
+                    .extracting(ExceptionRecord::id)
+                    .isEqualTo(ids);
+            assertThat(store.count(search, 9)).as("%s", search).isEqualTo(ids.size());
+        });
+    }
+
+    @Test
+    protected void aPageOfLargeRecordsEndsEarly() {
+        Map<String, Object> row = Map.of("text", "x".repeat(300_000));
+        store.record(IntStream.rangeClosed(1, 6)
+                .mapToObj(i -> new ExceptionRecord(
+                        i, "a", NOON, Kind.ERROR, Resolution.SKIPPED, Map.of("id", 1L), row, row, "", "", "7", "0/1"))
+                .toList());
+        StateStore.Search all = new StateStore.Search(null, Set.of(), Map.of(), Set.of());
+        assertThat(store.search(all, 9, 9, true).size()).isBetween(1, 4);
+        assertThat(store.search(all, 9, 9, false).size()).isEqualTo(6);
+        assertThat(store.exceptions(9, 9).stream().map(each -> row.equals(each.existingRow())))
+                .hasSize(6)
+                .containsOnly(true);
+    }
+
+    @Test
     protected void expirySparesStopsAndProtectedKeys() {
         store.record(List.of(
                 record(1, "a", Kind.ERROR, Resolution.STOPPED, 1L),

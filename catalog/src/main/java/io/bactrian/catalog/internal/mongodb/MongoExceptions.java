@@ -7,10 +7,14 @@ import static com.mongodb.client.model.Filters.lt;
 import static com.mongodb.client.model.Filters.ne;
 import static com.mongodb.client.model.Filters.nin;
 import static com.mongodb.client.model.Filters.or;
+import static com.mongodb.client.model.Filters.regex;
+import static com.mongodb.client.model.Updates.combine;
 import static com.mongodb.client.model.Updates.set;
 import static io.bactrian.catalog.internal.mongodb.StateCollection.TEXT;
 
+import com.mongodb.client.model.Projections;
 import io.bactrian.catalog.internal.connection.Digests;
+import io.bactrian.catalog.internal.state.StateLayout;
 import io.bactrian.catalog.internal.state.StoredText;
 import io.bactrian.internal.log.Input;
 import io.bactrian.internal.log.Output;
@@ -20,12 +24,14 @@ import io.bactrian.spi.ExceptionRecord.Resolution;
 import io.bactrian.spi.StateStore;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 
@@ -40,6 +46,12 @@ final class MongoExceptions {
     private static final int PER_QUERY = 5000;
     private static final String RESOLUTION = "resolution";
     private static final String KEY_HASH = "key_hash";
+
+    /** Set when a record that was not SKIPPED is dismissed. */
+    private static final String NOT_KEPT = "not_kept";
+
+    private static final Bson HEAD =
+            Projections.include("id", "entity", "occurred_at", "nanos", "kind", RESOLUTION, "row_key");
 
     private final StateCollection records;
     private final MongoJournals journals;
@@ -60,8 +72,7 @@ final class MongoExceptions {
                 .append("entity", TEXT.escape(record.entity()))
                 .append("kind", record.kind().name().toLowerCase(Locale.ROOT))
                 .append(RESOLUTION, record.resolution().name());
-        if (record.kind() == ExceptionRecord.Kind.INSERT_EXISTS
-                || record.kind() == ExceptionRecord.Kind.UPDATE_EXISTS) {
+        if (StateLayout.hasKeyHash(record.kind())) {
             document.append(KEY_HASH, hash(record.entity(), record.key()));
         }
         Document texts = new Document("row_key", TEXT.json(record.key()))
@@ -101,7 +112,64 @@ final class MongoExceptions {
                 ? List.of()
                 : records.find(and(conditions), true, limit).stream()
                         .map(this::read)
+                        .filter(filter::passes)
                         .toList();
+    }
+
+    List<ExceptionRecord> search(StateStore.Search search, long before, int limit, boolean whole) {
+        if (limit == 0) {
+            return List.of();
+        }
+        for (long below = before; ; ) {
+            List<ExceptionRecord> page =
+                    records.newest(narrowing(search, below), whole ? null : HEAD, limit, MongoExceptions::size).stream()
+                            .map(this::read)
+                            .toList();
+            List<ExceptionRecord> found = page.stream().filter(search::passes).toList();
+            if (page.isEmpty() || !found.isEmpty()) {
+                return found;
+            }
+            below = page.get(page.size() - 1).id();
+        }
+    }
+
+    private static long size(Document document) {
+        return document.containsKey("cut")
+                ? StoredText.PAGE
+                : document.values().stream()
+                        .mapToLong(value -> value instanceof String text ? text.length() : 0)
+                        .sum();
+    }
+
+    long count(StateStore.Search search, long before) {
+        if (search.key().isEmpty()) {
+            return records.count(narrowing(search, before));
+        }
+        long count = 0;
+        List<ExceptionRecord> page = search(search, before, PER_QUERY, false);
+        while (!page.isEmpty()) {
+            count += page.size();
+            page = search(search, page.get(page.size() - 1).id(), PER_QUERY, false);
+        }
+        return count;
+    }
+
+    /** Exact but for the key, of whose values it knows only the plain ones, and not their columns. */
+    private static Bson narrowing(StateStore.Search search, long before) {
+        List<Bson> conditions = new ArrayList<>(List.of(lt("id", before)));
+        Optional.ofNullable(search.entity()).ifPresent(entity -> conditions.add(eq("entity", TEXT.escape(entity))));
+        if (!search.resolutions().isEmpty()) {
+            conditions.add(in(
+                    RESOLUTION,
+                    search.resolutions().stream().map(Resolution::name).toList()));
+        }
+        if (!search.ids().isEmpty()) {
+            conditions.add(in("id", search.ids()));
+        }
+        search.key().values().stream()
+                .filter(value -> value.matches("[\\w .:@-]{1,200}"))
+                .forEach(value -> conditions.add(regex("row_key", "\":\"?" + Pattern.quote(value) + "[\",}]")));
+        return and(conditions);
     }
 
     private ExceptionRecord read(Document document) {
@@ -127,8 +195,32 @@ final class MongoExceptions {
                 StoredText.read(document.get("source_position")));
     }
 
-    boolean resolve(long id, Resolution from, Resolution to) {
-        return records.update(and(eq("id", id), eq(RESOLUTION, from.name())), set(RESOLUTION, to.name()));
+    boolean resolveAll(List<Long> ids, Resolution from, Resolution to) {
+        Bson change = to == Resolution.DISMISSED && from != Resolution.SKIPPED && from != to
+                ? combine(set(RESOLUTION, to.name()), set(NOT_KEPT, true))
+                : set(RESOLUTION, to.name());
+        return records.updateAll(and(in("id", ids), eq(RESOLUTION, from.name())), change) == ids.size();
+    }
+
+    List<Long> skippedRecords(String entity, List<Map<String, Object>> keys) {
+        List<String> hashes = keys.stream().map(key -> hash(entity, key)).toList();
+        return records.ids(and(eq(RESOLUTION, "SKIPPED"), in(KEY_HASH, hashes)), 0);
+    }
+
+    List<Boolean> kept(String entity, List<Map<String, Object>> keys) {
+        List<String> hashes = keys.stream().map(key -> hash(entity, key)).toList();
+        Map<String, Boolean> newest = new HashMap<>();
+        for (int from = 0; from < hashes.size(); from += PER_QUERY) {
+            Bson some = in(KEY_HASH, hashes.subList(from, Math.min(hashes.size(), from + PER_QUERY)));
+            for (Document record :
+                    records.newest(some, Projections.include(KEY_HASH, RESOLUTION, NOT_KEPT), 0, unused -> 0)) {
+                newest.putIfAbsent(
+                        record.getString(KEY_HASH),
+                        !record.containsKey(NOT_KEPT)
+                                && Set.of("SKIPPED", "DISMISSED", "UNDONE").contains(record.getString(RESOLUTION)));
+            }
+        }
+        return hashes.stream().map(hash -> newest.getOrDefault(hash, false)).toList();
     }
 
     List<Boolean> skipped(String entity, List<Map<String, Object>> keys) {
@@ -152,6 +244,7 @@ final class MongoExceptions {
         Bson old = and(
                 or(lt("occurred_at", date), and(eq("occurred_at", date), lt("nanos", time.get("nanos")))),
                 nin(RESOLUTION, "STOPPED", "DISCARDED"),
+                or(nin(RESOLUTION, "DISMISSED", "UNDONE"), eq(KEY_HASH, null), eq(NOT_KEPT, true)),
                 or(
                         ne(RESOLUTION, "SKIPPED"),
                         eq(KEY_HASH, null),

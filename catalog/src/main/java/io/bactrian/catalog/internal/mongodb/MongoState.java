@@ -201,12 +201,37 @@ final class MongoState implements StateStore {
 
     @Override
     public boolean resolve(long id, Resolution from, Resolution to) {
-        return exceptions.resolve(id, from, to);
+        return resolveAll(List.of(id), from, to);
     }
 
     @Override
     public List<Boolean> skipped(String entity, List<Map<String, Object>> keys) {
         return exceptions.skipped(entity, keys);
+    }
+
+    @Override
+    public List<ExceptionRecord> search(Search search, long before, int limit, boolean whole) {
+        return exceptions.search(search, before, limit, whole);
+    }
+
+    @Override
+    public long count(Search search, long before) {
+        return exceptions.count(search, before);
+    }
+
+    @Override
+    public boolean resolveAll(List<Long> ids, ExceptionRecord.Resolution from, ExceptionRecord.Resolution to) {
+        return exceptions.resolveAll(ids, from, to);
+    }
+
+    @Override
+    public List<Long> skippedRecords(String entity, List<Map<String, Object>> keys) {
+        return exceptions.skippedRecords(entity, keys);
+    }
+
+    @Override
+    public List<Boolean> kept(String entity, List<Map<String, Object>> keys) {
+        return exceptions.kept(entity, keys);
     }
 
     @Override

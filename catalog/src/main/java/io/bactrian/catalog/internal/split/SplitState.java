@@ -139,6 +139,31 @@ final class SplitState implements StateStore {
     }
 
     @Override
+    public List<ExceptionRecord> search(Search search, long before, int limit, boolean whole) {
+        return session.store().search(search, before, limit, whole);
+    }
+
+    @Override
+    public long count(Search search, long before) {
+        return session.store().count(search, before);
+    }
+
+    @Override
+    public boolean resolveAll(List<Long> ids, ExceptionRecord.Resolution from, ExceptionRecord.Resolution to) {
+        return session.store().resolveAll(ids, from, to);
+    }
+
+    @Override
+    public List<Long> skippedRecords(String entity, List<Map<String, Object>> keys) {
+        return session.store().skippedRecords(entity, keys);
+    }
+
+    @Override
+    public List<Boolean> kept(String entity, List<Map<String, Object>> keys) {
+        return session.store().kept(entity, keys);
+    }
+
+    @Override
     public void expireExceptions(Instant before, Set<String> protectedEntities) {
         session.store().expireExceptions(before, protectedEntities);
     }

@@ -5,7 +5,6 @@ import io.bactrian.internal.Values;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.ExceptionRecord.Kind;
 import io.bactrian.spi.ExceptionRecord.Resolution;
-import io.bactrian.spi.StateStore;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -13,7 +12,6 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,20 +24,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pipeline's rows of {@code bactrian_exceptions}.
+ * Writes, closes and removes a pipeline's rows of {@code bactrian_exceptions}, and looks them up by key.
  *
  * <p>Where a record is too large for one statement, the table shows its long values cut short, and a journal keeps them
  * whole.
  */
 final class ExceptionLog {
-    private static final String OF_PIPELINE = "{pipeline} = :pipeline";
-    private static final String TEXTS =
-            "entity, row_key, incoming_row, existing_row, statement, error, transaction_id, source_position";
-    private static final int TEXT_COLUMNS = 8;
+    static final String OF_PIPELINE = "{pipeline} = :pipeline";
     private static final int KEYS_PER_QUERY = 1000;
     private static final int SHOWN = 200;
     /** A user's journal is known by one name, so none has this id. */
-    private static final long OVERFLOW = Digests.number("exceptions", "overflow");
+    static final long OVERFLOW = Digests.number("exceptions", "overflow");
+
+    /** Takes the place of the first digit of {@code key_hash} once a record that was not SKIPPED is dismissed. */
+    private static final String NOT_KEPT = "-";
 
     private final StateSchema schema;
     private final Journals journals;
@@ -59,6 +57,11 @@ final class ExceptionLog {
                 ? stored
                 : name.substring(0, Math.min(name.length(), 40)).replaceAll("[^\\w.-]", "_") + "..."
                         + Digests.hex(16, name);
+    }
+
+    /** The pipeline's name, as the table holds it. */
+    String pipeline() {
+        return pipeline;
     }
 
     void record(List<ExceptionRecord> records) throws SQLException {
@@ -85,7 +88,7 @@ final class ExceptionLog {
                 overflowed.put(record.id(), pack(texts));
                 texts = texts(record, each -> text.escape(shorten(each)), ExceptionLog.this::shortJson);
             }
-            boolean duplicate = record.kind() == Kind.INSERT_EXISTS || record.kind() == Kind.UPDATE_EXISTS;
+
             return new @Nullable Object[] {
                 pipeline,
                 record.id(),
@@ -100,7 +103,7 @@ final class ExceptionLog {
                 texts[5],
                 texts[6],
                 texts[7],
-                duplicate
+                StateLayout.hasKeyHash(record.kind())
                         ? entityHashes.computeIfAbsent(record.entity(), ExceptionLog.this::entityHash)
                                 + Digests.ofKey(record.key())
                         : null
@@ -117,83 +120,87 @@ final class ExceptionLog {
         return false;
     }
 
-    List<ExceptionRecord> newest(StateStore.Filter filter, long before, int limit) throws SQLException {
-        List<ExceptionRecord> found = new ArrayList<>();
-        List<ExceptionRecord> page = candidates(filter, before, limit);
-        // The server narrows the search, but its collation may call two names equal.
-        while (true) {
-            page.stream().filter(filter::passes).limit(limit - found.size()).forEach(found::add);
-            if (page.size() < limit || found.size() == limit) {
-                return found;
+    boolean resolveAll(List<Long> ids, Resolution from, Resolution to) throws SQLException {
+        String where = OF_PIPELINE + " and {resolution} = :resolution and ";
+        long found = 0;
+        for (String some : among("id", ids)) {
+            if (to == Resolution.DISMISSED && from != Resolution.SKIPPED && from != to) {
+                List<@Nullable Object[]> hashed = table().select(
+                                "key_hash, pipeline, id",
+                                where + some + " and {key_hash} is not null",
+                                pipeline,
+                                from.name());
+                hashed.forEach(row -> row[0] = notKept(String.valueOf(row[0])));
+                table().set("key_hash", hashed);
             }
-            page = candidates(filter, page.get(limit - 1).id(), limit);
+            found += from == to
+                    ? table().select("id", where + some, pipeline, from.name()).size()
+                    : table().updateAll("{resolution} = :resolution", where + some, to.name(), pipeline, from.name());
         }
+        return found == ids.size();
     }
 
-    private List<ExceptionRecord> candidates(StateStore.Filter filter, long before, int limit) throws SQLException {
-        String where = OF_PIPELINE + " and {id} < :id";
-        List<Object> values = new ArrayList<>(List.of(pipeline, before));
-        if (filter.resolution() != null) {
-            where += " and {resolution} = :resolution";
-            values.add(filter.resolution().name());
-        }
-        if (filter.entity() != null && filter.key() != null) {
-            where += " and {key_hash} = :key_hash";
-            values.add(entityHash(filter.entity()) + Digests.ofKey(filter.key()));
-        } else if (filter.entity() != null && table().syntax().likeOnLongText()) {
-            where += " and {entity} like :entity"; // some products have no equality of long texts
-            values.add(text.escape(filter.entity()).replaceAll("[^A-Za-z0-9.]+", "%"));
-        }
-        List<@Nullable Object[]> rows = table().first(
-                        limit,
-                        TEXTS + ", id, occurred_at, kind, resolution",
-                        where + " order by {id} desc",
-                        values.toArray());
-        if (rows.isEmpty()) {
-            return List.of();
-        }
-        Map<Long, byte[]> whole =
-                journals.read(OVERFLOW, StateTable.number(rows.get(rows.size() - 1)[TEXT_COLUMNS]), before - 1);
-        List<ExceptionRecord> records = new ArrayList<>();
-        for (@Nullable Object[] row : rows) {
-            long id = StateTable.number(row[TEXT_COLUMNS]);
-            byte[] packed = whole.get(id);
-            @Nullable Object[] texts = packed == null ? row : unpack(packed);
-            records.add(new ExceptionRecord(
-                    id,
-                    StoredText.read(texts[0]),
-                    StateTable.instant(row[TEXT_COLUMNS + 1]),
-                    Kind.valueOf(StoredText.read(row[TEXT_COLUMNS + 2]).toUpperCase(Locale.ROOT)),
-                    Resolution.valueOf(StoredText.read(row[TEXT_COLUMNS + 3])),
-                    StoredText.readJson(texts[1]),
-                    texts[2] == null ? null : StoredText.readJson(texts[2]),
-                    texts[3] == null ? null : StoredText.readJson(texts[3]),
-                    StoredText.read(texts[4]),
-                    StoredText.read(texts[5]),
-                    StoredText.read(texts[6]),
-                    StoredText.read(texts[7])));
-        }
-        return records;
-    }
-
-    boolean resolve(long id, Resolution from, Resolution to) throws SQLException {
-        String where = OF_PIPELINE + " and {id} = :id and {resolution} = :resolution";
-        return from == to
-                ? !table().select("id", where, pipeline, id, from.name()).isEmpty()
-                : table().update("{resolution} = :resolution", where, to.name(), pipeline, id, from.name());
+    private static String notKept(String hash) {
+        return NOT_KEPT + hash.substring(1);
     }
 
     List<Boolean> skipped(String entity, List<Map<String, Object>> keys) throws SQLException {
-        String prefix = entityHash(entity);
-        List<String> hashes =
-                keys.stream().map(key -> prefix + Digests.ofKey(key)).toList();
-        Set<Object> open = new HashSet<>();
-        for (int start = 0; start < hashes.size(); start += KEYS_PER_QUERY) {
-            String some = String.join("', '", hashes.subList(start, Math.min(hashes.size(), start + KEYS_PER_QUERY)));
-            table().select("key_hash", "{resolution} = 'SKIPPED' and {key_hash} in ('" + some + "')")
-                    .forEach(row -> open.add(row[0]));
+        List<String> hashes = hashes(entity, keys);
+        Map<String, Long> open = newest(hashes, "{resolution} = 'SKIPPED'");
+        return hashes.stream().map(open::containsKey).toList();
+    }
+
+    List<Long> skippedRecords(String entity, List<Map<String, Object>> keys) throws SQLException {
+        List<Long> ids = new ArrayList<>();
+        for (String some : amongHashes(hashes(entity, keys))) {
+            table().select("id", "{resolution} = 'SKIPPED' and " + some)
+                    .forEach(row -> ids.add(StateTable.number(row[0])));
         }
-        return hashes.stream().map(open::contains).toList();
+        return ids;
+    }
+
+    List<Boolean> kept(String entity, List<Map<String, Object>> keys) throws SQLException {
+        List<String> hashes = hashes(entity, keys);
+        Map<String, Long> keeping = newest(hashes, "{resolution} in ('SKIPPED', 'DISMISSED', 'UNDONE')");
+        Map<String, Long> any = newest(
+                keeping.keySet().stream()
+                        .flatMap(hash -> Stream.of(hash, notKept(hash)))
+                        .toList(),
+                "1 = 1");
+        keeping.entrySet()
+                .removeIf(kept -> any.getOrDefault(kept.getKey(), 0L) > kept.getValue()
+                        || any.getOrDefault(notKept(kept.getKey()), 0L) > kept.getValue());
+        return hashes.stream().map(keeping::containsKey).toList();
+    }
+
+    /** For each of these key hashes that has records which meet a condition, the highest id among them. */
+    private Map<String, Long> newest(List<String> hashes, String condition) throws SQLException {
+        Map<String, Long> ids = new HashMap<>();
+        for (String some : amongHashes(hashes)) {
+            table().select("key_hash, id", condition + " and " + some)
+                    .forEach(row -> ids.merge(String.valueOf(row[0]), StateTable.number(row[1]), Math::max));
+        }
+        return ids;
+    }
+
+    private List<String> hashes(String entity, List<Map<String, Object>> keys) {
+        String prefix = entityHash(entity);
+        return keys.stream().map(key -> prefix + Digests.ofKey(key)).toList();
+    }
+
+    private static List<String> amongHashes(List<String> hashes) {
+        return among("key_hash", hashes.stream().map(hash -> "'" + hash + "'").toList());
+    }
+
+    /** Conditions that together select these literals, each with no more of them than every product takes. */
+    static List<String> among(String column, List<?> literals) {
+        List<String> conditions = new ArrayList<>();
+        for (int start = 0; start < literals.size(); start += KEYS_PER_QUERY) {
+            conditions.add(literals.subList(start, Math.min(literals.size(), start + KEYS_PER_QUERY)).stream()
+                    .map(String::valueOf)
+                    .collect(Collectors.joining(", ", "{" + column + "} in (", ")")));
+        }
+        return conditions;
     }
 
     void expire(Instant before, Set<String> protectedEntities) throws SQLException {
@@ -203,6 +210,8 @@ final class ExceptionLog {
         table().delete(
                         OF_PIPELINE
                                 + " and {occurred_at} < :occurred_at and {resolution} not in ('STOPPED', 'DISCARDED')"
+                                + " and ({resolution} not in ('DISMISSED', 'UNDONE') or {key_hash} is null or {key_hash} like '"
+                                + NOT_KEPT + "%')"
                                 + " and ({resolution} <> 'SKIPPED' or {key_hash} is null or (1 = 1" + unprotected
                                 + "))",
                         pipeline,
@@ -257,10 +266,15 @@ final class ExceptionLog {
                 .getBytes(StandardCharsets.UTF_8);
     }
 
-    private static @Nullable Object[] unpack(byte[] packed) {
-        return Stream.of(new String(packed, StandardCharsets.UTF_8).split("\0", -1))
-                .map(each -> each.isEmpty() ? null : each)
-                .toArray();
+    static @Nullable Object[] unpack(byte[] packed) {
+        List<@Nullable Object> texts = new ArrayList<>();
+        for (int start = 0, end = 0; end <= packed.length; end++) {
+            if (end == packed.length || packed[end] == 0) {
+                texts.add(start == end ? null : new String(packed, start, end - start, StandardCharsets.UTF_8));
+                start = end + 1;
+            }
+        }
+        return texts.toArray();
     }
 
     private String entityHash(String entity) {

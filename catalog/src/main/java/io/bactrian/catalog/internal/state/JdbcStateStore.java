@@ -44,6 +44,7 @@ public final class JdbcStateStore implements StateStore {
     private final StoredText text;
     private final Journals journals;
     private final ExceptionLog exceptions;
+    private final ExceptionReader reader;
 
     public JdbcStateStore(SessionConnection channel, StateSchema schema, String name) {
         this.channel = channel;
@@ -53,6 +54,7 @@ public final class JdbcStateStore implements StateStore {
         text = new StoredText(channel.link().tuning());
         journals = new Journals(schema, id);
         exceptions = new ExceptionLog(schema, journals, text, name);
+        reader = new ExceptionReader(schema, journals, text, exceptions.pipeline(), id);
     }
 
     @Override
@@ -254,17 +256,42 @@ public final class JdbcStateStore implements StateStore {
 
     @Override
     public List<ExceptionRecord> exceptions(Filter filter, long before, int limit) {
-        return schema.call(() -> exceptions.newest(filter, before, limit));
+        return schema.call(() -> reader.newest(filter, before, limit));
     }
 
     @Override
     public boolean resolve(long record, ExceptionRecord.Resolution from, ExceptionRecord.Resolution to) {
-        return schema.call(() -> exceptions.resolve(record, from, to));
+        return resolveAll(List.of(record), from, to);
     }
 
     @Override
     public List<Boolean> skipped(String entity, List<Map<String, Object>> keys) {
         return schema.call(() -> exceptions.skipped(entity, keys));
+    }
+
+    @Override
+    public List<ExceptionRecord> search(Search search, long before, int limit, boolean whole) {
+        return schema.call(() -> reader.search(search, before, limit, whole));
+    }
+
+    @Override
+    public long count(Search search, long before) {
+        return schema.call(() -> reader.count(search, before));
+    }
+
+    @Override
+    public boolean resolveAll(List<Long> ids, ExceptionRecord.Resolution from, ExceptionRecord.Resolution to) {
+        return schema.call(() -> exceptions.resolveAll(ids, from, to));
+    }
+
+    @Override
+    public List<Long> skippedRecords(String entity, List<Map<String, Object>> keys) {
+        return schema.call(() -> exceptions.skippedRecords(entity, keys));
+    }
+
+    @Override
+    public List<Boolean> kept(String entity, List<Map<String, Object>> keys) {
+        return schema.call(() -> exceptions.kept(entity, keys));
     }
 
     @Override

@@ -71,6 +71,9 @@ final class StateTable {
     }
 
     static Instant instant(@Nullable Object value) {
+        if (value instanceof OffsetDateTime time) {
+            return time.toInstant();
+        }
         return value instanceof LocalDateTime wall
                 ? wall.toInstant(ZoneOffset.UTC)
                 : OffsetDateTime.parse(String.valueOf(value)).toInstant();
@@ -146,6 +149,11 @@ final class StateTable {
 
     /** Whether a row was changed. The assignments must change it, since some drivers count no others. */
     boolean update(String set, String where, @Nullable Object... values) throws SQLException {
+        return updateAll(set, where, values) > 0;
+    }
+
+    /** The same, which tells how many. */
+    int updateAll(String set, String where, @Nullable Object... values) throws SQLException {
         String statement = "update %s set " + set + " where " + where;
         if (transactional) {
             return change(statement, values);
@@ -162,13 +170,21 @@ final class StateTable {
                 names(Stream.concat(changed.stream(), key.stream())),
                 where,
                 Arrays.copyOfRange(values, first, values.length));
-        boolean found = change(statement, values);
-        if (found) {
+        int found = change(statement, values);
+        if (found > 0) {
             link.undoLog()
                     .add(() -> rows.write(
                             new RowBatch(table, Operation.UPDATE, changed, List.of(), key, Match.KEY, false, old)));
         }
         return found;
+    }
+
+    /** Gives one column a value of its own in each of some rows. Each is that value, and then the row's key. */
+    void set(String name, List<@Nullable Object[]> values) throws SQLException {
+        if (!values.isEmpty()) {
+            rows.write(new RowBatch(
+                    table, Operation.UPDATE, List.of(column(table, name)), List.of(), key, Match.KEY, false, values));
+        }
     }
 
     void delete(String where, Object... values) throws SQLException {
@@ -197,16 +213,43 @@ final class StateTable {
     }
 
     List<@Nullable Object[]> first(int limit, String names, String where, Object... values) throws SQLException {
-        List<@Nullable Object[]> found = new ArrayList<>();
-        if (limit <= 0) {
-            return found;
-        }
         List<TableColumn> select = Stream.of(names.split(", ", -1))
                 .map(name -> column(table, name))
                 .toList();
+        return query(limit, "1" + link.selection("", select), where, values, row -> link.read(row, 2, select));
+    }
+
+    long count(String where, Object... values) throws SQLException {
+        return query(Integer.MAX_VALUE, "count(*)", where, values, row -> row.getLong(1))
+                .get(0);
+    }
+
+    /** For each of the first rows, its {@code id} and about how many characters these columns hold together. */
+    List<long[]> sizes(int limit, List<String> texts, String where, Object... values) throws SQLException {
+        String lengths = texts.stream()
+                .map(name -> ", " + syntax().length("{" + name + "}"))
+                .collect(Collectors.joining());
+        return query(limit, expand("{id}" + lengths, List.of()), where, values, row -> {
+            long[] size = {row.getLong(1), 0};
+            for (int i = 0; i < texts.size(); i++) {
+                size[1] += row.getLong(2 + i);
+            }
+            return size;
+        });
+    }
+
+    private interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private <T> List<T> query(int limit, String selection, String where, Object[] values, RowReader<T> reader)
+            throws SQLException {
+        List<T> found = new ArrayList<>();
+        if (limit <= 0) {
+            return found;
+        }
         List<TableColumn> bound = new ArrayList<>();
-        String sql = "select 1" + link.selection("", select) + " from "
-                + link.syntax().quote(table) + " where " + expand(where, bound);
+        String sql = "select " + selection + " from " + link.syntax().quote(table) + " where " + expand(where, bound);
         try (PreparedStatement query =
                 link.prepare(limit == Integer.MAX_VALUE ? sql : link.syntax().limit(sql, limit))) {
             bind(query, bound, values);
@@ -215,21 +258,21 @@ final class StateTable {
             }
             try (ResultSet result = query.executeQuery()) {
                 while (result.next()) {
-                    found.add(link.read(result, 2, select));
+                    found.add(reader.read(result));
                 }
             }
         }
         return found;
     }
 
-    private boolean change(String template, @Nullable Object[] values) throws SQLException {
+    private int change(String template, @Nullable Object[] values) throws SQLException {
         List<TableColumn> bound = new ArrayList<>();
         String sql = expand(template, bound);
         int name = sql.indexOf("%s");
         try (PreparedStatement statement =
                 link.prepare(sql.substring(0, name) + link.syntax().quote(table) + sql.substring(name + 2))) {
             bind(statement, bound, values);
-            return statement.executeUpdate() > 0;
+            return statement.executeUpdate();
         }
     }
 
