@@ -1,203 +1,295 @@
 package io.bactrian.internal.audit;
 
-import io.bactrian.Change;
-import io.bactrian.InsertConflictStrategy;
-import io.bactrian.Row;
 import io.bactrian.Shape;
-import io.bactrian.internal.Values;
-import io.bactrian.internal.apply.Applier;
-import io.bactrian.internal.apply.Hints;
-import io.bactrian.internal.apply.ReplayException;
-import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.mapping.Binding;
-import io.bactrian.internal.mapping.Bindings;
 import io.bactrian.internal.mapping.Image;
-import io.bactrian.internal.options.EntityOptions;
-import io.bactrian.internal.options.TargetOptions;
+import io.bactrian.internal.mapping.Key;
+import io.bactrian.internal.mapping.UnfitException;
 import io.bactrian.internal.pipeline.Pipeline;
-import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.ExceptionRecord.Kind;
 import io.bactrian.spi.ExceptionRecord.Resolution;
+import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import io.bactrian.spi.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The writes that close one exception record. The caller commits them. */
+/**
+ * Closes a page of one entity's exception records, and commits that with the rows which it changes. The result is that
+ * of closing them one by one, newest first, but it takes a few statements however many there are.
+ */
 final class Settlement {
-    private static final int PAGE = 1000;
-    private static final Rules RULES = new Rules(
-            InsertConflictStrategy.UPSERT,
-            EntityOptions.UpdateMissing.INSERT,
-            EntityOptions.DeleteMissing.IGNORE,
-            false,
-            false);
+    private static final int IDS_PER_SEARCH = 1000;
 
     private final Pipeline pipeline;
     private final Session session;
     private final StateStore store;
     private final Shape shape;
-    private final ExceptionRecord record;
     private final Action action;
 
+    /** What becomes of one key's row. */
+    private static final class Plan {
+        final Image key;
+
+        /** Those of the page, newest first. */
+        final List<ExceptionRecord> records = new ArrayList<>(1);
+
+        /** The page's records that the new row settles. */
+        final List<ExceptionRecord> taken = new ArrayList<>(1);
+
+        /** For a protected key, all its open records, which are closed in place of those taken. */
+        final List<Long> protecting = new ArrayList<>(0);
+
+        @Nullable
+        Image current;
+
+        @Nullable
+        Image row;
+
+        Plan(Image key) {
+            this.key = key;
+        }
+    }
+
     /** {@code shape} is that of the entity's changes, after the route's steps. */
-    Settlement(Pipeline pipeline, Session session, Shape shape, ExceptionRecord record, Action action) {
+    Settlement(Pipeline pipeline, Session session, Shape shape, Action action) {
         this.pipeline = pipeline;
         this.session = session;
         this.store = session.state(pipeline.name());
         this.shape = shape;
-        this.record = record;
         this.action = action;
     }
 
-    /** Returns what else the operator should know, with a space in front, or nothing. */
-    String run() {
-        if (action == Action.DISMISS) {
-            resolve(record);
-            return "";
-        }
-        Bindings bindings = new Bindings(session, pipeline.options());
-        Binding binding = bindings.find(shape).orElseThrow(() -> refuse("the table no longer exists."));
-        Hints hints = new Hints();
-        while (true) {
-            try {
-                return write(bindings, binding, hints);
-            } catch (ReplayException e) {
+    /** The records come newest first, and allow the action. */
+    Settled run(List<ExceptionRecord> records) {
+        Settled outcome = new Settled();
+        String cause;
+        try {
+            if (resolve(action == Action.DISMISS ? ids(records) : write(records, outcome), outcome)) {
+                session.commit();
+                return outcome;
+            }
+            cause = "it has just been closed.";
+        } catch (RefusalException e) {
+            cause = e.getMessage();
+        } catch (StopException e) {
+            if (e.record().isEmpty()) {
                 session.rollback();
-            } catch (StopException e) {
-                throw refuse(e.record().map(ExceptionRecord::error).orElse(e.getMessage()));
+                return Settled.refusing(records, e.getMessage());
+            }
+            cause = e.record().get().error();
+        } catch (UnfitException e) {
+            session.rollback();
+            return Settled.refusing(records, e.advice());
+        }
+        session.rollback();
+        if (records.size() == 1) {
+            return Settled.refusing(records, cause);
+        }
+        // A check that was put off to the end does not tell which row is to blame.
+        Settled halves = run(records.subList(0, records.size() / 2));
+        halves.add(run(records.subList(records.size() / 2, records.size())));
+        return halves;
+    }
+
+    private static Map<Resolution, List<Long>> ids(List<ExceptionRecord> records) {
+        Map<Resolution, List<Long>> ids = new EnumMap<>(Resolution.class);
+        records.forEach(record -> ids.computeIfAbsent(record.resolution(), unused -> new ArrayList<>())
+                .add(record.id()));
+        return ids;
+    }
+
+    private boolean resolve(Map<Resolution, List<Long>> ids, Settled outcome) {
+        ids.values().forEach(some -> outcome.done += some.size());
+        return ids.entrySet().stream()
+                .allMatch(some -> store.resolveAll(some.getValue(), some.getKey(), action.resolution));
+    }
+
+    /** Returns the records that the written rows settle. */
+    private Map<Resolution, List<Long>> write(List<ExceptionRecord> records, Settled outcome) {
+        RecordedRowWriter writer = new RecordedRowWriter(pipeline, session, shape);
+        Binding binding = writer.binding();
+        List<Plan> plans = lookUp(binding, records, outcome);
+        plans.forEach(plan -> decide(binding, plan, outcome));
+        plans.removeIf(plan -> plan.taken.isEmpty());
+        foldProtected(
+                binding,
+                plans.stream().filter(plan -> isProtected(binding, plan)).toList());
+        // A parent is inserted before its children, and removed after them.
+        if (action == Action.APPLY) {
+            Collections.reverse(plans);
+        }
+        plans.forEach(plan -> writer.add(plan.key, plan.current, plan.row));
+        Map<Integer, String> refused = writer.write();
+        List<ExceptionRecord> settled = new ArrayList<>();
+        List<Long> protecting = new ArrayList<>();
+        for (int i = 0; i < plans.size(); i++) {
+            Plan plan = plans.get(i);
+            String cause = refused.get(i);
+            if (cause != null) {
+                plan.taken.forEach(record -> outcome.refuse(record, cause));
+                outcome.refusedByTarget = true;
+            } else if (isProtected(binding, plan)) {
+                protecting.addAll(plan.protecting);
+            } else {
+                settled.addAll(plan.taken);
+                outcome.oldKeysStay |=
+                        action == Action.APPLY && plan.taken.get(0).kind() == Kind.UPDATE_EXISTS;
             }
         }
+        Map<Resolution, List<Long>> ids = ids(settled);
+        if (!protecting.isEmpty()) {
+            ids.computeIfAbsent(Resolution.SKIPPED, unused -> new ArrayList<>()).addAll(protecting);
+        }
+        return ids;
     }
 
-    private String write(Bindings bindings, Binding binding, Hints hints) {
+    private List<Plan> lookUp(Binding binding, List<ExceptionRecord> records, Settled outcome) {
         Table table = binding.table();
-        Image key = Images.recorded(table, record.key());
-        if (!key.knows(binding.key().positions()) || binding.key().key(key) == null) {
-            throw refuse("the table's key is no longer that of the record.");
+        Map<Key, Plan> plans = new LinkedHashMap<>();
+        for (ExceptionRecord record : records) {
+            Image image = Images.recorded(table, record.key());
+            Key key = binding.key().key(image);
+            if (key == null) {
+                outcome.refuse(record, "the table's key is no longer that of the record.");
+            } else {
+                plans.computeIfAbsent(key, unused -> new Plan(image)).records.add(record);
+            }
         }
-        Image current = current(binding, key);
-        requireUnchanged(binding, key, current);
-        List<ExceptionRecord> closing =
-                action == Action.APPLY && binding.options().protectSkipped() ? skippedOfKey() : List.of(record);
-        closing.forEach(this::resolve);
-        Image row = current;
-        for (ExceptionRecord each : closing) {
-            Map<String, Object> values = action == Action.UNDO ? each.existingRow() : each.incomingRow();
-            Image image = Images.recorded(table, values);
-            row = values == null ? null : row == null ? image : row.merge(image);
+        if (!plans.isEmpty()) {
+            int[] all = Images.all(table);
+            List<Object[]> keys = plans.values().stream()
+                    .map(plan -> plan.key.values(binding.key().positions()))
+                    .toList();
+            Iterator<@Nullable Object @Nullable []> found = session.find(
+                            table, binding.key().list(), keys, table.columns())
+                    .iterator();
+            for (Plan plan : plans.values()) {
+                Object[] values = found.next();
+                plan.current = values == null ? null : Image.of(table, all, values);
+                plan.row = plan.current;
+            }
         }
-        if (row == null) {
-            int[] columns = binding.key().positions();
-            apply(
-                    bindings,
-                    hints,
-                    Change.delete(Row.of(Images.shape(binding, columns), key.values(columns)), Images.OPERATOR));
-        } else {
-            put(binding, hints, row, current);
-        }
-        if (closing.size() > 1) {
-            return " So are the " + (closing.size() - 1) + " other change(s) that were recorded for that key.";
-        }
-        return record.kind() == Kind.UPDATE_EXISTS && !binding.options().protectSkipped() && action == Action.APPLY
-                ? " The change gave the row a new key, and the row with the old key is still there."
-                : "";
+        return new ArrayList<>(plans.values());
     }
 
-    private @Nullable Image current(Binding binding, Image key) {
-        Table table = binding.table();
-        List<Object[]> keys = Collections.singletonList(key.values(binding.key().positions()));
-        Object[] values =
-                session.find(table, binding.key().list(), keys, table.columns()).get(0);
-        return values == null ? null : Image.of(table, Images.all(table), values);
+    /** Once a key's record is refused so are its older ones, whose rows would be out of date. */
+    private void decide(Binding binding, Plan plan, Settled outcome) {
+        String cause = null;
+        for (ExceptionRecord record : plan.records) {
+            cause = cause != null ? cause : change(binding, record, plan);
+            if (cause != null) {
+                outcome.refuse(record, cause);
+                continue;
+            }
+            plan.taken.add(record);
+            if (isProtected(binding, plan)) {
+                plan.records.stream().skip(1).filter(Settlement::isDuplicate).forEach(plan.taken::add);
+                plan.records.stream()
+                        .filter(older -> !isDuplicate(older))
+                        .forEach(older -> outcome.refuse(older, "a newer record of that key comes first."));
+                return;
+            }
+            Map<String, Object> values = action == Action.UNDO ? record.existingRow() : record.incomingRow();
+            plan.row = values == null ? null : over(plan.row, Images.recorded(binding.table(), values));
+        }
     }
 
-    private void requireUnchanged(Binding binding, Image key, @Nullable Image current) {
+    private static Image over(@Nullable Image older, Image newer) {
+        return older == null ? newer : older.merge(newer);
+    }
+
+    private static boolean isDuplicate(ExceptionRecord record) {
+        return record.kind() == Kind.INSERT_EXISTS || record.kind() == Kind.UPDATE_EXISTS;
+    }
+
+    private boolean isProtected(Binding binding, Plan plan) {
+        return action == Action.APPLY && binding.options().protectSkipped() && isDuplicate(plan.records.get(0));
+    }
+
+    /** How the row differs from what the record left it as; null if it does not. */
+    private @Nullable String change(Binding binding, ExceptionRecord record, Plan plan) {
         Table table = binding.table();
+        Image row = plan.row;
+        if (record.resolution() == Resolution.REMOVED) {
+            return row == null || binding.softDeletes().marks(row)
+                    ? null
+                    : "a row with that key has been written since.";
+        }
         Map<String, Object> left = action == Action.UNDO ? record.incomingRow() : record.existingRow();
         Image expected = Images.recorded(table, left);
         // After a collision on another unique index, the existing row is one with another key.
         boolean existed = left != null
-                && Images.differing(session, table, binding.key().positions(), key, expected)
+                && Images.differing(session, table, binding.key().positions(), plan.key, expected)
                         .isEmpty();
-        if (existed != (current != null)) {
-            throw refuse(existed ? "the row has been deleted since." : "a row with that key has been written since.");
+        if (existed != (row != null)) {
+            return existed ? "the row has been deleted since." : "a row with that key has been written since.";
         }
         int[] columns = Arrays.stream(Images.all(table))
                 .filter(column -> !binding.generated().get(column))
                 .toArray();
-        List<String> changed =
-                current == null ? List.of() : Images.differing(session, table, columns, expected, current);
-        if (!changed.isEmpty()) {
-            throw refuse("the row has changed since, in " + String.join(", ", changed) + ".");
-        }
+        List<String> changed = row == null ? List.of() : Images.differing(session, table, columns, expected, row);
+        return changed.isEmpty() ? null : "the row has changed since, in " + String.join(", ", changed) + ".";
     }
 
-    /** Oldest first. While one of them is open the key stays protected, and only all of them give the source's row. */
-    private List<ExceptionRecord> skippedOfKey() {
-        StateStore.Filter filter = new StateStore.Filter(record.entity(), Resolution.SKIPPED, record.key());
-        List<ExceptionRecord> all = new ArrayList<>();
-        List<ExceptionRecord> page = store.exceptions(filter, Long.MAX_VALUE, PAGE);
-        while (!page.isEmpty()) {
-            page.stream()
-                    .filter(each -> Action.allowed(each).contains(Action.APPLY))
-                    .forEach(all::add);
-            page = store.exceptions(filter, page.get(page.size() - 1).id(), PAGE);
+    /**
+     * While one of a protected key's records is open the key stays protected, and only all of them give the source's
+     * row. They are read newest first, and a delete ends what the older ones have to say.
+     */
+    private void foldProtected(Binding binding, Collection<Plan> plans) {
+        if (plans.isEmpty()) {
+            return;
         }
-        if (all.stream().noneMatch(each -> each.id() == record.id())) {
-            throw refuse("it has just been closed.");
+        Map<Key, Plan> byKey = new HashMap<>();
+        plans.forEach(plan -> {
+            byKey.put(binding.key().key(plan.key), plan);
+            plan.row = null;
+        });
+        Set<Plan> deleted = new HashSet<>();
+        List<Long> ids = new ArrayList<>(store.skippedRecords(
+                shape.entity(),
+                plans.stream().map(plan -> plan.records.get(0).key()).toList()));
+        ids.sort(Comparator.reverseOrder());
+        for (int from = 0; from < ids.size(); from += IDS_PER_SEARCH) {
+            Set<Long> some = Set.copyOf(ids.subList(from, Math.min(ids.size(), from + IDS_PER_SEARCH)));
+            StateStore.Search search = new StateStore.Search(null, Set.of(), Map.of(), some);
+            List<ExceptionRecord> page = store.search(search, Long.MAX_VALUE, some.size(), true);
+            while (!page.isEmpty()) {
+                page.forEach(record -> fold(binding, record, byKey, deleted));
+                page = store.search(search, page.get(page.size() - 1).id(), some.size(), true);
+            }
         }
-        Collections.reverse(all);
-        return all;
+        plans.stream()
+                .filter(plan -> !deleted.contains(plan))
+                .forEach(plan -> plan.row = plan.row == null ? plan.current : over(plan.current, plan.row));
     }
 
-    /** Sets what differs. A recorded row is the target's own, so no constant and no expression applies to it again. */
-    private void put(Binding binding, Hints hints, Image row, @Nullable Image current) {
-        Table table = binding.table();
-        if (current == null && !row.knows(Images.copied(binding))) {
-            throw refuse("the source did not send the whole row. Reload the entity.");
+    private static void fold(Binding binding, ExceptionRecord record, Map<Key, Plan> byKey, Set<Plan> deleted) {
+        Plan plan = byKey.get(binding.key().key(Images.recorded(binding.table(), record.key())));
+        if (plan == null) {
+            return;
         }
-        BitSet set = row.known();
-        if (current != null) {
-            set = (BitSet) binding.key().bits().clone();
-            Images.differing(session, table, Images.all(table), row, current).stream()
-                    .mapToInt(table::indexOf)
-                    .forEach(set::set);
+        plan.protecting.add(record.id());
+        if (record.incomingRow() == null) {
+            deleted.add(plan);
+        } else if (!deleted.contains(plan)) {
+            Image older = Images.recorded(binding.table(), record.incomingRow());
+            plan.row = plan.row == null ? older : older.merge(plan.row);
         }
-        int[] columns = set.stream().toArray();
-        Row values = Row.of(Images.shape(binding, columns), row.values(columns));
-        TargetOptions plain =
-                TargetOptions.parse(Map.of("table", binding.options().tableFor(shape)), text -> change -> text);
-        apply(
-                new Bindings(session, plain),
-                hints,
-                current == null
-                        ? Change.insert(values, Images.OPERATOR)
-                        : Change.update(null, values, Images.OPERATOR));
-    }
-
-    private void apply(Bindings bindings, Hints hints, Change change) {
-        Applier applier = new Applier(pipeline.target().name(), session, bindings, new CollectedRecords(), hints, 1);
-        applier.add(change, 0, RULES);
-        applier.flush();
-    }
-
-    private void resolve(ExceptionRecord open) {
-        if (!store.resolve(open.id(), open.resolution(), action.resolution)) {
-            throw refuse("it has just been closed.");
-        }
-    }
-
-    private ForbiddenException refuse(String cause) {
-        return new ForbiddenException("Cannot " + action.word() + " the record " + record.id() + " of "
-                + record.entity() + " " + Values.show(record.key()) + ": " + cause);
     }
 }

@@ -17,6 +17,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +33,13 @@ public final class ApiServer {
     private final Guard guard;
     private final Monitor monitor;
     private final Router router = new Router();
-    private final ExecutorService threads = Executors.newFixedThreadPool(16, ApiServer::daemon);
+    private final ClientTimeouts timeouts = new ClientTimeouts();
+    private final Permits working = new Permits(16);
+
+    /** Each exchange has a thread, so that none waits for another's client. The timeouts and permits bound their number. */
+    private final ExecutorService threads = Executors.newCachedThreadPool(ApiServer::daemon);
+
+    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(ApiServer::daemon);
 
     private ApiServer(CamelContext context, HttpServer server, Guard guard) {
         this.context = context;
@@ -70,6 +78,7 @@ public final class ApiServer {
         return Optional.ofNullable(RUNNING.get(context));
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // dropping a client cannot fail
     static void start(CamelContext context, ApiSettings settings) {
         HttpServer server;
         try {
@@ -83,7 +92,8 @@ public final class ApiServer {
         }
         ApiServer api = new ApiServer(context, server, new Guard(settings.token()));
         server.createContext("/", api::handle);
-        server.setExecutor(api.threads);
+        server.setExecutor(api::accept);
+        api.clock.scheduleWithFixedDelay(api.timeouts::dropStalled, 1, 1, TimeUnit.SECONDS);
         server.start();
         api.monitor.start();
         RUNNING.put(context, api);
@@ -101,19 +111,51 @@ public final class ApiServer {
         RUNNING.remove(context);
         server.stop(0);
         monitor.close();
+        clock.shutdownNow();
         threads.shutdownNow();
     }
 
+    /** The server reads the request's head in this task, and then calls {@link #handle}. */
+    private void accept(Runnable exchange) {
+        threads.execute(() -> {
+            timeouts.begin();
+            try {
+                exchange.run();
+            } finally {
+                timeouts.end();
+            }
+        });
+    }
+
+    /** If it throws, the server closes the connection. */
     private void handle(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            answer(exchange).send(exchange);
+        byte[] body = exchange.getRequestBody().readNBytes(Call.LARGEST_BODY + 1);
+        timeouts.end();
+        try {
+            answer(exchange, body).send(exchange, timeouts);
+        } catch (RuntimeException | Error e) {
+            LOG.error("Cannot finish the answer to {}", exchange.getRequestURI().getRawPath(), e);
+            throw new IOException(e);
         }
     }
 
-    private Reply answer(HttpExchange exchange) {
+    /** A probe waits for no other call. */
+    private Reply route(HttpExchange exchange, byte[] body) {
+        if (exchange.getRequestURI().getRawPath().startsWith(Probes.PATH)) {
+            return router.route(exchange, body);
+        }
+        working.take();
+        try {
+            return router.route(exchange, body);
+        } finally {
+            working.giveBack();
+        }
+    }
+
+    private Reply answer(HttpExchange exchange, byte[] body) {
         try {
             guard.check(exchange);
-            return router.route(exchange);
+            return route(exchange, body);
         } catch (Problem e) {
             return Reply.problem(e.status(), e);
         } catch (NoSuchElementException e) {

@@ -30,7 +30,7 @@ final class Assets {
             if (in == null || type == null) {
                 throw new NoSuchElementException("The console has no such file.");
             }
-            return new Reply(200, type, new String(in.readAllBytes(), StandardCharsets.UTF_8));
+            return Reply.text(200, type, new String(in.readAllBytes(), StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

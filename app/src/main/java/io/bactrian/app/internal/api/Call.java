@@ -22,9 +22,12 @@ final class Call {
     private static final int LARGEST_PAGE = 1000;
 
     private final HttpExchange exchange;
+    private final byte[] bytes;
     private final UnaryOperator<String> path;
 
-    Call(HttpExchange exchange, UnaryOperator<String> path) {
+    /** {@code bytes} are those of the body, and one more than it may have if it is too large. */
+    Call(HttpExchange exchange, byte[] bytes, UnaryOperator<String> path) {
+        this.bytes = bytes;
         this.exchange = exchange;
         this.path = path;
     }
@@ -39,6 +42,14 @@ final class Call {
                 .filter(pair -> pair.startsWith(name + "="))
                 .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), StandardCharsets.UTF_8))
                 .findFirst();
+    }
+
+    boolean flag(String name, boolean absent) {
+        String text = query(name).orElse(String.valueOf(absent));
+        if (!text.equals("true") && !text.equals("false")) {
+            throw Problem.badRequest(name + " must be true or false.");
+        }
+        return text.equals("true");
     }
 
     /** The size of a page of a list that grows with time. */
@@ -78,7 +89,7 @@ final class Call {
     /** The body as an object with none but these fields. No body is an empty object. */
     JsonNode body(List<String> fields) {
         try {
-            byte[] bytes = exchange.getRequestBody().readNBytes(LARGEST_BODY + 1);
+
             if (bytes.length > LARGEST_BODY) {
                 throw new Problem(Status.TOO_LARGE, "A body may have " + LARGEST_BODY + " bytes at most.");
             }
@@ -102,6 +113,31 @@ final class Call {
             }
         });
         return node;
+    }
+
+    static Optional<String> text(JsonNode object, String field) {
+        if (object.hasNonNull(field) && !object.get(field).isTextual()) {
+            throw Problem.badRequest(field + " must be a string.");
+        }
+        return Optional.ofNullable(object.path(field).textValue());
+    }
+
+    static boolean flag(JsonNode object, String field) {
+        if (object.hasNonNull(field) && !object.get(field).isBoolean()) {
+            throw Problem.badRequest(field + " must be true or false.");
+        }
+        return object.path(field).booleanValue();
+    }
+
+    static Optional<Long> id(JsonNode object, String field) {
+        return object.hasNonNull(field) ? Optional.of(id(field, object.get(field))) : Optional.empty();
+    }
+
+    static long id(String what, JsonNode value) {
+        if (!value.asText().matches("[1-9]\\d{0,17}")) {
+            throw Problem.badRequest(what + " must be a record's id.");
+        }
+        return Long.parseLong(value.asText());
     }
 
     static <E extends Enum<E>> Optional<E> choice(JsonNode object, String field, Class<E> type) {

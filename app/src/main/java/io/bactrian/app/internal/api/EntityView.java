@@ -3,6 +3,8 @@ package io.bactrian.app.internal.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.pipeline.entity.EntityStatus;
+import io.bactrian.internal.pipeline.entity.Verified;
+import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.spi.EntityRecord;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -22,9 +24,31 @@ record EntityView(
         Snapshot snapshot,
         EntityType entityType,
         boolean strategyIsLive,
-        @Nullable String warning) {
+        @Nullable String warning,
+        @Nullable Long blockingRecord,
+        @Nullable Verified verified,
+        boolean verifying,
+        boolean keyless,
+        long nulledDates) {
 
-    record Snapshot(boolean done, boolean reload, long rows) {}
+    record Snapshot(
+            boolean done,
+            boolean reload,
+            long rows,
+            @Nullable Long estimatedRows,
+            @Nullable Integer percent,
+            @Nullable Long secondsLeft) {
+        static Snapshot of(SnapshotProgress copy) {
+            boolean estimated = !copy.done() && copy.estimate() > 0;
+            return new Snapshot(
+                    copy.done(),
+                    copy.reload(),
+                    copy.rows(),
+                    estimated ? copy.estimate() : null,
+                    estimated ? copy.percent() : null,
+                    copy.secondsLeft().stream().boxed().findFirst().orElse(null));
+        }
+    }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record EntityType(String type, @Nullable InsertConflictStrategy insertConflictStrategy) {}
@@ -41,12 +65,14 @@ record EntityView(
                 entity.backlog(),
                 entity.backlogBytes(),
                 counts,
-                new Snapshot(
-                        entity.copy().done(),
-                        entity.copy().reload(),
-                        entity.copy().rows()),
+                Snapshot.of(entity.copy()),
                 new EntityType("Target", strategyApplies ? entity.insertConflictStrategy() : null),
                 entity.strategyIsLive(),
-                entity.warning());
+                entity.warning(),
+                entity.blockingRecord(),
+                entity.verified(),
+                entity.verifying(),
+                entity.keyless(),
+                entity.nulledDates());
     }
 }

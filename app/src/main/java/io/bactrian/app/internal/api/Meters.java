@@ -6,6 +6,7 @@ import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.internal.pipeline.entity.EntityStatus;
 import io.bactrian.internal.pipeline.entity.PipelineStatus;
+import io.bactrian.internal.pipeline.entity.Verified;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -91,6 +92,30 @@ final class Meters {
         gauge("bactrian.backlog.bytes", "The size of the backlog", tags, (double) entity.backlogBytes());
         gauge("bactrian.snapshot.rows", "Rows that the latest snapshot has copied", tags, (double)
                 entity.copy().rows());
+        if (!entity.copy().done() && entity.copy().estimate() > 0) {
+            gauge(
+                    "bactrian.snapshot.estimated.rows",
+                    "About how many rows the snapshot under way has to copy",
+                    tags,
+                    (double) entity.copy().estimate());
+        }
+        gauge("bactrian.entity.warning", "1 while the entity has a warning", tags, entity.warning() == null ? 0 : 1);
+        if (entity.nulledDates() > 0) {
+            counter("bactrian.nulled.dates", "Dates that invalidDates has made NULL", tags, entity.nulledDates());
+        }
+        Verified verified = entity.verified();
+        if (verified != null) {
+            gauge(
+                    "bactrian.verify.unexplained.rows",
+                    "Rows that the last verify found to differ without a reason",
+                    tags,
+                    (double) verified.unexplained());
+            gauge(
+                    "bactrian.verify.timestamp.seconds",
+                    "When the last verify was, in seconds since 1970",
+                    tags,
+                    verified.at().toEpochMilli() / 1000.0);
+        }
         entity.counts().forEach((count, value) -> {
             Tags conflict = CONFLICTS.get(count);
             if (conflict != null) {

@@ -66,7 +66,7 @@ final class Monitor implements AutoCloseable {
             prometheus = new Prometheus(registry, new Meters(registry, retained));
         }
         prometheus.meters.update(pipelines.running());
-        return new Reply(200, "text/plain; version=0.0.4; charset=utf-8", prometheus.registry.scrape());
+        return Reply.text(200, "text/plain; version=0.0.4; charset=utf-8", prometheus.registry.scrape());
     }
 
     @Override

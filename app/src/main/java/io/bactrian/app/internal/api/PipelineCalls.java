@@ -3,6 +3,7 @@ package io.bactrian.app.internal.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.internal.apply.Rules;
+import io.bactrian.internal.audit.Stops;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.internal.pipeline.entity.EntityStatus;
 import io.bactrian.internal.pipeline.entity.PipelineStatus;
@@ -48,16 +49,20 @@ final class PipelineCalls {
                 "DELETE",
                 ENTITY + "/settings",
                 command(List.of(), (pipeline, entity, body) -> pipeline.strategy(entity, null)));
+        router.on("GET", ENTITY + "/stop", call -> {
+            Pipeline pipeline = directory.reachable(call);
+            return Reply.json(new Stops(pipeline)
+                    .of(directory.entity(pipeline, call.path("entity")).name()));
+        });
+        router.on("POST", ENTITY + "/resume", command(List.of("once", "record"), PipelineCalls::resume));
+        router.on("POST", ENTITY + "/pause", command(List.of(), (pipeline, entity, body) -> pipeline.pause(entity)));
         router.on(
                 "POST",
-                ENTITY + "/resume",
+                ENTITY + "/reload",
                 command(
-                        List.of("once"),
-                        (pipeline, entity, body) -> pipeline.resume(
-                                entity,
-                                Call.choice(body, "once", Rules.Once.class).orElse(null))));
-        router.on("POST", ENTITY + "/pause", command(List.of(), (pipeline, entity, body) -> pipeline.pause(entity)));
-        router.on("POST", ENTITY + "/reload", command(List.of(), (pipeline, entity, body) -> pipeline.reload(entity)));
+                        List.of("delete"),
+                        (pipeline, entity, body) -> new Stops(pipeline).reload(entity, Call.flag(body, "delete"))));
+        router.on("POST", ENTITY + "/verify", command(List.of(), (pipeline, entity, body) -> pipeline.verify(entity)));
         router.on("GET", "/api/notifications", this::notifications);
     }
 
@@ -71,16 +76,25 @@ final class PipelineCalls {
 
     private Reply view(Pipeline pipeline, String entity) {
         return Reply.json(EntityView.of(
-                pipeline.entity(entity), applicability.objection(pipeline).isEmpty()));
+                directory.entity(pipeline, entity),
+                applicability.objection(pipeline).isEmpty()));
     }
 
     private Function<Call, Reply> command(List<String> fields, Command command) {
         return call -> {
             Pipeline pipeline = directory.pipeline(call);
-            String entity = pipeline.entity(call.path("entity")).name();
+            String entity = directory.entity(pipeline, call.path("entity")).name();
             command.run(pipeline, entity, call.body(fields));
             return view(pipeline, entity);
         };
+    }
+
+    private static void resume(Pipeline pipeline, String entity, JsonNode body) {
+        new Stops(pipeline)
+                .resume(
+                        entity,
+                        Call.choice(body, "once", Rules.Once.class).orElse(null),
+                        Call.id(body, "record").orElse(null));
     }
 
     private void strategy(Pipeline pipeline, String entity, JsonNode body) {

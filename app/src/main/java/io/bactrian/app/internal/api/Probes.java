@@ -10,6 +10,8 @@ import org.apache.camel.health.HealthCheckHelper;
 
 /** Camel's health checks, for an orchestrator. They need no token, so they tell states and no causes. */
 final class Probes {
+    static final String PATH = "/health";
+
     private record Check(String name, HealthCheck.State status) {}
 
     private record Health(HealthCheck.State status, List<Check> checks) {}
@@ -19,9 +21,9 @@ final class Probes {
     static void register(Router router, CamelContext context) {
         Function<Call, Reply> ready =
                 call -> reply(context.isStarted(), HealthCheckHelper.invokeReadiness(context, "full"));
-        router.on("GET", "/health", ready);
-        router.on("GET", "/health/ready", ready);
-        router.on("GET", "/health/live", call -> reply(true, HealthCheckHelper.invokeLiveness(context, "full")));
+        router.on("GET", PATH, ready);
+        router.on("GET", PATH + "/ready", ready);
+        router.on("GET", PATH + "/live", call -> reply(true, HealthCheckHelper.invokeLiveness(context, "full")));
     }
 
     private static Reply reply(boolean started, Collection<HealthCheck.Result> results) {
@@ -30,6 +32,6 @@ final class Probes {
                 .toList();
         boolean up = started && checks.stream().noneMatch(check -> check.status == HealthCheck.State.DOWN);
         Health health = new Health(up ? HealthCheck.State.UP : HealthCheck.State.DOWN, checks);
-        return new Reply(up ? 200 : Status.UNAVAILABLE.code, "application/json", Json.write(health));
+        return Reply.text(up ? 200 : Status.UNAVAILABLE.code, "application/json", Json.write(health));
     }
 }

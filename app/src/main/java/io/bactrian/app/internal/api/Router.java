@@ -25,14 +25,14 @@ final class Router {
         return entries.stream().map(entry -> entry.method + " " + entry.path).toList();
     }
 
-    Reply route(HttpExchange exchange) {
+    Reply route(HttpExchange exchange, byte[] body) {
         String path = exchange.getRequestURI().getRawPath();
         String method = exchange.getRequestMethod().equals("HEAD") ? "GET" : exchange.getRequestMethod();
         StringJoiner allowed = new StringJoiner(", ");
         for (Entry entry : entries) {
             Matcher match = entry.pattern.matcher(path);
             if (match.matches() && entry.method.equals(method)) {
-                return entry.handler.apply(new Call(exchange, name -> decode(match.group(name))));
+                return entry.handler.apply(new Call(exchange, body, name -> decode(match.group(name))));
             } else if (match.matches()) {
                 allowed.add(entry.method);
             }

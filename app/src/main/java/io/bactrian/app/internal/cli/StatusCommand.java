@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bactrian.app.internal.Json;
 import io.bactrian.app.internal.TextTable;
 import io.bactrian.internal.Values;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +60,11 @@ final class StatusCommand implements Callable<Integer> {
         System.out.println(
                 pipeline.path("name").asText() + ": " + pipeline.path("phase").asText() + ", lag "
                         + pipeline.path("lagMillis").asLong() + " ms");
-        remark(pipeline, "error", "");
-        TextTable table = new TextTable("ENTITY", "STATE", "STRATEGY", "WRITTEN", "OVERWRITTEN", "SKIPPED", "BACKLOG");
+        if (pipeline.hasNonNull("error")) {
+            remark(pipeline.path("error").asText());
+        }
+        TextTable table = new TextTable(
+                "ENTITY", "STATE", "STRATEGY", "WRITTEN", "OVERWRITTEN", "SKIPPED", "BACKLOG", "LAST VERIFIED");
         for (JsonNode entity : pipeline.path("entities")) {
             JsonNode counts = entity.path("counts");
             table.row(
@@ -72,13 +76,65 @@ final class StatusCommand implements Callable<Integer> {
                             .sum(),
                     counts.path("overwritten").asLong(),
                     counts.path("skipped").asLong(),
-                    entity.path("backlog").asLong());
+                    entity.path("backlog").asLong(),
+                    verified(entity));
         }
         table.print(System.out, "  ");
         for (JsonNode entity : pipeline.path("entities")) {
-            remark(entity, "error", entity.path("name").asText() + ": ");
-            remark(entity, "warning", entity.path("name").asText() + ": ");
+            String prefix = entity.path("name").asText() + ": ";
+            if (entity.hasNonNull("error")) {
+                remark(prefix + error(entity));
+            }
+            if (entity.hasNonNull("warning")) {
+                remark(prefix + entity.path("warning").asText());
+            }
+            if (!entity.path("snapshot").path("done").asBoolean()) {
+                remark(prefix + snapshot(entity.path("snapshot")));
+            }
+            if (entity.path("nulledDates").asLong() > 0) {
+                remark(prefix + entity.path("nulledDates").asLong() + " invalid date(s) became NULL.");
+            }
         }
+    }
+
+    static String error(JsonNode entity) {
+        return entity.path("error").asText()
+                + (entity.hasNonNull("blockingRecord") ? " (Record " + entity.path("blockingRecord") + ".)" : "");
+    }
+
+    private static String verified(JsonNode entity) {
+        JsonNode last = entity.path("verified");
+        long unexplained = last.path("unexplained").asLong();
+        String result = !last.isObject()
+                ? "never"
+                : (unexplained == 0 ? "equal" : unexplained + " row(s) differ") + " at "
+                        + last.path("at").asText().replaceFirst("\\.\\d+", "");
+        return result + (entity.path("verifying").asBoolean() ? " (verifying)" : "");
+    }
+
+    static String snapshot(JsonNode snapshot) {
+        StringBuilder text = new StringBuilder(snapshot.path("reload").asBoolean() ? "reloading, " : "copying, ");
+        text.append(String.format(Locale.ROOT, "%,d", snapshot.path("rows").asLong()));
+        text.append(
+                snapshot.hasNonNull("estimatedRows")
+                        ? String.format(
+                                Locale.ROOT,
+                                " of about %,d rows (%d%%)",
+                                snapshot.path("estimatedRows").asLong(),
+                                snapshot.path("percent").asInt())
+                        : " rows");
+        if (snapshot.hasNonNull("secondsLeft")) {
+            long seconds = snapshot.path("secondsLeft").asLong();
+            text.append(", about ")
+                    .append(
+                            seconds < 120
+                                    ? seconds + " s"
+                                    : seconds < 7200
+                                            ? seconds / 60 + " min"
+                                            : seconds / 3600 + " h " + seconds / 60 % 60 + " min")
+                    .append(" left");
+        }
+        return text.append('.').toString();
     }
 
     static String strategy(JsonNode entity) {
@@ -86,9 +142,7 @@ final class StatusCommand implements Callable<Integer> {
                 + (entity.path("strategyIsLive").asBoolean() ? " (set live, overrides the route)" : "");
     }
 
-    private static void remark(JsonNode node, String field, String prefix) {
-        if (node.hasNonNull(field)) {
-            System.out.println("  " + Values.oneLine(prefix + node.path(field).asText()));
-        }
+    private static void remark(String text) {
+        System.out.println("  " + Values.oneLine(text));
     }
 }

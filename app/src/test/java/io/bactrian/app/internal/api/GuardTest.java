@@ -8,10 +8,13 @@ import io.bactrian.app.Host;
 import io.bactrian.app.Jvm;
 import io.bactrian.app.Rest;
 import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.internal.audit.Exceptions;
+import io.bactrian.internal.audit.Stops;
 import io.bactrian.internal.pipeline.entity.PipelineStatus;
 import io.bactrian.spi.Notification;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -88,6 +91,37 @@ class GuardTest {
     }
 
     @Test
+    void stalledClientsBlockNobodyAndAreDropped() throws IOException {
+        Rest rest = new Rest(host.start(), "");
+        List<Socket> clients = new ArrayList<>();
+        try {
+            for (int i = 0; i < 40; i++) {
+                Socket client = new Socket("127.0.0.1", URI.create(rest.url()).getPort());
+                clients.add(client);
+                String unfinished = i % 2 == 0
+                        ? "GET /api/pipelines HTTP/1.1\r\n"
+                        : "POST /api/pipelines HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{";
+                client.getOutputStream().write(unfinished.getBytes(StandardCharsets.US_ASCII));
+            }
+            assertThat(rest.get("/health/live").path("status").asText()).isEqualTo("UP");
+            assertThat(rest.get("/api/pipelines")).isEmpty();
+            Socket first = clients.get(0);
+            first.setSoTimeout(1);
+            assertThatThrownBy(() -> first.getInputStream().read())
+                    .as("the answers came before any client was dropped")
+                    .isInstanceOf(SocketTimeoutException.class);
+            for (Socket client : clients) {
+                client.setSoTimeout(90_000);
+                assertThat(client.getInputStream().read()).isEqualTo(-1);
+            }
+        } finally {
+            for (Socket client : clients) {
+                client.close();
+            }
+        }
+    }
+
+    @Test
     void theOpenApiDocumentHasEveryCallAndField() {
         JsonNode document = new Rest(host.start(), "").get("/api/openapi.json");
         List<String> documented = new ArrayList<>();
@@ -113,7 +147,13 @@ class GuardTest {
                         "CatalogEntry",
                         CatalogEntry.class,
                         "Rate",
-                        Rates.Sample.class)
+                        Rates.Sample.class,
+                        "Stop",
+                        Stops.Stop.class,
+                        "Settled",
+                        ExceptionCalls.Outcome.class,
+                        "Settling",
+                        Exceptions.Progress.class)
                 .forEach((name, type) -> assertThat(document.at("/components/schemas/" + name + "/properties")
                                 .fieldNames())
                         .toIterable()
