@@ -220,7 +220,8 @@ class SettlingTest {
 
     @Test
     void aListOfMoreThanTheHeapHoldsIsSentAndSettled() throws Exception {
-        String rows = "insert into t select g, repeat('%s', case g when 40 then 6000000 else 1800000 end) from generate_series(1, 40) g";
+        String rows =
+                "insert into t select g, repeat('%s', case g when 40 then 6000000 else 1800000 end) from generate_series(1, 40) g";
         try (Shop shop = new Shop(folder).both("create table t(id int primary key, v text)")) {
             shop.target.execute(rows.formatted("a"));
             shop.source.execute(rows.formatted("b"));

@@ -1,5 +1,4 @@
 package io.bactrian.app.internal.api;
-import java.util.concurrent.atomic.AtomicLong;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,6 +20,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** The calls on exception records. */
@@ -82,7 +82,7 @@ final class ExceptionCalls {
         Supplier<Reply.Body> body = () -> {
             // The first page is read while a failure can still be told by the status.
             Deque<ExceptionRecord> page = new ArrayDeque<>(exceptions.page(search, before, limit, whole));
- total.set(exceptions.count(search, Long.MAX_VALUE));
+            total.set(exceptions.count(search, Long.MAX_VALUE));
             return out -> {
                 JsonGenerator json = Json.MAPPER.createGenerator(out);
                 json.writeStartArray();
@@ -97,8 +97,7 @@ final class ExceptionCalls {
                 json.close();
             };
         };
-        return (whole ? withRows(body) : Reply.streamed(body.get(), () -> {}))
-                .with("X-Total-Count", total.toString());
+        return (whole ? withRows(body) : Reply.streamed(body.get(), () -> {})).with("X-Total-Count", total.toString());
     }
 
     private Reply one(Call call) {

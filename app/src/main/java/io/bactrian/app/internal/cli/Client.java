@@ -1,10 +1,8 @@
 package io.bactrian.app.internal.cli;
+
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.nio.file.StandardOpenOption.READ;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.channels.Channels;
-import java.nio.file.Files;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -28,7 +26,10 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -86,7 +87,8 @@ final class Client {
         if (response.statusCode() != 200 || total.isEmpty()) {
             throw refusal(response.statusCode(), parse(response));
         }
-        try (SeekableByteChannel file = Files.newByteChannel(Files.createTempFile("bactrian-list", ".json"), READ, WRITE, DELETE_ON_CLOSE)) {
+        try (SeekableByteChannel file =
+                Files.newByteChannel(Files.createTempFile("bactrian-list", ".json"), READ, WRITE, DELETE_ON_CLOSE)) {
             response.body().transferTo(Channels.newOutputStream(file));
             MappingIterator<JsonNode> items = EXACT.readValues(Channels.newInputStream(file.position(0)));
             while (items.hasNextValue()) {

@@ -7,6 +7,8 @@ export class Refusal extends Error {
   }
 }
 
+export const SILENT = "Bactrian does not answer. What you see may be out of date.";
+
 export const setToken = (token) => sessionStorage.setItem("bactrian.token", token);
 export const hasToken = () => sessionStorage.getItem("bactrian.token") !== null;
 
@@ -16,21 +18,31 @@ export const path = (parts, ...names) => String.raw(parts, ...names.map(encodeUR
 /** The filters that are set, as a query string. */
 export const query = (filters) => "?" + new URLSearchParams(Object.entries(filters).filter(([, value]) => value));
 
-export async function call(method, address, body) {
+async function exchange(method, address, body) {
   const headers = { "Content-Type": "application/json" };
   if (hasToken()) headers.Authorization = "Bearer " + encodeToken(sessionStorage.getItem("bactrian.token"));
+  // A command may take any time, and goes on whether or not anyone waits for it.
+  const signal = method === "GET" ? AbortSignal.timeout(40_000) : null;
   let response;
+  let answer;
   try {
-    response = await fetch("api" + address, { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(40_000) });
+    response = await fetch("api" + address, { method, headers, body: JSON.stringify(body), signal });
+    answer = response.ok ? await response.json() : await response.json().catch(() => ({}));
   } catch {
-    throw new Refusal(0, "Bactrian does not answer. What you see may be out of date.");
+    throw new Refusal(0, method === "GET" ? SILENT : "Bactrian did not answer, so the command may or may not have been carried out.");
   }
-  const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Refusal(response.status, answer.detail ?? `HTTP ${response.status}`);
-  return answer;
+  return { answer, total: Number(response.headers.get("X-Total-Count")) };
 }
 
+export const call = async (method, address, body) => (await exchange(method, address, body)).answer;
 export const get = (address) => call("GET", address);
+
+/** A page of a list as `answer`, and as `total` how many items all its pages have. */
+export const counted = (address) => exchange("GET", address);
+
+/** For a promise's catch: these statuses give `otherwise`. */
+export const unless = (statuses, otherwise) => (refusal) => (statuses.includes(refusal.status) ? otherwise : Promise.reject(refusal));
 
 // No token has such a character, and fetch would throw on it rather than be refused.
 const encodeToken = (token) => token.replace(/[^!-~]/g, "?");

@@ -1,7 +1,7 @@
 // Builds elements, and brings the page in line with them. Every value becomes a text node, never markup.
 
 const SVG = new Set(["svg", "path", "line"]);
-const HANDLERS = ["onclick", "onchange", "onsubmit"];
+const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit"];
 
 /** h("td.number", {title}, child, ...). Children that are null, false or empty are left out. */
 export function h(selector, ...rest) {
@@ -31,6 +31,9 @@ export function patch(parent, ...children) {
 }
 
 function update(old, next) {
+  // Once a control has been used, its attributes no longer decide what it shows. Text being typed stays.
+  const retyped = old.nodeName === "INPUT" && old.getAttribute("value") !== next.getAttribute("value");
+  const value = old.nodeName === "SELECT" || retyped ? next.value : null;
   for (const name of old.getAttributeNames()) {
     if (!next.hasAttribute(name)) old.removeAttribute(name);
   }
@@ -40,6 +43,7 @@ function update(old, next) {
   for (const name of HANDLERS) old[name] = next[name];
   if (old.nodeName === "INPUT") old.checked = next.checked;
   patch(old, ...next.childNodes);
+  if (value !== null && old.value !== value) old.value = value;
 }
 
 function present(children) {

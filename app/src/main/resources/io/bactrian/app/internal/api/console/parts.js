@@ -1,15 +1,17 @@
 // The pieces that several pages are made of.
-import { h, patch } from "./dom.js";
+import { query } from "./api.js";
+import { h } from "./dom.js";
 
 const TONES = {
   good: ["RUNNING", "STREAMING", "SUPPORTED", "APPLIED"],
   bad: ["STOPPED", "FAILED", "ERROR"],
-  warn: ["HELD", "WAITING", "WARNING", "SKIPPED", "PER_OBJECT"],
+  warn: ["HELD", "WAITING", "WARNING", "SKIPPED", "REMOVED", "PER_OBJECT"],
   info: ["SNAPSHOT", "STARTING", "INFO", "OVERWRITTEN"],
 };
 
 export const number = (value) => value.toLocaleString("en-US");
 export const words = (constant) => constant[0].toUpperCase() + constant.slice(1).toLowerCase().replaceAll("_", " ");
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 export function duration(millis) {
@@ -20,19 +22,19 @@ export function duration(millis) {
 
 export const time = (instant) => h("time", { datetime: instant, title: instant }, new Date(instant).toLocaleString("sv-SE"));
 
-export function badge(constant) {
-  const tone = Object.keys(TONES).find((name) => TONES[name].includes(constant)) ?? "plain";
-  return h(`span.badge.${tone}`, words(constant));
-}
+export const badge = (constant, tone = Object.keys(TONES).find((name) => TONES[name].includes(constant)) ?? "plain") =>
+  h(`span.badge.${tone}`, words(constant));
 
 export const notice = (tone, ...content) => h(`div.notice.${tone}`, content);
 export const empty = (text) => h("p.empty", text);
 export const heading = (title, ...rest) => h("div.heading", h("h1", title), rest);
 export const stat = (label, value, tone = "") => h(`div.stat.${tone}`, h("dt", label), h("dd", value));
 
-/** A heading that begins with # stands over numbers. */
+/** A heading that begins with # stands over numbers. On a narrow screen each row becomes a block, and each cell gets its heading. */
 export function table(headings, rows) {
-  const head = headings.map((text) => h(text.startsWith("#") ? "th.number" : "th", { scope: "col" }, text.replace("#", "")));
+  const label = (heading) => (typeof heading === "string" ? heading.replace("#", "") : "");
+  const head = headings.map((heading) => h(heading[0] === "#" ? "th.number" : "th", { scope: "col" }, label(heading) || heading));
+  rows.forEach((row) => [...row.children].forEach((cell, index) => (cell.dataset.label = label(headings[index]))));
   return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", rows)));
 }
 
@@ -43,62 +45,33 @@ export function filter(label, name, options, parameters) {
   return h("label.filter", label, h("select", { id: `filter-${name}`, onchange: choose }, choices));
 }
 
+const field = (label, name, placeholder, parameters, handler) =>
+  h("label.filter", label, h("input", { id: `filter-${name}`, type: "search", placeholder, value: parameters[name] ?? "", autocomplete: "off", ...handler }));
+
+/** A text that the server searches for, once it is entered. */
+export const search = (label, name, placeholder, parameters) =>
+  field(label, name, placeholder, parameters, { onchange: (event) => go({ ...parameters, [name]: event.target.value, before: "" }) });
+
+/** A text that narrows a list of names as it is typed. */
+export function finder(label, parameters) {
+  const oninput = (event) => {
+    history.replaceState(history.state, "", address({ ...parameters, find: event.target.value }));
+    refresh();
+  };
+  return field(label, "find", "Part of a name", parameters, { oninput });
+}
+
+export const isFound = (name, parameters) => name.toLowerCase().includes((parameters.find ?? "").trim().toLowerCase());
+
 export function pager(page, size, parameters) {
   return h(
     "div.pager",
-    parameters.before && h("button", { onclick: () => go({ ...parameters, before: "" }) }, "Newest"),
-    page.length === size && h("button", { onclick: () => go({ ...parameters, before: page.at(-1).id }) }, "Older"),
+    parameters.before && h("button", { id: "newest", onclick: () => go({ ...parameters, before: "" }) }, "Newest"),
+    page.length === size && h("button", { id: "older", onclick: () => go({ ...parameters, before: page.at(-1).id }) }, "Older"),
   );
 }
 
-function go(parameters) {
-  location.hash = location.hash.split("?")[0] + "?" + new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
-}
+const address = (parameters) => (location.hash.split("?")[0] || "#/") + query(parameters);
+const go = (parameters) => (location.hash = address(parameters));
 
 export const refresh = () => dispatchEvent(new Event("refresh"));
-
-let acting = false;
-
-/** A button that calls REST and says how that went. With `question` it asks first. */
-export function action(label, work, { done, question, primary } = {}) {
-  const onclick = async () => {
-    if (acting || (question && !(await ask(label, question)))) return;
-    acting = true;
-    try {
-      await work();
-      say("good", done);
-    } catch (refusal) {
-      say("bad", refusal.message);
-    } finally {
-      acting = false;
-      refresh();
-    }
-  };
-  // The id keeps focus from passing to another action that takes this one's place.
-  return h(primary ? "button.primary" : "button", { id: label.toLowerCase().replaceAll(" ", "-"), type: "button", onclick }, label);
-}
-
-let fading;
-
-function say(tone, text) {
-  const toast = document.getElementById("toast");
-  patch(toast, notice(tone, text));
-  clearTimeout(fading);
-  fading = setTimeout(() => patch(toast), tone === "bad" ? 15_000 : 5_000);
-}
-
-function ask(label, question) {
-  const dialog = document.getElementById("question");
-  dialog.replaceChildren(
-    h("h2", { id: "question-title" }, label + "?"),
-    h("p", question),
-    h(
-      "div.actions",
-      h("button", { autofocus: true, onclick: () => dialog.close("no") }, "Cancel"),
-      h("button.primary", { id: "confirm", onclick: () => dialog.close("yes") }, label),
-    ),
-  );
-  dialog.returnValue = "no";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
-}
