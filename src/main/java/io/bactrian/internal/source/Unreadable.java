@@ -38,7 +38,7 @@ public final class Unreadable {
 
     /** Whether a shape says what a table's columns are. That of a truncate without a schema does not either. */
     public static boolean tellsColumns(Shape shape) {
-        return !shape.columns().isEmpty() && !is(shape);
+        return !shape.columns().isEmpty() && !is(shape) && !Alteration.is(shape);
     }
 
     /** Why the message that a stand-in is for could not be read. */

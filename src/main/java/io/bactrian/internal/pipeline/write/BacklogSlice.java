@@ -10,6 +10,7 @@ import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.internal.pipeline.lease.SharedLeaseState;
+import io.bactrian.internal.source.Alteration;
 import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
@@ -31,7 +32,7 @@ final class BacklogSlice implements BatchOrigin, AutoCloseable {
 
     private final LeasedState leased;
     private final Set<String> draining;
-    private final Spool changes;
+    private Spool changes;
     private final Map<String, List<Entry>> entries = new HashMap<>();
     private final Map<String, Long> from = new HashMap<>();
     private long last;
@@ -83,22 +84,45 @@ final class BacklogSlice implements BatchOrigin, AutoCloseable {
         }
     }
 
+    /** DDL commits ahead of its write, so a slice ends before an alteration, unless it begins with that transaction. */
     private void read(long wanted) {
-        BooleanSupplier enough = () -> changes.changes() >= wanted
-                || changes.weight() > leased.context.limits().memory() / 2;
-        new Backlog(leased.store).read(draining, Collections.min(from.values()), enough, (piece, bytes) -> {
-            leased.context.checkRunning();
-            changes.add(piece);
-            last = piece.sequence();
-            entries.computeIfAbsent(piece.changes().get(0).entity(), unused -> new ArrayList<>())
-                    .add(new Entry(last, piece.changes().size(), bytes));
-        });
+        long beforeAlteration = read(wanted, Long.MAX_VALUE);
+        if (beforeAlteration < Long.MAX_VALUE) {
+            changes.close();
+            changes = new Spool(leased.context.limits().memory());
+            entries.clear();
+            read(Long.MAX_VALUE, beforeAlteration);
+        }
         leased.session.rollback();
         if (entries.isEmpty()) {
             throw new ConfigurationException(
                     "The backlog of " + String.join(", ", draining) + " is gone from the state's tables."
                             + " Restore them from a backup, or remove the pipeline and start it anew.");
         }
+    }
+
+    /** Reads no further than a transaction. Returns the last one before a later alteration, if it met one. */
+    private long read(long wanted, long until) {
+        long[] previous = {Long.MAX_VALUE};
+        long[] cut = {Long.MAX_VALUE};
+        BooleanSupplier enough = () -> changes.changes() >= wanted
+                || changes.weight() > leased.context.limits().memory() / 2
+                || cut[0] < Long.MAX_VALUE
+                || (changes.changes() > 0 && last >= until);
+        new Backlog(leased.store).read(draining, Collections.min(from.values()), enough, (piece, bytes) -> {
+            leased.context.checkRunning();
+            if (changes.changes() > 0 && piece.sequence() != last) {
+                previous[0] = last;
+            }
+            if (piece.changes().stream().anyMatch(change -> Alteration.is(change.shape()))) {
+                cut[0] = previous[0];
+            }
+            changes.add(piece);
+            last = piece.sequence();
+            entries.computeIfAbsent(piece.changes().get(0).entity(), unused -> new ArrayList<>())
+                    .add(new Entry(last, piece.changes().size(), bytes));
+        });
+        return cut[0];
     }
 
     @Override

@@ -16,6 +16,7 @@ import io.bactrian.internal.pipeline.lanes.Lanes;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.internal.pipeline.lease.Outbox;
 import io.bactrian.internal.pipeline.lease.PartitionPositions;
+import io.bactrian.internal.source.Alteration;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.Reloads;
@@ -60,6 +61,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private final MappingStage mapping;
     private final RouteChanges routeChanges;
     private final EntityReloads reloads;
+    private final AlteredEntities altered;
     private final List<Consumer<PendingState>> addedEdits = new ArrayList<>();
     private Spool added;
     private long sequence;
@@ -88,6 +90,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
                 new TargetDates((kind, value) ->
                         inTurn(() -> TargetDates.of(leased.session.foresight()).holds(kind, value))),
                 copies);
+        this.altered = new AlteredEntities(this, leased, mapping, addedEdits::add);
         this.routeChanges = new RouteChanges(leased, mapping, copies);
         this.reloads = new EntityReloads(leased, turns, this::work, this::spool, addedEdits::add);
         this.added = new Spool(context.limits().memory());
@@ -181,13 +184,20 @@ public final class PipelineFeed implements Feed, AutoCloseable {
 
     @Override
     public @Nullable SnapshotProgress copy(String entity) {
-        Entity found = committed.entities.get(entity);
+        Entity found = committed.entities.get(altered.committedName(entity));
         return found == null ? null : found.copy;
     }
 
     @Override
     public Revisions revisions() {
-        return new EntityRevisions(leased, this::inTurn, this::edit);
+        return new EntityRevisions(leased, this::inTurn, this::edit, this::alter);
+    }
+
+    private void alter(Change standIn) {
+        altered.take(Alteration.in(standIn)).ifPresent(alteration -> {
+            added = altered.renameEarlierChanges(added, alteration);
+            spool(List.of(alteration.at(standIn.transaction())));
+        });
     }
 
     @Override
@@ -316,6 +326,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         addedEdits.clear();
         received = null;
         mapping.discard();
+        altered.discard();
         sequence = committedSequence();
         transaction = null;
     }

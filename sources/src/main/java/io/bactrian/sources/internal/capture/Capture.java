@@ -123,9 +123,14 @@ public final class Capture implements Source {
         }
     }
 
-    private static Optional<Finding> unused(SourceDatabase database) {
+    /** Where the log is read from at the first start, with no snapshot. Each kind of source has its own form for it. */
+    private Optional<String> startPosition() {
+        return options.given("start.position");
+    }
+
+    private Optional<Finding> unused(SourceDatabase database) {
         try {
-            database.checkUnused();
+            startPosition().ifPresentOrElse(database::checkStart, database::checkUnused);
             return Optional.empty();
         } catch (ConfigurationException e) {
             return Optional.of(Finding.error(String.valueOf(e.getMessage())));
@@ -169,7 +174,7 @@ public final class Capture implements Source {
             database.serve(feed);
             while (feed.isOpen()) {
                 if (feed.position().isEmpty()) {
-                    database.checkUnused();
+                    startPosition().ifPresentOrElse(start -> startAt(start, feed, database), database::checkUnused);
                 }
                 if (feed.position().isEmpty() || feed.position().equals(BEGINNING)) {
                     begin(feed, database);
@@ -195,6 +200,20 @@ public final class Capture implements Source {
                 }
             }
         }
+    }
+
+    /** The target has the rows as they were at that position, so only a table that the log does not carry is copied. */
+    private void startAt(String start, Feed feed, SourceDatabase database) {
+        reloadAll = false;
+        database.checkStart(start);
+        feed.declare(
+                database.tables().stream()
+                        .filter(SourceTable::logged)
+                        .map(SourceTable::shape)
+                        .toList(),
+                false);
+        sync(feed, database, true);
+        feed.commit(database.startAt(start, feed), Map.of());
     }
 
     private void begin(Feed feed, SourceDatabase database) {
@@ -251,7 +270,11 @@ public final class Capture implements Source {
         try (Snapshot snapshot = database.snapshotOf(entities)) {
             snapshot.remember(feed);
             if (streamer.catchUp(snapshot)) {
-                new Copier(feed, steps, options, snapshot, database, entities).copy();
+                // One that was renamed on the way is copied under its new name, in the next round.
+                List<String> left = entities.stream()
+                        .filter(entity -> !feed.revisions().isRetired(entity))
+                        .toList();
+                new Copier(feed, steps, options, snapshot, database, left).copy();
             }
         }
     }
@@ -325,7 +348,8 @@ public final class Capture implements Source {
         Set<String> names = tables.stream().map(SourceTable::entity).collect(Collectors.toSet());
         followRoute(feed, database, usable, names);
         present.stream()
-                .filter(entity -> !database.logsDrops() && !names.contains(entity) && vanished.add(entity))
+                .filter(entity -> !database.logsDrops() && !names.contains(entity))
+                .filter(entity -> !feed.revisions().isRetired(entity) && vanished.add(entity))
                 .forEach(
                         entity -> feed.say(
                                 Level.WARNING,

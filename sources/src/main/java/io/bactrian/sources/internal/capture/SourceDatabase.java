@@ -57,6 +57,18 @@ public interface SourceDatabase extends AutoCloseable {
     /** Refuses a first start if the source shows that the pipeline has run, which means that its state is gone. */
     void checkUnused();
 
+    /** Refuses a {@code startPosition} that the log cannot be read from. It writes nothing. */
+    default void checkStart(String start) {
+        throw new ConfigurationException("startPosition is for PostgreSQL, MySQL and MariaDB. Remove it, and set"
+                + " snapshotMode=no_data to start at the present.");
+    }
+
+    /** In place of {@link #begin}: the position for a {@code startPosition}, with all stored that reading from it needs. */
+    default String startAt(String start, Feed feed) {
+        checkStart(start);
+        return start;
+    }
+
     /** Makes the log carry the changes of these tables, and of no others that it can leave out. */
     void publish(List<SourceTable> tables);
 

@@ -2,6 +2,7 @@ package io.bactrian.sources.internal.capture;
 
 import io.bactrian.Change;
 import io.bactrian.internal.log.Piece;
+import io.bactrian.internal.source.Alteration;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.SizeLimit;
@@ -111,11 +112,7 @@ final class Streamer implements Log.Listener {
                         || !whole.isEmpty()
                         || !open.isEmpty()
                         || System.nanoTime() - lastCommit > EMPTY_COMMITS.toNanos())) {
-            deliver(whole);
-            feed.commit(position, Map.of());
-            lastCommit = System.nanoTime();
-            uncommitted = false;
-            end = null;
+            commit(position);
         } else {
             feed.idle();
         }
@@ -127,9 +124,38 @@ final class Streamer implements Log.Listener {
         log.acknowledge(feed.position());
     }
 
+    private void commit(String position) {
+        deliver(whole);
+        feed.commit(position, Map.of());
+        lastCommit = System.nanoTime();
+        uncommitted = false;
+        end = null;
+    }
+
+    /** DDL commits ahead of its write, so every earlier transaction is committed first. */
+    private void alter(Change standIn) {
+        if (end != null) {
+            commit(end);
+        }
+        deliver(open);
+        openBytes = 0;
+        feed.revisions().alter(standIn);
+        uncommitted = true;
+        midTransaction = true;
+    }
+
+    @Override
+    public void undecodable(String entity, String reason) {
+        if (!pastLimit && feed.copy(entity) != null) {
+            feed.undecodable(entity, reason);
+        }
+    }
+
     @Override
     public void change(Change change) {
-        if (!pastLimit) {
+        if (!pastLimit && Alteration.is(change.shape())) {
+            alter(change);
+        } else if (!pastLimit) {
             if (heardOf.add(change.entity())) {
                 altered |= !change.shape().equals(feed.revisions().shape(change.entity()));
             }
