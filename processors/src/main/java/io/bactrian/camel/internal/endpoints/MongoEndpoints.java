@@ -1,4 +1,6 @@
 package io.bactrian.camel.internal.endpoints;
+import io.bactrian.catalog.internal.cutover.MongoSchema;
+import io.bactrian.catalog.internal.cutover.SchemaDatabase;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
@@ -41,6 +43,11 @@ public final class MongoEndpoints {
                         request.choice("timestamps", "EXACT", "MILLIS").equals("MILLIS"),
                         !request.state().chosen())
                 .target(client(request, endpoint), request.state());
+    }
+
+    static SchemaDatabase schema(TargetRequest request) {
+        MongoDbEndpoint endpoint = (MongoDbEndpoint) request.endpoint();
+        return new MongoSchema(client(request, endpoint), endpoint.getDatabase(), '"' + request.name() + '"');
     }
 
     /** How the endpoint's client turns Java values into BSON. It connects to nothing. */
