@@ -1,4 +1,8 @@
 package io.bactrian.internal.audit;
+import java.util.regex.Pattern;
+import io.bactrian.ColumnType;
+import java.util.HashMap;
+import java.util.Map;
 
 import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
@@ -28,7 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what would not work at a target. It fits the tables as a start does, but to a sketch, and so writes nothing. */
+/** Finds what would not work at a target. It fits the tables as a start does, but only in memory, and so writes nothing. */
 public final class Inspection {
     /** Hears each finding. An ERROR or a WARNING ends with its remedy. */
     @FunctionalInterface
@@ -55,8 +59,17 @@ public final class Inspection {
         this.foresight = session.foresight();
     }
 
-    /** {@code shapes} have the target's column names. */
+    /** For shapes that need no mapping, from a source that tells no more. */
     public void run(List<Shape> shapes) {
+        run(shapes, SourceColumns.NONE, false);
+    }
+
+    /**
+     * Reports on the source's tables.
+     *
+     * @param steps whether the route may change rows. An entity that was written is then judged by the columns that it had
+     */
+    public void run(List<Shape> tables, SourceColumns source, boolean steps) {
         if (options.commitScope() == TargetOptions.CommitScope.GLOBAL) {
             attempt(null, session::twoPhase);
         }
@@ -67,20 +80,27 @@ public final class Inspection {
         } else if (!foresight.knowsPrivileges()) {
             listener.say(Level.INFO, null, "The user's privileges are not checked on this kind of target.");
         }
-        shapes.forEach(bindings::introduce);
-        shapes.forEach(shape -> attempt(
-                shape.entity(), () -> inspect(shape, (level, text) -> listener.say(level, shape.entity(), text))));
+        tables.forEach(bindings::introduce);
+        for (Shape table : tables) {
+            BiConsumer<Level, String> findings = (level, text) -> listener.say(level, table.entity(), text);
+            attempt(table.entity(), () -> {
+                Shape written = steps ? state.written().get(table.entity()) : null;
+                Binding binding = inspect(written != null ? written : bindings.options(table).mapping().shape(table), findings);
+                if (!projected.created(binding.options().tableFor(table))) {
+                    columns(binding, table, source.declarations(table), findings);
+                }
+                if (!foresight.equals(Foresight.NONE)) {
+                    new DateInspection(binding, foresight, steps, findings).run(table, source);
+                }
+            });
+        }
     }
 
     private void attempt(@Nullable String entity, Runnable work) {
         try {
             work.run();
         } catch (UnfitException e) {
-            listener.say(
-                    Level.ERROR,
-                    entity,
-                    "It would stop: " + String.valueOf(e.getMessage()).replaceFirst(",? and resume\\.?$|\\.$", "")
-                            + ".");
+            listener.say(Level.ERROR, entity, "It would stop: " + e.advice());
         } catch (ConfigurationException | RefusalException e) {
             listener.say(Level.ERROR, entity, String.valueOf(e.getMessage()));
         }
@@ -100,7 +120,7 @@ public final class Inspection {
                 Level.INFO, null, "This target is only written to. Whether it takes a change shows when one is sent.");
     }
 
-    private void inspect(Shape shape, BiConsumer<Level, String> findings) {
+    private Binding inspect(Shape shape, BiConsumer<Level, String> findings) {
         EntityOptions own = bindings.options(shape);
         InsertConflictStrategy strategy = strategy(shape, findings);
         SchemaEvolver evolver = new SchemaEvolver(projected, bindings, (level, entity, title, message) -> {});
@@ -120,9 +140,7 @@ public final class Inspection {
                     strategy + " cannot take effect, since the source's table has no key. Set entity." + shape.entity()
                             + ".keyColumns to columns that the target keeps unique.");
         }
-        if (!projected.created(name)) {
-            columns(binding, name, findings);
-        }
+        return binding;
     }
 
     private InsertConflictStrategy strategy(Shape shape, BiConsumer<Level, String> findings) {
@@ -138,7 +156,13 @@ public final class Inspection {
         return stored.insertConflictStrategy();
     }
 
-    private void columns(Binding binding, String name, BiConsumer<Level, String> findings) {
+    private void columns(Binding binding, Shape source, Map<String, String> declarations, BiConsumer<Level, String> findings) {
+        String name = binding.options().tableFor(source);
+        Map<Column, String> declared = new HashMap<>();
+        source.columns()
+                .forEach(column -> declared.put(
+                        new Column(binding.options().mapping().column(column.name()), column.type()),
+                        declarations.getOrDefault(column.name(), "")));
         Table table = binding.table();
         List<TableColumn> added = projected.added(table);
         if (!added.isEmpty()) {
@@ -157,9 +181,25 @@ public final class Inspection {
                         "The table " + table.id() + " lacks the column " + column.name()
                                 + ", which schemaEvolution leaves out.");
             } else {
-                new ColumnPair(column.type(), table, table.columns().get(position)).judge(foresight, findings);
+                TableColumn own = table.columns().get(position);
+                new ColumnPair(asDeclared(column.type(), declared.getOrDefault(column, ""), own.type()), table, own).judge(foresight, findings);
             }
         }
+    }
+
+    /**
+     * A shape's type is wide enough for any target, and so says less than the source's declaration: MySQL's {@code text} and
+     * {@code longtext} are the same in it. A target's declaration may go on with a collation or NOT NULL.
+     */
+    private static ColumnType asDeclared(ColumnType type, String declaration, ColumnType target) {
+        if (!declaration.isEmpty()
+                && type.origin().equals(target.origin())
+                && target.declaration().matches(Pattern.quote(declaration) + "( collate \\w+)?( not null)?")) {
+            return target;
+        }
+        return Extremes.isMySql(type) && type.declaration().isEmpty()
+                ? new ColumnType(type.kind(), type.size(), type.scale(), type.origin(), declaration)
+                : type;
     }
 
     private void need(Need need, String table, String plan, BiConsumer<Level, String> findings) {
