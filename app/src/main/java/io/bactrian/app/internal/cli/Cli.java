@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         exitCodeList = {"0:fine", "1:findings or failure", "2:wrong usage or configuration"},
         subcommands = {
             DemoCommand.class,
+            InitCommand.class,
             RunCommand.class,
             CheckCommand.class,
             RehearseCommand.class,
