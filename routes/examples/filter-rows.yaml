@@ -19,12 +19,8 @@
         databaseDbname: "{{source.database}}"
         tableIncludeList: public.customers
       steps:
-        - split:
-            simple: "${body}"
-            steps:
-              # A delete carries only its key. One for a row that was never copied is ignored.
-              # A row that moves to another region keeps its last EU values in the target.
-              - filter:
-                  simple: "${body.operation} == 'DELETE' || ${body.row[region]} == 'EU'"
-                  steps:
-                    - to: bactrian:jdbc:warehouse
+        - to:
+            uri: bactrian:jdbc:warehouse
+            parameters:
+              # A customer who moves to another region is deleted, and one who moves here is inserted.
+              entity.public.customers.where: "${body[region]} == 'EU'"

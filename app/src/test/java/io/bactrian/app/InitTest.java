@@ -3,7 +3,6 @@ package io.bactrian.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.bactrian.testkit.Product;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,9 +27,7 @@ class InitTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             jdbc:postgresql://db:6432/a%20b?user=cdc&password=hunter2&sslmode=require | databaseDbname: "a b"   | "jdbc:postgresql://db:6432/a%20b?sslmode=require"
             postgres://cdc:hunter2@db/shop?sslpassword=hunter2                        | databasePort: 5432      | sslpassword={{env:TARGET_SSLPASSWORD}}
             jdbc:mariadb://db/a.b?user=cdc&password=hunter2;x&sslMode=verify-full     | "verify_identity"       | "jdbc:mariadb://db/a.b?sslMode=verify-full"
@@ -44,14 +41,18 @@ class InitTest {
         Outcome said = init(url, url).exits(0);
         assertThat(said.out()).contains("SOURCE_PASSWORD", "TARGET_PASSWORD").doesNotContain("hunter2");
         assertThat(route())
-                .contains(ofSource, ofTarget, "\"cdc\"", "{{env:SOURCE_PASSWORD}}", "{{env:TARGET_PASSWORD}}", "id: my-shop")
+                .contains(
+                        ofSource,
+                        ofTarget,
+                        "\"cdc\"",
+                        "{{env:SOURCE_PASSWORD}}",
+                        "{{env:TARGET_PASSWORD}}",
+                        "id: my-shop")
                 .doesNotContain("hunter2");
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             db:5432/shop                                            | no JDBC or MongoDB URL
             jdbc:h2:mem:shop                                        | Cannot read changes from h2
             jdbc:postgresql://db?user=cdc                           | names no database
@@ -77,7 +78,8 @@ class InitTest {
         String schema = route.lines().findFirst().orElseThrow().replace("# yaml-language-server: $schema=", "");
         JsonNode ends = Rest.json(Files.readString(folder.resolve(schema))).get("definitions");
         assertThat(ends.at("/source/properties/slotName/description").asText()).isNotEmpty();
-        assertThat(ends.at("/target/properties/insertConflictStrategy/anyOf/0/enum")).hasToString("[\"UPSERT\",\"SKIP\",\"FAIL\"]");
+        assertThat(ends.at("/target/properties/insertConflictStrategy/anyOf/0/enum"))
+                .hasToString("[\"UPSERT\",\"SKIP\",\"FAIL\"]");
         assertThat(ends.at("/target/patternProperties").fieldNames())
                 .toIterable()
                 .anyMatch(pattern -> "entity.public.t.insertConflictStrategy".matches(pattern))

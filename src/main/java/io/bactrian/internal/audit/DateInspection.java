@@ -42,13 +42,16 @@ record DateInspection(Binding binding, Foresight foresight, boolean steps, BiCon
         MappingOptions mapping = binding.options().mapping();
         String found = "The column " + column + " holds " + value + ", which the target has no date for. ";
         if (source.key().contains(column)) {
-            findings.accept(Level.WARNING, found + "It would stop the entity, and a key cannot be NULL. Correct it at the source.");
+            findings.accept(
+                    Level.WARNING,
+                    found + "It would stop the entity, and a key cannot be NULL. Correct it at the source.");
         } else if (mapping.invalidDates() == MappingOptions.InvalidDates.NULL) {
             findings.accept(Level.INFO, found + "Such values become NULL.");
         } else {
             findings.accept(
                     Level.WARNING,
-                    found + "It would stop the entity" + (steps || mapping.where() != null ? ", unless the route changes or drops that row" : "")
+                    found + "It would stop the entity"
+                            + (steps || mapping.where() != null ? ", unless the route changes or drops that row" : "")
                             + ". Correct it at the source, or set invalidDates=NULL.");
         }
     }

@@ -1,10 +1,7 @@
 package io.bactrian.internal.audit;
-import java.util.regex.Pattern;
-import io.bactrian.ColumnType;
-import java.util.HashMap;
-import java.util.Map;
 
 import io.bactrian.Column;
+import io.bactrian.ColumnType;
 import io.bactrian.ConfigurationException;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Shape;
@@ -25,9 +22,12 @@ import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +85,11 @@ public final class Inspection {
             BiConsumer<Level, String> findings = (level, text) -> listener.say(level, table.entity(), text);
             attempt(table.entity(), () -> {
                 Shape written = steps ? state.written().get(table.entity()) : null;
-                Binding binding = inspect(written != null ? written : bindings.options(table).mapping().shape(table), findings);
+                Binding binding = inspect(
+                        written != null
+                                ? written
+                                : bindings.options(table).mapping().shape(table),
+                        findings);
                 if (!projected.created(binding.options().tableFor(table))) {
                     columns(binding, table, source.declarations(table), findings);
                 }
@@ -156,7 +160,8 @@ public final class Inspection {
         return stored.insertConflictStrategy();
     }
 
-    private void columns(Binding binding, Shape source, Map<String, String> declarations, BiConsumer<Level, String> findings) {
+    private void columns(
+            Binding binding, Shape source, Map<String, String> declarations, BiConsumer<Level, String> findings) {
         String name = binding.options().tableFor(source);
         Map<Column, String> declared = new HashMap<>();
         source.columns()
@@ -182,7 +187,8 @@ public final class Inspection {
                                 + ", which schemaEvolution leaves out.");
             } else {
                 TableColumn own = table.columns().get(position);
-                new ColumnPair(asDeclared(column.type(), declared.getOrDefault(column, ""), own.type()), table, own).judge(foresight, findings);
+                new ColumnPair(asDeclared(column.type(), declared.getOrDefault(column, ""), own.type()), table, own)
+                        .judge(foresight, findings);
             }
         }
     }

@@ -125,8 +125,9 @@ public record EntityOptions(
             return compiled;
         };
         if (options.text("versionColumn").isPresent() && options.flag("protectSkipped", false)) {
-            throw new ConfigurationException("Cannot use versionColumn with protectSkipped=true: a row that loses by its version is"
-                    + " recorded as skipped, and no newer version could then reach its key. Leave one of them out.");
+            throw new ConfigurationException(
+                    "Cannot use versionColumn with protectSkipped=true: a row that loses by its version is"
+                            + " recorded as skipped, and no newer version could then reach its key. Leave one of them out.");
         }
         return new EntityOptions(
                 options.choice("insertConflictStrategy", InsertConflictStrategy.UPSERT),

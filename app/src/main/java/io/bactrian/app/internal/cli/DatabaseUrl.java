@@ -35,18 +35,22 @@ record DatabaseUrl(
     private static final Pattern SCHEME = Pattern.compile("jdbc:([a-z0-9-]+):|(mongodb)(?:\\+srv)?://");
 
     /** {@code //user:password@}, or Oracle's {@code thin:user/password@}. */
-    private static final Pattern LOGIN = Pattern.compile("(?<=//)([^:/?;@]*)(?::([^/?]*))?@|(?<=^jdbc:oracle:thin:)([^/@]+)(?:/(\"[^\"]*\"|[^@]*))?(?=@)");
+    private static final Pattern LOGIN = Pattern.compile(
+            "(?<=//)([^:/?;@]*)(?::([^/?]*))?@|(?<=^jdbc:oracle:thin:)([^/@]+)(?:/(\"[^\"]*\"|[^@]*))?(?=@)");
 
     /** Db2's parameters follow a colon after the database's name. */
     private static final Pattern PARAMETERS = Pattern.compile("[?;]|:(?=\\w+=)");
 
     private static final Pattern AFTER_QUESTION_MARK = Pattern.compile("\\G([\\w.-]+)=([^&]*)(?:&|$)");
-    private static final Pattern AFTER_SEMICOLON = Pattern.compile("\\G\\s*([\\w .-]+)=(\\{(?:[^}]|}})*+}|[^;]*)(?:;|$)");
+    private static final Pattern AFTER_SEMICOLON =
+            Pattern.compile("\\G\\s*([\\w .-]+)=(\\{(?:[^}]|}})*+}|[^;]*)(?:;|$)");
     private static final Pattern SERVER =
             Pattern.compile("(?://|@)(\\[[\\da-fA-F:.]+]|[\\w.-]+)(?::(\\d{1,5}))?(?:/([^/]*))?$");
 
     static DatabaseUrl parse(String option, String given) {
-        String url = given.strip().replaceFirst("^postgres(ql)?://", "jdbc:postgresql://").replaceFirst("^(mysql|mariadb)://", "jdbc:$1://");
+        String url = given.strip()
+                .replaceFirst("^postgres(ql)?://", "jdbc:postgresql://")
+                .replaceFirst("^(mysql|mariadb)://", "jdbc:$1://");
         Matcher scheme = SCHEME.matcher(url);
         if (!scheme.lookingAt() || url.chars().anyMatch(Character::isISOControl)) {
             throw mistake(option, "it is no JDBC or MongoDB URL");
@@ -56,7 +60,8 @@ record DatabaseUrl(
         boolean hasPassword = false;
         if (login.find() && !PARAMETERS.matcher(url.substring(0, login.start())).find()) {
             user = decode(option, login.group(1) != null ? login.group(1) : login.group(3));
-            hasPassword = !Objects.toString(login.group(1) != null ? login.group(2) : login.group(4), "").isEmpty();
+            hasPassword = !Objects.toString(login.group(1) != null ? login.group(2) : login.group(4), "")
+                    .isEmpty();
             url = url.substring(0, login.start()) + url.substring(login.end());
         }
         Matcher start = PARAMETERS.matcher(url);
@@ -76,7 +81,8 @@ record DatabaseUrl(
         String product = scheme.group(1) != null ? scheme.group(1) : scheme.group(2);
         if ((address + parameters + user).contains("{{")) {
             throw mistake(option, "it holds {{, which Camel would take for a placeholder");
-        } else if (address.matches("(?i).*password.*=.*") || (!product.equals("oracle") && (address + parameters.keySet()).contains("@"))) {
+        } else if (address.matches("(?i).*password.*=.*")
+                || (!product.equals("oracle") && (address + parameters.keySet()).contains("@"))) {
             throw mistake(option, "its login cannot be told from the rest. Percent-encode the password");
         }
         return new DatabaseUrl(option, product, address, separator, parameters, user, hasPassword);
@@ -97,11 +103,14 @@ record DatabaseUrl(
     }
 
     static boolean isSecret(String parameter) {
-        return Secrets.NAME.matcher(parameter).matches() || parameter.toLowerCase(Locale.ROOT).endsWith("pwd");
+        return Secrets.NAME.matcher(parameter).matches()
+                || parameter.toLowerCase(Locale.ROOT).endsWith("pwd");
     }
 
     private static String value(String option, String text, char separator) {
-        return separator == '?' ? decode(option, text) : text.replaceFirst("^\\{(.*)}$", "$1").replace("}}", "}");
+        return separator == '?'
+                ? decode(option, text)
+                : text.replaceFirst("^\\{(.*)}$", "$1").replace("}}", "}");
     }
 
     private static String decode(String option, String text) {
@@ -113,8 +122,9 @@ record DatabaseUrl(
     }
 
     static ConfigurationException mistake(String option, String cause) {
-        return new ConfigurationException("Cannot read the URL of " + option + ": " + cause
-                + ". Write it like jdbc:postgresql://host:5432/shop?user=me&password=secret, or mongodb://me:secret@host/shop.");
+        return new ConfigurationException(
+                "Cannot read the URL of " + option + ": " + cause
+                        + ". Write it like jdbc:postgresql://host:5432/shop?user=me&password=secret, or mongodb://me:secret@host/shop.");
     }
 
     /** A parameter's value, by its name in any case. */
@@ -157,7 +167,9 @@ record DatabaseUrl(
             return address;
         }
         return parameters.entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + (isSecret(entry.getKey()) ? placeholder.apply(entry.getKey()) : entry.getValue()))
-                .collect(Collectors.joining(separator == '?' ? "&" : ";", address + separator, separator == ':' ? ";" : ""));
+                .map(entry -> entry.getKey() + "="
+                        + (isSecret(entry.getKey()) ? placeholder.apply(entry.getKey()) : entry.getValue()))
+                .collect(Collectors.joining(
+                        separator == '?' ? "&" : ";", address + separator, separator == ':' ? ";" : ""));
     }
 }

@@ -23,10 +23,16 @@ final class InitCommand implements Callable<Integer> {
     /** A slot's name is "bactrian_" and the id, and has at most 63 characters. */
     private static final int LONGEST_ID = 54;
 
-    @Parameters(paramLabel = "FILE", description = "The route file to write, such as shop.yaml. The pipeline is named after it.")
+    @Parameters(
+            paramLabel = "FILE",
+            description = "The route file to write, such as shop.yaml. The pipeline is named after it.")
     private Path file = Path.of("");
 
-    @Option(names = "--from", required = true, paramLabel = "URL", description = "The source, as a JDBC or MongoDB URL with its user.")
+    @Option(
+            names = "--from",
+            required = true,
+            paramLabel = "URL",
+            description = "The source, as a JDBC or MongoDB URL with its user.")
     private String from = "";
 
     @Option(names = "--to", required = true, paramLabel = "URL", description = "The target, as a JDBC or MongoDB URL.")
@@ -36,7 +42,8 @@ final class InitCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         String name = String.valueOf(file.getFileName());
         if (name.endsWith(".java")) {
-            throw new ConfigurationException("Cannot write " + Values.oneLine(name) + ": init writes YAML. Name the file like shop.yaml.");
+            throw new ConfigurationException(
+                    "Cannot write " + Values.oneLine(name) + ": init writes YAML. Name the file like shop.yaml.");
         }
         RouteTemplate template = new RouteTemplate(DatabaseUrl.parse("--from", from), DatabaseUrl.parse("--to", to));
         String schemaName = "bactrian-" + template.sourceScheme().replace("debezium-", "") + ".schema.json";
@@ -49,19 +56,25 @@ final class InitCommand implements Callable<Integer> {
         String shown = Values.oneLine(file.toString());
         System.out.println("Wrote " + shown + ". With " + schemaName + " beside it, editors complete its options.");
         if (!template.ignored().isEmpty()) {
-            System.out.println("These parameters of --from have no option, and were left out: " + String.join(", ", template.ignored()) + ".");
+            System.out.println("These parameters of --from have no option, and were left out: "
+                    + String.join(", ", template.ignored()) + ".");
         }
         if (!template.variables().isEmpty()) {
-            System.out.println("It holds no password. Set these environment variables: " + String.join(", ", template.variables()) + ".");
+            System.out.println("It holds no password. Set these environment variables: "
+                    + String.join(", ", template.variables()) + ".");
         }
         System.out.println("Next: bactrian check " + shown);
         return 0;
     }
 
     private static String id(String fileName) {
-        String id = fileName.replaceFirst("\\..*", "").toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]+", "-").replaceAll("^-|-$", "");
+        String id = fileName.replaceFirst("\\..*", "")
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^a-z0-9_]+", "-")
+                .replaceAll("^-|-$", "");
         // YAML would read some ids as numbers or constants.
-        String word = id.matches("[a-z].*") && !id.matches("null|true|false") ? id : ("route-" + id).replaceFirst("-$", "");
+        String word =
+                id.matches("[a-z].*") && !id.matches("null|true|false") ? id : ("route-" + id).replaceFirst("-$", "");
         return word.substring(0, Math.min(word.length(), LONGEST_ID));
     }
 

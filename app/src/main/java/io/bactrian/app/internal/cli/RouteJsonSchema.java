@@ -8,7 +8,6 @@ import io.bactrian.app.internal.Json;
 import io.bactrian.internal.options.TargetOptions;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
@@ -55,8 +54,12 @@ final class RouteJsonSchema {
             if (!label.contains("consumer") && !family) {
                 byName.set(name, describe(option));
             }
-            if (!name.equals("entity") && label.contains("producer") && isOfEntity(family ? name + ".c" : name, option)) {
-                byPattern.set(family ? "^(entity\\..+\\.)?" + name + "\\..+$" : "^entity\\..+\\." + name + "$", describe(option));
+            if (!name.equals("entity")
+                    && label.contains("producer")
+                    && isOfEntity(family ? name + ".c" : name, option)) {
+                byPattern.set(
+                        family ? "^(entity\\..+\\.)?" + name + "\\..+$" : "^entity\\..+\\." + name + "$",
+                        describe(option));
             }
         });
         return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(schema) + "\n";
@@ -67,14 +70,16 @@ final class RouteJsonSchema {
         try (InputStream in = RouteJsonSchema.class.getResourceAsStream(metadata)) {
             if (in != null) {
                 Json.MAPPER.readTree(in).path("properties").properties().stream()
-                        .filter(option -> option.getValue().path("kind").asText().equals("parameter"))
+                        .filter(option ->
+                                option.getValue().path("kind").asText().equals("parameter"))
                         .forEach(option -> each.accept(option.getKey(), option.getValue()));
             }
         }
     }
 
     private static boolean isOfEntity(String name, JsonNode option) {
-        String value = option.path("enum").path(0).asText(option.path("defaultValue").asText("x"));
+        String value =
+                option.path("enum").path(0).asText(option.path("defaultValue").asText("x"));
         try {
             TargetOptions.parse(Map.of("entity.e." + name, value), text -> change -> text);
             return true;

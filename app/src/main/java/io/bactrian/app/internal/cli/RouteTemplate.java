@@ -21,7 +21,8 @@ final class RouteTemplate {
      * @param tableOption selects tables
      * @param parameters the option for each parameter of a URL that has one
      */
-    private record SourceType(String scheme, int port, String databaseOption, String tableOption, Map<String, String> parameters) {}
+    private record SourceType(
+            String scheme, int port, String databaseOption, String tableOption, Map<String, String> parameters) {}
 
     private static final SourceType MYSQL = new SourceType(
             "debezium-mysql", 3306, "databaseIncludeList", "tableIncludeList", Map.of("sslMode", "databaseSslMode"));
@@ -61,8 +62,8 @@ final class RouteTemplate {
             new SourceType("debezium-mongodb", 27_017, "databaseIncludeList", "collectionIncludeList", Map.of()));
 
     /** MariaDB's driver has other names for the modes of MySQL's. */
-    private static final Map<String, String> MYSQL_TLS_MODES =
-            Map.of("disable", "disabled", "trust", "required", "verify-ca", "verify_ca", "verify-full", "verify_identity");
+    private static final Map<String, String> MYSQL_TLS_MODES = Map.of(
+            "disable", "disabled", "trust", "required", "verify-ca", "verify_ca", "verify-full", "verify_identity");
 
     private static final String BEAN = """
             - beans:
@@ -130,11 +131,12 @@ final class RouteTemplate {
     /** {@code jsonSchema}: the location of the JSON schema, relative to the route. */
     String yaml(String id, String jsonSchema) {
         boolean documents = to.product().equals("mongodb");
-        String schema = switch (from.product()) {
-            case "postgresql" -> "public";
-            case "mysql", "mariadb", "mongodb" -> from.database().replaceAll("\\p{Cntrl}", "_");
-            default -> "myschema";
-        };
+        String schema =
+                switch (from.product()) {
+                    case "postgresql" -> "public";
+                    case "mysql", "mariadb", "mongodb" -> from.database().replaceAll("\\p{Cntrl}", "_");
+                    default -> "myschema";
+                };
         return "# yaml-language-server: $schema=" + jsonSchema + "\n"
                 + "# Try it with `bactrian check`, start it with `bactrian run`, and end a migration with `bactrian cutover`.\n"
                 + (documents ? "" : BEAN.formatted(lines(dataSource(), 8)))
@@ -201,7 +203,10 @@ final class RouteTemplate {
 
     /** An include list holds regular expressions. */
     private String database() {
-        return raw(source.databaseOption.endsWith("List") ? from.database().replaceAll("[^\\p{L}\\d_-]", "\\\\$0") : from.database());
+        return raw(
+                source.databaseOption.endsWith("List")
+                        ? from.database().replaceAll("[^\\p{L}\\d_-]", "\\\\$0")
+                        : from.database());
     }
 
     private Map<String, Object> mongoSource() {
@@ -228,7 +233,10 @@ final class RouteTemplate {
             if (url.hasPassword()) {
                 options.put(names.get(1), "RAW(" + variable(password) + ")");
             }
-            options.put(names.get(2), url.parameter("authSource").orElse(url.address().startsWith("mongodb+srv") ? "admin" : url.database()));
+            options.put(
+                    names.get(2),
+                    url.parameter("authSource")
+                            .orElse(url.address().startsWith("mongodb+srv") ? "admin" : url.database()));
         }
     }
 

@@ -102,7 +102,8 @@ final class CheckTranslator {
             return truth(left.sql + not + " between " + least + " and " + comparable(left, sum(), true));
         } else if (sql.peek().is("=", "<>", "!=", "<", "<=", ">", ">=")) {
             SqlToken operator = sql.next();
-            return truth(left.sql + " " + operator.value() + " " + comparable(left, sum(), !operator.is("=", "<>", "!=")));
+            return truth(
+                    left.sql + " " + operator.value() + " " + comparable(left, sum(), !operator.is("=", "<>", "!=")));
         }
         return left;
     }
@@ -182,7 +183,9 @@ final class CheckTranslator {
             Term inner = disjunction();
             require(sql.accept(")"));
             return inner;
-        } else if (sql.accept("char_length", "(") || sql.accept("character_length", "(") || (!mysql && sql.accept("length", "("))) {
+        } else if (sql.accept("char_length", "(")
+                || sql.accept("character_length", "(")
+                || (!mysql && sql.accept("length", "("))) {
             Term text = sum();
             require(sql.accept(")") && (text.sort == Sort.TEXT || text.sort == Sort.LOOSE_TEXT));
             return new Term("char_length(" + text.sql + ")", Sort.NUMBER, null);

@@ -40,11 +40,13 @@ public final class CutoverPlanner {
      * @param tables the source's, under its own names
      * @param session on the target; it is left with no transaction
      */
-    public static CutoverPlan plan(SchemaDatabase source, List<Shape> tables, SchemaDatabase target, Session session, TargetOptions options) {
+    public static CutoverPlan plan(
+            SchemaDatabase source, List<Shape> tables, SchemaDatabase target, Session session, TargetOptions options) {
         CutoverPlanner planner = new CutoverPlanner(source, target);
         Bindings bindings = new Bindings(session, options);
         Map<Shape, Optional<Table>> found = new LinkedHashMap<>();
-        tables.forEach(shape -> found.put(shape, bindings.table(options.of(shape.entity()).mapping().shape(shape))));
+        tables.forEach(shape -> found.put(
+                shape, bindings.table(options.of(shape.entity()).mapping().shape(shape))));
         session.rollback();
         found.forEach((shape, table) -> planner.pair(shape, table, bindings));
         planner.pairs.values().forEach(planner::table);
@@ -58,7 +60,9 @@ public final class CutoverPlanner {
         if (table.isEmpty()) {
             plan.omit(shape.entity(), "everything, since the target has no table " + options.tableFor(shape) + " yet");
         } else if (!options.constants().isEmpty() || !bindings.sharing(shape).isEmpty()) {
-            plan.omit(shape.entity(), "everything, since " + table.get().id() + " is meant for the rows of several tables");
+            plan.omit(
+                    shape.entity(),
+                    "everything, since " + table.get().id() + " is meant for the rows of several tables");
         } else {
             pairs.put(
                     shape.entity(),
@@ -114,7 +118,8 @@ public final class CutoverPlanner {
                 } else if (child.options().softDeletes() || parent.options().softDeletes()) {
                     throw new NotCarriedException("onDelete keeps deleted rows");
                 } else if (parent.options().applyMode() == EntityOptions.ApplyMode.BATCH_OPTIMIZED) {
-                    throw new NotCarriedException("BATCH_OPTIMIZED deletes rows of " + name + " to insert them anew. Run it as TRANSACTIONAL");
+                    throw new NotCarriedException("BATCH_OPTIMIZED deletes rows of " + name
+                            + " to insert them anew. Run it as TRANSACTIONAL");
                 }
                 writer.reference(child, reference, parent);
             });
@@ -122,13 +127,17 @@ public final class CutoverPlanner {
     }
 
     private void otherObjects(Set<String> schemas) {
-        List<String> present = target.otherObjects(pairs.values().stream().map(pair -> pair.target().schema()).distinct().toList());
+        List<String> present = target.otherObjects(pairs.values().stream()
+                .map(pair -> pair.target().schema())
+                .distinct()
+                .toList());
         for (String schema : schemas) {
             source.otherObjects(List.of(schema)).stream()
                     .filter(object -> !present.contains(object))
                     .forEach(object -> plan.omit(schema, object));
         }
         source.looseSequences(schemas)
-                .forEach(counter -> attempt(counter.schema(), "sequence " + counter.name(), () -> writer.sequence(counter)));
+                .forEach(counter ->
+                        attempt(counter.schema(), "sequence " + counter.name(), () -> writer.sequence(counter)));
     }
 }

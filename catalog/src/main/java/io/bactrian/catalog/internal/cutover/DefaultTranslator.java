@@ -68,9 +68,16 @@ final class DefaultTranslator {
         if (to == Kind.BOOLEAN && Values.parse(value, to) instanceof Boolean truth) {
             return Optional.of(truth.toString());
         } else if (to == Kind.BOOLEAN || NUMBERS.contains(to)) {
-            return Optional.of(value).filter(number -> NUMBERS.contains(from) && Values.parse(number, Kind.DECIMAL) instanceof BigDecimal);
+            return Optional.of(value)
+                    .filter(number ->
+                            NUMBERS.contains(from) && Values.parse(number, Kind.DECIMAL) instanceof BigDecimal);
         } else if (from == Kind.BITS) {
-            String bits = "0".repeat(column.from().origin().equals("mysql") ? Math.max(0, column.from().size() - value.length()) : 0) + value;
+            String bits = "0"
+                            .repeat(
+                                    column.from().origin().equals("mysql")
+                                            ? Math.max(0, column.from().size() - value.length())
+                                            : 0)
+                    + value;
             return Optional.of((to == Kind.BITS ? "b" : "") + target.literal(bits));
         } else if (from == Kind.BINARY || to == Kind.BINARY) {
             return Optional.empty();
@@ -78,7 +85,8 @@ final class DefaultTranslator {
             return time(value.replaceFirst("\\+00$", ""), column, target);
         }
         // MySQL takes a default for a text, blob or json column only as an expression.
-        boolean large = target.server() == SchemaDatabase.Server.MYSQL && column.target().type().matches("(?s)(\\w*text|json)\\b.*");
+        boolean large = target.server() == SchemaDatabase.Server.MYSQL
+                && column.target().type().matches("(?s)(\\w*text|json)\\b.*");
         return Optional.of(large ? "(_utf8mb4" + target.literal(value) + ")" : target.literal(value));
     }
 

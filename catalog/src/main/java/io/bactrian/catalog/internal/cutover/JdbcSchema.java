@@ -1,31 +1,30 @@
 package io.bactrian.catalog.internal.cutover;
-import io.bactrian.catalog.internal.cutover.TableSchema.Field;
-import io.bactrian.internal.transform.TargetDates;
+
 import io.bactrian.Column;
-import io.bactrian.Shape;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.sql.SQLTimeoutException;
-import java.time.Duration;
-
 import io.bactrian.ConfigurationException;
-
+import io.bactrian.Shape;
+import io.bactrian.catalog.internal.cutover.TableSchema.Field;
 import io.bactrian.catalog.internal.mariadb.MariaDb;
 import io.bactrian.catalog.internal.mysql.MySql;
 import io.bactrian.catalog.internal.postgresql.PostgreSql;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.internal.Values;
+import io.bactrian.internal.transform.TargetDates;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A SQL database as an end of a cutover. Each of its statements commits. */
 public abstract class JdbcSchema extends SchemaDatabase {
@@ -62,12 +61,14 @@ public abstract class JdbcSchema extends SchemaDatabase {
             if (new PostgreSql().recognizes(server)) {
                 return new PgSchema(connection, place);
             } else if (new MariaDb().recognizes(server) || new MySql().recognizes(server)) {
-                return new MySqlSchema(connection, place, new MariaDb().recognizes(server) ? Server.MARIADB : Server.MYSQL);
+                return new MySqlSchema(
+                        connection, place, new MariaDb().recognizes(server) ? Server.MARIADB : Server.MYSQL);
             }
             connection.close();
             throw unsupported(place);
         } catch (SQLException e) {
-            throw new OutageException(place + " is not available: " + Values.oneLine(String.valueOf(e.getMessage())), e);
+            throw new OutageException(
+                    place + " is not available: " + Values.oneLine(String.valueOf(e.getMessage())), e);
         }
     }
 
@@ -81,7 +82,9 @@ public abstract class JdbcSchema extends SchemaDatabase {
     @Override
     public Map<String, String> declarations(Shape table) {
         return table(table.schema(), table.table()).fields().stream()
-                .collect(Collectors.toMap(Field::name, field -> field.type().replaceFirst("(?s)( CHARACTER SET \\w+)?( COLLATE \\w+)?$", "")));
+                .collect(Collectors.toMap(
+                        Field::name,
+                        field -> field.type().replaceFirst("(?s)( CHARACTER SET \\w+)?( COLLATE \\w+)?$", "")));
     }
 
     /** The condition that a quoted date column holds no day from the year 1 to 9999. */
@@ -90,7 +93,10 @@ public abstract class JdbcSchema extends SchemaDatabase {
     /** All searches of one connection share a time limit, since each reads a whole table. */
     @Override
     public Optional<Map<String, List<String>>> oddDates(Shape table) {
-        List<String> columns = table.columns().stream().filter(TargetDates::isDate).map(Column::name).toList();
+        List<String> columns = table.columns().stream()
+                .filter(TargetDates::isDate)
+                .map(Column::name)
+                .toList();
         if (columns.isEmpty()) {
             return Optional.of(Map.of());
         } else if (searched.compareTo(ALL_SEARCHES) > 0) {
@@ -179,7 +185,8 @@ public abstract class JdbcSchema extends SchemaDatabase {
     }
 
     private RuntimeException failure(SQLException error) {
-        String message = place + " answered: " + String.valueOf(error.getMessage()).replaceAll("\\s+", " ");
+        String message =
+                place + " answered: " + String.valueOf(error.getMessage()).replaceAll("\\s+", " ");
         return String.valueOf(error.getSQLState()).startsWith("08")
                 ? new OutageException(message, error)
                 : RefusalException.other(message, error, null);

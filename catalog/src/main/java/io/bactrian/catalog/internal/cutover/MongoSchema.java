@@ -54,16 +54,20 @@ public final class MongoSchema extends SchemaDatabase {
     @Override
     TableSchema table(String schema, String name) {
         MongoDatabase own = client.get().getDatabase(schema);
-        List<Index> indexes = call(() -> own.getCollection(name).listIndexes(BsonDocument.class).into(new ArrayList<>())).stream()
-                .filter(index -> !index.getString("name").getValue().equals("_id_"))
-                .map(index -> new Index(
-                        index.getString("name").getValue(),
-                        isUnique(index) ? Index.Role.UNIQUE_INDEX : Index.Role.LOOKUP,
-                        List.of(),
-                        new Expression(index.toJson()),
-                        "",
-                        true))
-                .toList();
+        List<Index> indexes =
+                call(() -> own.getCollection(name)
+                                .listIndexes(BsonDocument.class)
+                                .into(new ArrayList<>()))
+                        .stream()
+                        .filter(index -> !index.getString("name").getValue().equals("_id_"))
+                        .map(index -> new Index(
+                                index.getString("name").getValue(),
+                                isUnique(index) ? Index.Role.UNIQUE_INDEX : Index.Role.LOOKUP,
+                                List.of(),
+                                new Expression(index.toJson()),
+                                "",
+                                true))
+                        .toList();
         List<String> options = collections(schema, Filters.eq("name", name)).stream()
                 .flatMap(collection -> collection.getDocument("options").keySet().stream())
                 .map(option -> "collection option " + option)
@@ -73,11 +77,17 @@ public final class MongoSchema extends SchemaDatabase {
 
     private static boolean isUnique(BsonDocument index) {
         BsonValue unique = index.get("unique", BsonBoolean.FALSE);
-        return unique.isBoolean() ? unique.asBoolean().getValue() : unique.asNumber().intValue() != 0;
+        return unique.isBoolean()
+                ? unique.asBoolean().getValue()
+                : unique.asNumber().intValue() != 0;
     }
 
     private List<BsonDocument> collections(String schema, Bson filter) {
-        return call(() -> client.get().getDatabase(schema).listCollections(BsonDocument.class).filter(filter).into(new ArrayList<>()));
+        return call(() -> client.get()
+                .getDatabase(schema)
+                .listCollections(BsonDocument.class)
+                .filter(filter)
+                .into(new ArrayList<>()));
     }
 
     @Override
@@ -102,7 +112,10 @@ public final class MongoSchema extends SchemaDatabase {
     public void execute(String statement) {
         BsonDocument command = BsonDocument.parse(statement.substring(COMMAND.length(), statement.length() - 1));
         // A build may outlast the client's read timeout, which a timeout of zero replaces with none.
-        call(() -> client.get().getDatabase(database).withTimeout(0, TimeUnit.SECONDS).runCommand(command));
+        call(() -> client.get()
+                .getDatabase(database)
+                .withTimeout(0, TimeUnit.SECONDS)
+                .runCommand(command));
     }
 
     private <T> T call(Supplier<T> work) {
@@ -110,8 +123,13 @@ public final class MongoSchema extends SchemaDatabase {
             return work.get();
         } catch (MongoException e) {
             String message = place + " answered: "
-                    + Values.oneLine(e instanceof MongoCommandException refusal ? refusal.getErrorMessage() : String.valueOf(e.getMessage()));
-            throw ERRORS.classify(e) == Verdict.OUTAGE ? new OutageException(message, e) : RefusalException.other(message, e, null);
+                    + Values.oneLine(
+                            e instanceof MongoCommandException refusal
+                                    ? refusal.getErrorMessage()
+                                    : String.valueOf(e.getMessage()));
+            throw ERRORS.classify(e) == Verdict.OUTAGE
+                    ? new OutageException(message, e)
+                    : RefusalException.other(message, e, null);
         }
     }
 

@@ -17,7 +17,8 @@ import org.bson.BsonString;
 /** Plans the indexes of a MongoDB target, and lists the rest. */
 final class MongoSchemaWriter implements SchemaWriter {
     /** SQL lets NULL repeat in a unique index and MongoDB does not, so the index leaves those documents out. */
-    private static final String NOT_NULL = "{$type: ['string', 'number', 'date', 'bool', 'binData', 'object', 'array']}";
+    private static final String NOT_NULL =
+            "{$type: ['string', 'number', 'date', 'bool', 'binData', 'object', 'array']}";
 
     private final boolean fromMongoDb;
     private final CutoverPlan plan;
@@ -29,19 +30,25 @@ final class MongoSchemaWriter implements SchemaWriter {
 
     @Override
     public void index(TablePair pair, Index index) {
-        if (index.role() == Index.Role.PRIMARY_KEY && pair.options().keyColumns().isEmpty()) {
+        if (index.role() == Index.Role.PRIMARY_KEY
+                && pair.options().keyColumns().isEmpty()) {
             return; // it is the _id, or has had its index since the collection was created
         }
-        BsonDocument wanted = fromMongoDb ? BsonDocument.parse(index.definition().sql()) : specification(pair, index);
+        BsonDocument wanted =
+                fromMongoDb ? BsonDocument.parse(index.definition().sql()) : specification(pair, index);
         wanted.keySet().removeAll(List.of("v", "ns"));
         boolean known = pair.target().indexes().stream()
                 .anyMatch(own -> own.name().equals(index.name())
-                        || (own.unique() == index.unique() && key(BsonDocument.parse(own.definition().sql())).equals(key(wanted))));
+                        || (own.unique() == index.unique()
+                                && key(BsonDocument.parse(own.definition().sql()))
+                                        .equals(key(wanted))));
         if (!known) {
             // An index with an expiry deletes documents, which must wait until the source no longer does.
             plan.add(
                     wanted.containsKey("expireAfterSeconds") ? Stage.CHECKS : Stage.INDEXES,
-                    MongoSchema.statement(new BsonDocument("createIndexes", new BsonString(pair.target().name()))
+                    MongoSchema.statement(new BsonDocument(
+                                    "createIndexes",
+                                    new BsonString(pair.target().name()))
                             .append("indexes", new BsonArray(List.of(wanted)))));
         }
     }
@@ -52,7 +59,9 @@ final class MongoSchemaWriter implements SchemaWriter {
     }
 
     private static BsonDocument specification(TablePair pair, Index index) {
-        if (index.parts().isEmpty() || !index.deferral().isEmpty() || (index.unique() && index.parts().stream().anyMatch(part -> part.prefix() > 0))) {
+        if (index.parts().isEmpty()
+                || !index.deferral().isEmpty()
+                || (index.unique() && index.parts().stream().anyMatch(part -> part.prefix() > 0))) {
             throw new NotCarriedException("it is no ordinary index on columns");
         }
         BsonDocument key = new BsonDocument();
@@ -63,7 +72,11 @@ final class MongoSchemaWriter implements SchemaWriter {
                 throw new NotCarriedException("MongoDB would read the name " + field + " as a path");
             }
             key.put(field, new BsonInt32(part.descending() ? -1 : 1));
-            if (index.unique() && pair.source().field(part.column()).filter(Field::nullable).isPresent()) {
+            if (index.unique()
+                    && pair.source()
+                            .field(part.column())
+                            .filter(Field::nullable)
+                            .isPresent()) {
                 filter.put(field, BsonDocument.parse(NOT_NULL));
             }
         }
@@ -85,7 +98,8 @@ final class MongoSchemaWriter implements SchemaWriter {
     }
 
     private void omit(TablePair pair, String what, Predicate<Field> has) {
-        List<String> columns = pair.source().fields().stream().filter(has).map(Field::name).toList();
+        List<String> columns =
+                pair.source().fields().stream().filter(has).map(Field::name).toList();
         if (!columns.isEmpty()) {
             plan.omit(pair.shape().entity(), what + " of " + String.join(", ", columns) + ": MongoDB has none");
         }

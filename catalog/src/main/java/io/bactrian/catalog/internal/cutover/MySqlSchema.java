@@ -10,8 +10,9 @@ final class MySqlSchema extends JdbcSchema {
      * Without NO_AUTO_VALUE_ON_ZERO, a column that becomes AUTO_INCREMENT would renumber a row whose id is 0. The mode also
      * decides how definitions are printed and how literals are read.
      */
-    static final String SESSION = "set session sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO', time_zone = '+00:00',"
-            + " foreign_key_checks = 1, sql_quote_show_create = 1";
+    static final String SESSION =
+            "set session sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO', time_zone = '+00:00',"
+                    + " foreign_key_checks = 1, sql_quote_show_create = 1";
 
     private static final String OTHER_OBJECTS = """
             select concat(lower(table_type), ' ', table_name) from information_schema.tables
@@ -28,8 +29,9 @@ final class MySqlSchema extends JdbcSchema {
     MySqlSchema(Connection connection, String place, Server server) {
         super(connection, place);
         this.server = server;
-        this.restore = strings("select concat('set session sql_mode = ', quote(@@sql_mode), ', time_zone = ', quote(@@time_zone),"
-                        + " ', foreign_key_checks = ', 0 + @@foreign_key_checks, ', sql_quote_show_create = ', 0 + @@sql_quote_show_create)")
+        this.restore = strings(
+                        "select concat('set session sql_mode = ', quote(@@sql_mode), ', time_zone = ', quote(@@time_zone),"
+                                + " ', foreign_key_checks = ', 0 + @@foreign_key_checks, ', sql_quote_show_create = ', 0 + @@sql_quote_show_create)")
                 .get(0);
         execute(SESSION);
     }
@@ -75,7 +77,10 @@ final class MySqlSchema extends JdbcSchema {
     /** Unlike the information schema, SHOW CREATE TABLE is never cached, and tells all to a user who may only read. */
     @Override
     TableSchema table(String schema, String name) {
-        return new ShowCreateTable(schema, name, column("show create table " + quote(schema, name), 2).get(0))
+        return new ShowCreateTable(
+                        schema,
+                        name,
+                        column("show create table " + quote(schema, name), 2).get(0))
                 .toSchema(strings(TRIGGERS, schema, name));
     }
 

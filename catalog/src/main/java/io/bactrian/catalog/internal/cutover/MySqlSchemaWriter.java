@@ -43,7 +43,8 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
 
     @Override
     Set<String> constraintNames(TablePair pair) {
-        return constraintNames.computeIfAbsent(pair.target().schema(), schema -> lowerCase(target.takenNames(schema).stream()));
+        return constraintNames.computeIfAbsent(
+                pair.target().schema(), schema -> lowerCase(target.takenNames(schema).stream()));
     }
 
     @Override
@@ -60,16 +61,22 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
         } else if (parts.isEmpty() && !sameServer() && !(index.role() == Index.Role.FULLTEXT && source.speaksMySql())) {
             throw new NotCarriedException("it is no ordinary index on columns");
         } else if (index.role() == Index.Role.SPATIAL
-                && columnsIn(pair, index.definition()).stream().anyMatch(column -> isLarge(column) || column.target().nullable())) {
+                && columnsIn(pair, index.definition()).stream()
+                        .anyMatch(column -> isLarge(column) || column.target().nullable())) {
             throw new NotCarriedException("the target's column is no geometry that is NOT NULL");
         }
         String definition = parts.isEmpty() ? renamed(pair, index.definition()) : columnList(pair, index, parts);
-        boolean primary = index.role() == Index.Role.PRIMARY_KEY && indexes(pair).stream().noneMatch(own -> own.role() == Index.Role.PRIMARY_KEY);
-        String kind = index.unique() ? "unique " : index.role() == Index.Role.LOOKUP ? "" : index.role().name().toLowerCase(Locale.ROOT) + " ";
-        String name = freeName(pair, index.name(), lowerCase(indexes(pair).stream().map(Index::name)));
+        boolean primary = index.role() == Index.Role.PRIMARY_KEY
+                && indexes(pair).stream().noneMatch(own -> own.role() == Index.Role.PRIMARY_KEY);
+        String kind = index.unique()
+                ? "unique "
+                : index.role() == Index.Role.LOOKUP ? "" : index.role().name().toLowerCase(Locale.ROOT) + " ";
+        String name =
+                freeName(pair, index.name(), lowerCase(indexes(pair).stream().map(Index::name)));
         plan.add(
                 Stage.INDEXES,
-                "alter table " + table(pair) + " add " + (primary ? "primary key" : kind + "index " + target.quote(name)) + " " + definition);
+                "alter table " + table(pair) + " add "
+                        + (primary ? "primary key" : kind + "index " + target.quote(name)) + " " + definition);
     }
 
     private static boolean isLarge(TablePair.ColumnLink column) {
@@ -78,21 +85,25 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
 
     /** An index for lookups may hold the beginning of a long column. A unique one would then refuse too much. */
     private String columnList(TablePair pair, Index index, List<Part> parts) {
-        List<TablePair.ColumnLink> columns = index.columns().stream().map(pair::link).toList();
+        List<TablePair.ColumnLink> columns =
+                index.columns().stream().map(pair::link).toList();
         int[] lengths = IntStream.range(0, parts.size())
                 .map(i -> parts.get(i).prefix() > 0 ? parts.get(i).prefix() : length(columns.get(i)))
                 .toArray();
         boolean fits = IntStream.of(lengths).asLongStream().sum() <= KEY_CHARACTERS;
         // MariaDB keeps a long unique value by its hash.
         if (!fits && index.unique() && target.server() == SchemaDatabase.Server.MYSQL) {
-            throw new NotCarriedException("its columns are too long for a unique index on MySQL. Shorten them to " + KEY_CHARACTERS + " characters in all");
+            throw new NotCarriedException("its columns are too long for a unique index on MySQL. Shorten them to "
+                    + KEY_CHARACTERS + " characters in all");
         }
         int share = Math.min(255, KEY_CHARACTERS / parts.size());
         return IntStream.range(0, parts.size())
                 .mapToObj(i -> {
                     Part part = parts.get(i);
                     int prefix = !fits && !index.unique() && lengths[i] > share ? share : part.prefix();
-                    return target.quote(part.column()) + (prefix > 0 ? "(" + prefix + ")" : "") + (part.descending() ? " desc" : "");
+                    return target.quote(part.column())
+                            + (prefix > 0 ? "(" + prefix + ")" : "")
+                            + (part.descending() ? " desc" : "");
                 })
                 .collect(Collectors.joining(", ", "(", ")"));
     }
@@ -102,7 +113,9 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
         if (isLarge(column)) {
             return Integer.MAX_VALUE;
         }
-        return type.kind() == Kind.BINARY ? (type.size() + 3) / 4 : isText(type) && type.size() > 0 ? type.size() : FIXED_CHARACTERS;
+        return type.kind() == Kind.BINARY
+                ? (type.size() + 3) / 4
+                : isText(type) && type.size() > 0 ? type.size() : FIXED_CHARACTERS;
     }
 
     /** One statement, since each rebuilds the table. MODIFY forgets what it is not told. */
@@ -113,7 +126,8 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
         for (Missing missing : columns) {
             TablePair.ColumnLink column = missing.column();
             Counter counter = missing.counter();
-            boolean begins = counter != null && column.target().counter() == null && mayCount(pair, column, counter, counts);
+            boolean begins =
+                    counter != null && column.target().counter() == null && mayCount(pair, column, counter, counts);
             boolean stamps = column.source().stamped() && !column.target().stamped();
             counts |= begins;
             if (missing.notNull() || missing.defaultValue() != null || begins || stamps) {
@@ -123,7 +137,10 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
                 advance(pair, column, counter);
             }
             if (column.from().kind() == Kind.INSTANT && column.to().kind() == Kind.TIMESTAMP) {
-                plan.omit(pair.shape().entity(), "time zone of " + column.source().name() + ": it is a datetime at UTC, so sessions must use UTC");
+                plan.omit(
+                        pair.shape().entity(),
+                        "time zone of " + column.source().name()
+                                + ": it is a datetime at UTC, so sessions must use UTC");
             }
         }
         if (!clauses.isEmpty()) {
@@ -138,7 +155,9 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
         return "modify " + target.quote(own.name()) + " " + own.type()
                 + (own.nullable() && !missing.notNull() ? " null" : " not null")
                 + (value == null ? "" : " default " + value)
-                + (own.stamped() || column.source().stamped() ? " on update " + DefaultTranslator.now(column, target) : "")
+                + (own.stamped() || column.source().stamped()
+                        ? " on update " + DefaultTranslator.now(column, target)
+                        : "")
                 + (begins || own.counter() != null ? " auto_increment" : "")
                 + own.rest();
     }
@@ -171,12 +190,15 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
     @Override
     public void check(TablePair pair, Check check) {
         List<String> changing = pair.source().references().stream()
-                .filter(reference -> reference.onDelete().startsWith("set") || !reference.onUpdate().matches("no action|restrict"))
+                .filter(reference -> reference.onDelete().startsWith("set")
+                        || !reference.onUpdate().matches("no action|restrict"))
                 .flatMap(reference -> reference.columns().stream())
                 .toList();
         if (columnsIn(pair, check.condition()).stream()
-                .anyMatch(column -> column.source().counter() != null || changing.contains(column.source().name()))) {
-            throw new NotCarriedException("the target allows no check on a column that a counter or a foreign key sets");
+                .anyMatch(column -> column.source().counter() != null
+                        || changing.contains(column.source().name()))) {
+            throw new NotCarriedException(
+                    "the target allows no check on a column that a counter or a foreign key sets");
         }
         super.check(pair, check);
     }
@@ -202,7 +224,8 @@ final class MySqlSchemaWriter extends SqlSchemaWriter {
             TablePair.ColumnLink own = child.link(reference.columns().get(i));
             TablePair.ColumnLink other = parent.link(reference.parentColumns().get(i));
             if (isLarge(own) || isLarge(other) || !withoutLength(own).equals(withoutLength(other))) {
-                throw new NotCarriedException("the target needs " + own.target().name() + " to have the type of the column that it refers to");
+                throw new NotCarriedException("the target needs " + own.target().name()
+                        + " to have the type of the column that it refers to");
             }
         }
         return actions(reference);

@@ -154,16 +154,19 @@ final class PgSchema extends JdbcSchema {
 
     @Override
     TableSchema table(String schema, String name) {
-        long oid = query("select ?::regclass::oid::bigint", row -> row.getLong(1), quote(schema, name)).get(0);
+        long oid = query("select ?::regclass::oid::bigint", row -> row.getLong(1), quote(schema, name))
+                .get(0);
         return new TableSchema(
                 schema,
                 name,
-                strings("select relkind::text from pg_class where oid = ?::oid", oid).contains("p"),
+                strings("select relkind::text from pg_class where oid = ?::oid", oid)
+                        .contains("p"),
                 query(COLUMNS, this::field, oid),
                 query(INDEXES, PgSchema::index, oid),
                 query(
                         CHECKS,
-                        row -> new Check(row.getString(1), new Expression(row.getString(2), array(row, 3)), row.getBoolean(4)),
+                        row -> new Check(
+                                row.getString(1), new Expression(row.getString(2), array(row, 3)), row.getBoolean(4)),
                         oid),
                 query(REFERENCES, PgSchema::reference, oid, ODD_REFERENCE),
                 strings(EXTRAS, oid, ODD_REFERENCE));
@@ -197,7 +200,9 @@ final class PgSchema extends JdbcSchema {
                                 },
                                 row.getString(1),
                                 row.getString(2),
-                                row.getBoolean(5) ? next(quote(row.getString(1), row.getString(2)), row.getLong(3)) : null,
+                                row.getBoolean(5)
+                                        ? next(quote(row.getString(1), row.getString(2)), row.getLong(3))
+                                        : null,
                                 row.getLong(3),
                                 row.getString(4)),
                         oid)
@@ -206,13 +211,18 @@ final class PgSchema extends JdbcSchema {
 
     private BigInteger next(String sequence, long increment) {
         return new BigInteger(column(
-                        "select last_value::numeric + case when is_called then " + increment + " else 0 end from " + sequence, 1)
+                        "select last_value::numeric + case when is_called then " + increment + " else 0 end from "
+                                + sequence,
+                        1)
                 .get(0));
     }
 
     /** The sequence of this name, if there is one. */
     Optional<Counter> sequence(String schema, String name) {
-        return query("select seqrelid::bigint from pg_sequence where seqrelid = to_regclass(?)", row -> row.getLong(1), quote(schema, name))
+        return query(
+                        "select seqrelid::bigint from pg_sequence where seqrelid = to_regclass(?)",
+                        row -> row.getLong(1),
+                        quote(schema, name))
                 .stream()
                 .findFirst()
                 .map(oid -> counter(oid, ""));
@@ -278,7 +288,9 @@ final class PgSchema extends JdbcSchema {
     }
 
     private static String deferral(ResultSet row, int index) throws SQLException {
-        return !row.getBoolean(index) ? "" : row.getBoolean(index + 1) ? " deferrable initially deferred" : " deferrable";
+        return !row.getBoolean(index)
+                ? ""
+                : row.getBoolean(index + 1) ? " deferrable initially deferred" : " deferrable";
     }
 
     private static List<String> array(ResultSet row, int index) throws SQLException {
@@ -287,7 +299,9 @@ final class PgSchema extends JdbcSchema {
 
     @Override
     List<String> otherObjects(Collection<String> schemas) {
-        return schemas.stream().flatMap(schema -> strings(OTHER_OBJECTS, schema).stream()).toList();
+        return schemas.stream()
+                .flatMap(schema -> strings(OTHER_OBJECTS, schema).stream())
+                .toList();
     }
 
     /** All that an {@link Expression} may need. */
@@ -297,7 +311,8 @@ final class PgSchema extends JdbcSchema {
 
     /** The names that a new index, sequence or constraint cannot have. */
     List<String> takenNames(String schema) {
-        return strings("select relname from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = ?", schema);
+        return strings(
+                "select relname from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = ?", schema);
     }
 
     String defaultSchema() {

@@ -25,7 +25,6 @@ final class PgSchemaWriter extends SqlSchemaWriter {
     /** A B-tree entry holds about 2,700 bytes, and a character takes up to four. */
     private static final int LONGEST_INDEXED_TEXT = 600;
 
-
     private final PgSchema target;
     private final Set<String> userObjects;
     private final Map<String, Set<String>> relationNames = new HashMap<>();
@@ -60,7 +59,9 @@ final class PgSchemaWriter extends SqlSchemaWriter {
 
     @Override
     void requireUsable(Expression expression) {
-        List<String> lacking = expression.needs().stream().filter(need -> !userObjects.contains(need)).toList();
+        List<String> lacking = expression.needs().stream()
+                .filter(need -> !userObjects.contains(need))
+                .toList();
         if (!lacking.isEmpty()) {
             throw new NotCarriedException("the target lacks the " + String.join(" and the ", lacking));
         }
@@ -68,7 +69,8 @@ final class PgSchemaWriter extends SqlSchemaWriter {
 
     @Override
     void createIndex(TablePair pair, Index index, List<Part> parts) {
-        String definition = sameServer() ? sameTypes(pair, index.definition(), parts.isEmpty()) : columnList(pair, index, parts);
+        String definition =
+                sameServer() ? sameTypes(pair, index.definition(), parts.isEmpty()) : columnList(pair, index, parts);
         String schema = pair.target().schema();
         List<String> statements = new ArrayList<>();
         // A partitioned table takes no concurrent build.
@@ -86,23 +88,30 @@ final class PgSchemaWriter extends SqlSchemaWriter {
             plan.add(Stage.CHECKS, constraint + definition);
             return;
         }
-        statements.add("create " + (index.unique() ? "unique " : "") + "index " + concurrently + target.quote(name) + " on " + table(pair) + " " + definition);
-        boolean primary = index.role() == Index.Role.PRIMARY_KEY && indexes(pair).stream().noneMatch(own -> own.role() == Index.Role.PRIMARY_KEY);
+        statements.add("create " + (index.unique() ? "unique " : "") + "index " + concurrently + target.quote(name)
+                + " on " + table(pair) + " " + definition);
+        boolean primary = index.role() == Index.Role.PRIMARY_KEY
+                && indexes(pair).stream().noneMatch(own -> own.role() == Index.Role.PRIMARY_KEY);
         if (index.unique()
                 && index.role() != Index.Role.UNIQUE_INDEX
                 && !pair.target().partitioned()
                 && parts.stream().allMatch(part -> part.prefix() == 0 && !part.descending())) {
-            statements.add(constraint + (primary ? "primary key" : "unique") + " using index " + target.quote(name) + index.deferral());
+            statements.add(constraint + (primary ? "primary key" : "unique") + " using index " + target.quote(name)
+                    + index.deferral());
         }
         // A failed concurrent build leaves an index that no query uses, and that may still refuse rows.
-        plan.add(Stage.INDEXES, statements, List.of("drop index " + concurrently + "if exists " + target.quote(schema, name)));
+        plan.add(
+                Stage.INDEXES,
+                statements,
+                List.of("drop index " + concurrently + "if exists " + target.quote(schema, name)));
     }
 
     /** An expression on a column that has become text, as an enum does, would compare in another way or not at all. */
     private String sameTypes(TablePair pair, Expression expression, boolean computes) {
         for (TablePair.ColumnLink column : columnsIn(pair, expression)) {
             if (computes && column.from().kind() != column.to().kind()) {
-                throw new NotCarriedException("the column " + column.source().name() + " has another type on the target");
+                throw new NotCarriedException(
+                        "the column " + column.source().name() + " has another type on the target");
             }
         }
         return verbatim(pair, expression);
@@ -120,7 +129,8 @@ final class PgSchemaWriter extends SqlSchemaWriter {
             if (part.prefix() > 0 && index.unique() && isText(type)) {
                 item = "left(" + item + ", " + part.prefix() + ")";
             } else if (part.prefix() > 0 && (index.unique() || type.size() < 0 || type.size() > LONGEST_INDEXED_TEXT)) {
-                throw new NotCarriedException("it holds a prefix of " + part.column() + ", whose whole values may be too long for an index");
+                throw new NotCarriedException(
+                        "it holds a prefix of " + part.column() + ", whose whole values may be too long for an index");
             }
             items.add(item + (part.descending() ? " desc" : ""));
         }
@@ -140,42 +150,55 @@ final class PgSchemaWriter extends SqlSchemaWriter {
                 clauses.add(alter + " set default " + missing.defaultValue());
             }
             if (column.source().stamped()) {
-                plan.omit(pair.shape().entity(), "ON UPDATE CURRENT_TIMESTAMP of " + column.source().name() + ": PostgreSQL needs a trigger for it");
+                plan.omit(
+                        pair.shape().entity(),
+                        "ON UPDATE CURRENT_TIMESTAMP of " + column.source().name()
+                                + ": PostgreSQL needs a trigger for it");
             }
         }
         if (!clauses.isEmpty()) {
             plan.add(Stage.COLUMNS, "alter table " + table(pair) + "\n  " + String.join(",\n  ", clauses));
         }
-        columns.forEach(missing -> Optional.ofNullable(missing.counter()).ifPresent(counter -> counter(pair, missing.column(), counter)));
+        columns.forEach(missing ->
+                Optional.ofNullable(missing.counter()).ifPresent(counter -> counter(pair, missing.column(), counter)));
     }
 
     private void counter(TablePair pair, TablePair.ColumnLink column, Counter counter) {
         Kind kind = column.to().kind();
         Counter own = column.target().counter();
-        if ((own == null && column.target().defaultValue() != null) || !(INTEGERS.contains(kind) || kind == Kind.DECIMAL)) {
-            plan.omit(pair.shape().entity(), "counter of " + column.source().name() + ": the target's column has another default, or is no number");
+        if ((own == null && column.target().defaultValue() != null)
+                || !(INTEGERS.contains(kind) || kind == Kind.DECIMAL)) {
+            plan.omit(
+                    pair.shape().entity(),
+                    "counter of " + column.source().name()
+                            + ": the target's column has another default, or is no number");
             return;
         }
         BigInteger next = nextValue(pair, column, counter);
-        String alter = "alter table " + table(pair) + " alter " + target.quote(column.target().name());
+        String alter = "alter table " + table(pair) + " alter "
+                + target.quote(column.target().name());
         boolean identity = counter.form() == Counter.Form.IDENTITY || counter.form() == Counter.Form.IDENTITY_ALWAYS;
         if (own != null) {
             advance(own, next);
         } else if (identity && INTEGERS.contains(kind)) {
             plan.add(
                     Stage.SEQUENCES,
-                    alter + " add generated " + (counter.form() == Counter.Form.IDENTITY ? "by default" : "always") + " as identity ("
-                            + (counter.options() + " start with " + next).strip() + ")");
+                    alter + " add generated " + (counter.form() == Counter.Form.IDENTITY ? "by default" : "always")
+                            + " as identity (" + (counter.options() + " start with " + next).strip() + ")");
         } else {
             String schema = pair.target().schema();
             String name = counter.name().isEmpty() || counter.form() != Counter.Form.SEQUENCE
-                    ? freeName(pair, counter.name().isEmpty() ? column.target().name() + "_seq" : counter.name(), relationNames(schema))
+                    ? freeName(
+                            pair,
+                            counter.name().isEmpty() ? column.target().name() + "_seq" : counter.name(),
+                            relationNames(schema))
                     : counter.name();
             String sequence = target.quote(schema, name);
             List<String> statements = new ArrayList<>(provide(schema, name, counter, next));
             statements.add(alter + " set default nextval(" + target.literal(sequence) + ")");
             if (counter.form() != Counter.Form.SEQUENCE) {
-                statements.add("alter sequence " + sequence + " owned by " + table(pair) + "." + target.quote(column.target().name()));
+                statements.add("alter sequence " + sequence + " owned by " + table(pair) + "."
+                        + target.quote(column.target().name()));
             }
             plan.add(Stage.SEQUENCES, statements, List.of());
         }
@@ -193,7 +216,8 @@ final class PgSchemaWriter extends SqlSchemaWriter {
     }
 
     private void advance(Counter own, BigInteger next) {
-        setValue(target.quote(own.schema(), own.name()), own, next).forEach(statement -> plan.add(Stage.SEQUENCES, statement));
+        setValue(target.quote(own.schema(), own.name()), own, next)
+                .forEach(statement -> plan.add(Stage.SEQUENCES, statement));
     }
 
     /** A sequence never goes back, since the application may have begun to draw from it. */
@@ -212,7 +236,8 @@ final class PgSchemaWriter extends SqlSchemaWriter {
         if (next == null) {
             throw new NotCarriedException("the source's user may not read it. Grant SELECT on it");
         }
-        provide(target.defaultSchema(), counter.name(), counter, next).forEach(statement -> plan.add(Stage.SEQUENCES, statement));
+        provide(target.defaultSchema(), counter.name(), counter, next)
+                .forEach(statement -> plan.add(Stage.SEQUENCES, statement));
     }
 
     @Override

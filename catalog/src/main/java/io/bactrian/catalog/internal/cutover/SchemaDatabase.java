@@ -1,7 +1,7 @@
 package io.bactrian.catalog.internal.cutover;
-import io.bactrian.internal.audit.SourceColumns;
 
 import io.bactrian.catalog.internal.cutover.TableSchema.Counter;
+import io.bactrian.internal.audit.SourceColumns;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import java.util.Collection;

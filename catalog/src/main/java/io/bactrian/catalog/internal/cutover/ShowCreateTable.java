@@ -16,8 +16,22 @@ import java.util.stream.Stream;
 /** Parses what SHOW CREATE TABLE prints on MySQL and MariaDB. */
 final class ShowCreateTable {
     private static final String[] ATTRIBUTES = {
-        "not", "null", "default", "auto_increment", "on", "generated", "comment", "check", "invisible", "srid", "storage",
-        "column_format", "engine_attribute", "secondary_engine_attribute", "with", "without"
+        "not",
+        "null",
+        "default",
+        "auto_increment",
+        "on",
+        "generated",
+        "comment",
+        "check",
+        "invisible",
+        "srid",
+        "storage",
+        "column_format",
+        "engine_attribute",
+        "secondary_engine_attribute",
+        "with",
+        "without"
     };
 
     private final String schema;
@@ -43,7 +57,14 @@ final class ShowCreateTable {
 
     TableSchema toSchema(List<String> triggers) {
         return new TableSchema(
-                schema, name, partitioned, fields, indexes, checks, references, Stream.concat(extras.stream(), triggers.stream()).toList());
+                schema,
+                name,
+                partitioned,
+                fields,
+                indexes,
+                checks,
+                references,
+                Stream.concat(extras.stream(), triggers.stream()).toList());
     }
 
     private void readOptions(SqlScanner sql) {
@@ -80,7 +101,9 @@ final class ShowCreateTable {
         } else {
             Index.Role role = item.accept("unique")
                     ? Index.Role.UNIQUE_CONSTRAINT
-                    : item.accept("fulltext") ? Index.Role.FULLTEXT : item.accept("spatial") ? Index.Role.SPATIAL : Index.Role.LOOKUP;
+                    : item.accept("fulltext")
+                            ? Index.Role.FULLTEXT
+                            : item.accept("spatial") ? Index.Role.SPATIAL : Index.Role.LOOKUP;
             if (item.accept("key")) {
                 readIndex(item.next().value(), role, item);
             } else {
@@ -166,7 +189,8 @@ final class ShowCreateTable {
         for (SqlScanner part : item.items()) {
             SqlToken column = part.next();
             plain &= column.type() == SqlToken.Type.QUOTED_NAME;
-            int prefix = plain && part.peek().is("(") ? Integer.parseInt(names(part).get(0)) : 0;
+            int prefix =
+                    plain && part.peek().is("(") ? Integer.parseInt(names(part).get(0)) : 0;
             parts.add(new Part(column.value(), prefix, part.accept("desc")));
             plain &= part.atEnd();
         }

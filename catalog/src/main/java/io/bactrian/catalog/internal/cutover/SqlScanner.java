@@ -52,7 +52,10 @@ final class SqlScanner {
 
     /** The SQL that was read since a {@link #position}. */
     String since(int from) {
-        return from >= position ? "" : sql.substring(tokens.get(from).start(), tokens.get(position - 1).end());
+        return from >= position
+                ? ""
+                : sql.substring(
+                        tokens.get(from).start(), tokens.get(position - 1).end());
     }
 
     /** Reads all that is left. */

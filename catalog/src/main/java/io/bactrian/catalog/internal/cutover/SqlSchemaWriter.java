@@ -49,7 +49,11 @@ abstract class SqlSchemaWriter implements SchemaWriter {
      * @param defaultValue in the target's words
      * @param counter the source's
      */
-    record Missing(TablePair.ColumnLink column, boolean notNull, @Nullable String defaultValue, @Nullable Counter counter) {}
+    record Missing(
+            TablePair.ColumnLink column,
+            boolean notNull,
+            @Nullable String defaultValue,
+            @Nullable Counter counter) {}
 
     SqlSchemaWriter(SchemaDatabase source, JdbcSchema target, CutoverPlan plan) {
         this.source = source.server();
@@ -89,7 +93,8 @@ abstract class SqlSchemaWriter implements SchemaWriter {
     List<Index> indexes(TablePair pair) {
         return indexes.computeIfAbsent(
                 pair.table().id(),
-                unused -> new ArrayList<>(pair.target().indexes().stream().filter(Index::valid).toList()));
+                unused -> new ArrayList<>(
+                        pair.target().indexes().stream().filter(Index::valid).toList()));
     }
 
     @Override
@@ -99,14 +104,17 @@ abstract class SqlSchemaWriter implements SchemaWriter {
                 .toList();
         Index wanted = new Index(index.name(), index.role(), parts, index.definition(), index.deferral(), true);
         List<String> names = candidates(pair, index.name());
-        if (indexes(pair).stream().noneMatch(own -> own.parts().isEmpty() ? names.contains(own.name()) : serves(own, wanted))) {
+        if (indexes(pair).stream()
+                .noneMatch(own -> own.parts().isEmpty() ? names.contains(own.name()) : serves(own, wanted))) {
             createIndex(pair, index, parts);
             indexes(pair).add(wanted);
         }
         if (index.unique() && source.speaksMySql()) {
             index.columns().stream()
                     .map(pair::link)
-                    .filter(column -> isText(column.from()) && !column.source().exact() && column.target().exact())
+                    .filter(column -> isText(column.from())
+                            && !column.source().exact()
+                            && column.target().exact())
                     .forEach(column -> plan.omit(
                             pair.shape().entity(),
                             "collation of the unique column " + column.source().name()
@@ -128,15 +136,26 @@ abstract class SqlSchemaWriter implements SchemaWriter {
     public void columns(TablePair pair) {
         List<Missing> columns = new ArrayList<>();
         for (Field field : pair.source().fields()) {
-            if (field.generated() && pair.target().field(pair.options().mapping().column(field.name())).filter(Field::generated).isEmpty()) {
+            if (field.generated()
+                    && pair.target()
+                            .field(pair.options().mapping().column(field.name()))
+                            .filter(Field::generated)
+                            .isEmpty()) {
                 plan.omit(pair.shape().entity(), "generation of the column " + field.name());
             }
-            if (!field.generated() && pair.carries(field.name()) && !pair.link(field.name()).target().generated()) {
+            if (!field.generated()
+                    && pair.carries(field.name())
+                    && !pair.link(field.name()).target().generated()) {
                 TablePair.ColumnLink column = pair.link(field.name());
-                columns.add(new Missing(column, lacksNotNull(pair, column), missingDefault(pair, column), field.counter()));
+                columns.add(
+                        new Missing(column, lacksNotNull(pair, column), missingDefault(pair, column), field.counter()));
                 labels(pair, column);
-                if (isText(column.from()) && !column.source().exact() && column.target().exact()) {
-                    plan.omit(pair.shape().schema(), "collations: the source compares texts without regard to case, and the target does not");
+                if (isText(column.from())
+                        && !column.source().exact()
+                        && column.target().exact()) {
+                    plan.omit(
+                            pair.shape().schema(),
+                            "collations: the source compares texts without regard to case, and the target does not");
                 }
             }
         }
@@ -147,8 +166,14 @@ abstract class SqlSchemaWriter implements SchemaWriter {
         if (column.source().nullable() || !column.target().nullable()) {
             return false;
         } else if (pair.options().mapping().invalidDates() == MappingOptions.InvalidDates.NULL
-                && !target.column("select 1 from " + table(pair) + " where " + target.quote(column.target().name()) + " is null limit 1", 1).isEmpty()) {
-            plan.omit(pair.shape().entity(), "NOT NULL of " + column.source().name() + ": the column holds NULL, as invalidDates allows");
+                && !target.column(
+                                "select 1 from " + table(pair) + " where "
+                                        + target.quote(column.target().name()) + " is null limit 1",
+                                1)
+                        .isEmpty()) {
+            plan.omit(
+                    pair.shape().entity(),
+                    "NOT NULL of " + column.source().name() + ": the column holds NULL, as invalidDates allows");
             return false;
         }
         return true;
@@ -156,15 +181,23 @@ abstract class SqlSchemaWriter implements SchemaWriter {
 
     private @Nullable String missingDefault(TablePair pair, TablePair.ColumnLink column) {
         Expression given = column.source().defaultValue();
-        if (given == null || column.target().defaultValue() != null || column.target().counter() != null) {
+        if (given == null
+                || column.target().defaultValue() != null
+                || column.target().counter() != null) {
             return null;
         }
         try {
-            boolean verbatim = source == SchemaDatabase.Server.POSTGRESQL && sameServer() && column.source().type().equals(column.target().type());
-            return (verbatim ? Optional.<String>empty() : DefaultTranslator.translate(given.sql(), source.speaksMySql(), column, target))
+            boolean verbatim = source == SchemaDatabase.Server.POSTGRESQL
+                    && sameServer()
+                    && column.source().type().equals(column.target().type());
+            return (verbatim
+                            ? Optional.<String>empty()
+                            : DefaultTranslator.translate(given.sql(), source.speaksMySql(), column, target))
                     .orElseGet(() -> verbatim(pair, given));
         } catch (NotCarriedException e) {
-            plan.omit(pair.shape().entity(), "default " + given.sql() + " of " + column.source().name() + ": " + e.getMessage());
+            plan.omit(
+                    pair.shape().entity(),
+                    "default " + given.sql() + " of " + column.source().name() + ": " + e.getMessage());
             return null;
         }
     }
@@ -173,38 +206,62 @@ abstract class SqlSchemaWriter implements SchemaWriter {
     private void labels(TablePair pair, TablePair.ColumnLink column) {
         List<String> labels = column.source().labels();
         String name = column.target().name() + "_labels";
-        if (!labels.isEmpty() && column.target().labels().isEmpty() && isText(column.to()) && findCheck(pair, name).isEmpty()) {
+        if (!labels.isEmpty()
+                && column.target().labels().isEmpty()
+                && isText(column.to())
+                && findCheck(pair, name).isEmpty()) {
             String condition = target.quote(column.target().name()) + " in "
                     + labels.stream().map(target::literal).collect(Collectors.joining(", ", "(", ")"));
             if (source.speaksMySql() && (condition.contains("?") || holdsOthers(pair, condition))) {
                 // MySQL prints an emoji as "?", and a lenient session stores a wrong label as ''.
-                plan.omit(pair.shape().entity(), "labels of the enum " + column.source().name() + ": its values are not all among them as printed");
+                plan.omit(
+                        pair.shape().entity(),
+                        "labels of the enum " + column.source().name()
+                                + ": its values are not all among them as printed");
             } else {
-                addConstraint(pair, Stage.CHECKS, freeName(pair, name, constraintNames(pair)), "check (" + condition + ")", true);
+                addConstraint(
+                        pair,
+                        Stage.CHECKS,
+                        freeName(pair, name, constraintNames(pair)),
+                        "check (" + condition + ")",
+                        true);
             }
-        } else if (column.source().type().startsWith("set(") && !column.target().type().startsWith("set(")) {
-            plan.omit(pair.shape().entity(), "labels of the set " + column.source().name());
+        } else if (column.source().type().startsWith("set(")
+                && !column.target().type().startsWith("set(")) {
+            plan.omit(
+                    pair.shape().entity(),
+                    "labels of the set " + column.source().name());
         }
     }
 
     private boolean holdsOthers(TablePair pair, String condition) {
-        return !target.column("select 1 from " + table(pair) + " where not (" + condition + ") limit 1", 1).isEmpty();
+        return !target.column("select 1 from " + table(pair) + " where not (" + condition + ") limit 1", 1)
+                .isEmpty();
     }
 
     private Optional<Check> findCheck(TablePair pair, String name) {
         List<String> names = candidates(pair, name);
-        return pair.target().checks().stream().filter(own -> names.contains(own.name())).findFirst();
+        return pair.target().checks().stream()
+                .filter(own -> names.contains(own.name()))
+                .findFirst();
     }
 
     @Override
     public void check(TablePair pair, Check check) {
         Optional<Check> known = findCheck(pair, check.name())
                 .or(() -> pair.target().checks().stream()
-                        .filter(own -> own.condition().sql().equals(check.condition().sql()))
+                        .filter(own ->
+                                own.condition().sql().equals(check.condition().sql()))
                         .findFirst());
         if (known.isEmpty()) {
-            String condition = sameServer() && !source.speaksMySql() ? verbatim(pair, check.condition()) : translated(pair, check);
-            addConstraint(pair, Stage.CHECKS, freeName(pair, check.name(), constraintNames(pair)), "check (" + condition + ")", check.valid());
+            String condition =
+                    sameServer() && !source.speaksMySql() ? verbatim(pair, check.condition()) : translated(pair, check);
+            addConstraint(
+                    pair,
+                    Stage.CHECKS,
+                    freeName(pair, check.name(), constraintNames(pair)),
+                    "check (" + condition + ")",
+                    check.valid());
         } else if (check.valid() && !known.get().valid()) {
             validate(pair, Stage.CHECKS, known.get().name());
         }
@@ -215,8 +272,11 @@ abstract class SqlSchemaWriter implements SchemaWriter {
         try {
             return CheckTranslator.translate(check.condition().sql(), source.speaksMySql(), pair, target);
         } catch (NotCarriedException e) {
-            if (sameServer() && columnsIn(pair, check.condition()).stream()
-                    .allMatch(column -> !isText(column.from()) || column.source().exact() == column.target().exact())) {
+            if (sameServer()
+                    && columnsIn(pair, check.condition()).stream()
+                            .allMatch(column -> !isText(column.from())
+                                    || column.source().exact()
+                                            == column.target().exact())) {
                 return verbatim(pair, check.condition());
             }
             throw e;
@@ -229,19 +289,23 @@ abstract class SqlSchemaWriter implements SchemaWriter {
         List<String> parentColumns = parent.names(reference.parentColumns());
         Optional<Reference> known = findReference(child, reference, parent);
         if (known.isPresent()) {
-            if (!actions(known.get()).replace("restrict", "no action").equals(actions(reference).replace("restrict", "no action"))) {
+            if (!actions(known.get())
+                    .replace("restrict", "no action")
+                    .equals(actions(reference).replace("restrict", "no action"))) {
                 throw new NotCarriedException("the target has it with other actions than" + actions(reference));
             } else if (reference.valid() && !known.get().valid()) {
                 validate(child, Stage.FOREIGN_KEYS, known.get().name());
             }
-        } else if (indexes(parent).stream().noneMatch(own -> own.unique() && Set.copyOf(own.columns()).equals(Set.copyOf(parentColumns)))) {
+        } else if (indexes(parent).stream()
+                .noneMatch(own -> own.unique() && Set.copyOf(own.columns()).equals(Set.copyOf(parentColumns)))) {
             throw new NotCarriedException("the columns that it refers to are not unique on the target");
         } else {
             addConstraint(
                     child,
                     Stage.FOREIGN_KEYS,
                     freeName(child, reference.name(), constraintNames(child)),
-                    "foreign key " + list(columns) + " references " + table(parent) + " " + list(parentColumns) + clauses(child, reference, parent),
+                    "foreign key " + list(columns) + " references " + table(parent) + " " + list(parentColumns)
+                            + clauses(child, reference, parent),
                     reference.valid());
         }
     }
@@ -250,7 +314,8 @@ abstract class SqlSchemaWriter implements SchemaWriter {
         return child.target().references().stream()
                 .filter(own -> own.columns().equals(child.names(reference.columns()))
                         && own.parentColumns().equals(parent.names(reference.parentColumns()))
-                        && Table.id(own.parentSchema(), own.parentTable()).equals(parent.table().id()))
+                        && Table.id(own.parentSchema(), own.parentTable())
+                                .equals(parent.table().id()))
                 .findFirst();
     }
 
@@ -285,7 +350,9 @@ abstract class SqlSchemaWriter implements SchemaWriter {
     }
 
     List<TablePair.ColumnLink> columnsIn(TablePair pair, Expression expression) {
-        return columnTokens(pair, expression).stream().map(token -> pair.link(token.value())).toList();
+        return columnTokens(pair, expression).stream()
+                .map(token -> pair.link(token.value()))
+                .toList();
     }
 
     /** MySQL quotes every column. PostgreSQL prints keywords in upper case, so only types and functions look like one. */
@@ -300,7 +367,8 @@ abstract class SqlSchemaWriter implements SchemaWriter {
                     && !sql.peek().is("(", ".");
             if (token.is("::", "collate")) {
                 sql.typeName();
-            } else if ((bare || token.type() == SqlToken.Type.QUOTED_NAME) && pair.source().field(token.value()).isPresent()) {
+            } else if ((bare || token.type() == SqlToken.Type.QUOTED_NAME)
+                    && pair.source().field(token.value()).isPresent()) {
                 columns.add(token);
             }
         }
@@ -310,15 +378,20 @@ abstract class SqlSchemaWriter implements SchemaWriter {
     /** The next value of a column's counter: beyond the source's, the target's own, and every value in the column. */
     BigInteger nextValue(TablePair pair, TablePair.ColumnLink column, Counter counter) {
         String extreme = target.column(
-                        "select " + (counter.increment() > 0 ? "max(" : "min(") + target.quote(column.target().name()) + ") from " + table(pair), 1)
+                        "select " + (counter.increment() > 0 ? "max(" : "min(")
+                                + target.quote(column.target().name()) + ") from " + table(pair),
+                        1)
                 .get(0);
         if (counter.next() == null) {
             plan.omit(
                     pair.shape().entity(),
-                    "value of the sequence " + counter.name() + ": the source's user may not read it, so it goes on after the last row."
+                    "value of the sequence " + counter.name()
+                            + ": the source's user may not read it, so it goes on after the last row."
                             + " Grant SELECT on it");
         }
-        BigInteger afterRows = extreme == null ? null : new BigDecimal(extreme).toBigInteger().add(BigInteger.valueOf(counter.increment()));
+        BigInteger afterRows = extreme == null
+                ? null
+                : new BigDecimal(extreme).toBigInteger().add(BigInteger.valueOf(counter.increment()));
         return Stream.of(counter.next(), afterRows)
                 .filter(Objects::nonNull)
                 .max(order(counter))
@@ -335,10 +408,15 @@ abstract class SqlSchemaWriter implements SchemaWriter {
      */
     List<String> candidates(TablePair pair, String sourceName) {
         String table = pair.target().name();
-        String name = sourceName.equals("PRIMARY") ? "pkey" : pair.options().mapping().names().spell(sourceName);
+        String name = sourceName.equals("PRIMARY")
+                ? "pkey"
+                : pair.options().mapping().names().spell(sourceName);
         String qualified = name.contains(table) ? name : table + "_" + name;
         String hash = "_" + Integer.toHexString((pair.shape().entity() + "." + sourceName).hashCode());
-        return Stream.of(source.speaksMySql() && !target.server().speaksMySql() ? qualified : name, qualified, cut(qualified, LONGEST_NAME - hash.length()) + hash)
+        return Stream.of(
+                        source.speaksMySql() && !target.server().speaksMySql() ? qualified : name,
+                        qualified,
+                        cut(qualified, LONGEST_NAME - hash.length()) + hash)
                 .filter(candidate -> cut(candidate, LONGEST_NAME).equals(candidate))
                 .toList();
     }

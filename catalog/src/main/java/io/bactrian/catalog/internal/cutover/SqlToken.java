@@ -46,9 +46,14 @@ record SqlToken(Type type, String value, int start, int end) {
                 String quote = text.substring(0, 1);
                 tokens.add(at(found, Type.QUOTED_NAME, inside(text).replace(quote + quote, quote)));
             } else if (found.group("string") != null) {
-                tokens.add(at(found, Type.STRING, mysql ? unescape(inside(text)) : inside(text).replace("''", "'")));
+                tokens.add(at(
+                        found,
+                        Type.STRING,
+                        mysql ? unescape(inside(text)) : inside(text).replace("''", "'")));
             } else if (found.group("skip") == null) {
-                Type type = found.group("number") != null ? Type.NUMBER : found.group("word") != null ? Type.WORD : Type.SYMBOL;
+                Type type = found.group("number") != null
+                        ? Type.NUMBER
+                        : found.group("word") != null ? Type.WORD : Type.SYMBOL;
                 tokens.add(at(found, type, text));
             }
         }

@@ -32,7 +32,9 @@ record TablePair(Shape shape, EntityOptions options, Table table, TableSchema so
         if (!carries(column)) {
             throw new NotCarriedException("the column " + column + " is not replicated");
         }
-        return table.columns().get(table.indexOf(options.mapping().column(column))).name();
+        return table.columns()
+                .get(table.indexOf(options.mapping().column(column)))
+                .name();
     }
 
     List<String> names(List<String> columns) {

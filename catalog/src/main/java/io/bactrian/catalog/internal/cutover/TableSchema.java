@@ -60,7 +60,8 @@ record TableSchema(
      * @param next null if the user may not read it
      * @param options its limits, as CREATE SEQUENCE takes them
      */
-    record Counter(Form form, String schema, String name, @Nullable BigInteger next, long increment, String options) {
+    record Counter(
+            Form form, String schema, String name, @Nullable BigInteger next, long increment, String options) {
         enum Form {
             /** A sequence that belongs to no column. */
             SEQUENCE,
@@ -123,7 +124,8 @@ record TableSchema(
             String deferral,
             boolean valid) {
         boolean changesChildren() {
-            return Stream.of(onDelete, onUpdate).anyMatch(action -> action.equals("cascade") || action.startsWith("set"));
+            return Stream.of(onDelete, onUpdate)
+                    .anyMatch(action -> action.equals("cascade") || action.startsWith("set"));
         }
     }
 

@@ -1,6 +1,4 @@
 package io.bactrian.camel.internal.endpoints;
-import io.bactrian.catalog.internal.cutover.MongoSchema;
-import io.bactrian.catalog.internal.cutover.SchemaDatabase;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
@@ -9,6 +7,8 @@ import com.mongodb.MongoException;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
+import io.bactrian.catalog.internal.cutover.MongoSchema;
+import io.bactrian.catalog.internal.cutover.SchemaDatabase;
 import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.mongodb.MongoSettings;
 import io.bactrian.spi.Target;

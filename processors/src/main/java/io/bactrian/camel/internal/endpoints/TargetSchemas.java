@@ -14,7 +14,12 @@ public final class TargetSchemas {
     /** {@code dataSource}: in place of the one that a {@code jdbc:} endpoint names. */
     public static SchemaDatabase open(TargetRequest request, @Nullable DataSource dataSource) {
         return switch (request.scheme()) {
-            case "jdbc" -> open(JdbcTargets.name(request), dataSource != null ? dataSource : JdbcTargets.endpoint(request).getDataSource());
+            case "jdbc" ->
+                open(
+                        JdbcTargets.name(request),
+                        dataSource != null
+                                ? dataSource
+                                : JdbcTargets.endpoint(request).getDataSource());
             case "mongodb" -> MongoEndpoints.schema(request);
             default -> throw JdbcSchema.unsupported("the target " + request.name());
         };
