@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             EntityCommand.Pause.class,
             EntityCommand.Resume.class,
             EntityCommand.Reload.class,
+            ExceptionsCommand.class,
             RemoveCommand.class,
             AddCommand.class
         })
