@@ -163,7 +163,7 @@ final class CommitAttempt {
     private void checkTriggers(PendingState pending, Admission admission) {
         if (leased.session.sink().isEmpty()) {
             origin.changes().shapes().forEach((shape, sequence) -> {
-                if (!Unreadable.is(shape) && admission.passes(shape.entity(), sequence)) {
+                if (Unreadable.tellsColumns(shape) && admission.passes(shape.entity(), sequence)) {
                     leased.bindings
                             .find(shape)
                             .ifPresent(binding -> ReactionCheck.enforce(
