@@ -96,4 +96,13 @@ class CosmosTargetTest extends DocumentPipelineContract {
                                 "\"price\":1.25",
                                 "\"ttl_\":5"));
     }
+
+    @Test
+    void aConsistencyUnderWhichALookUpMissesOwnWritesIsRefused() {
+        source("create table t (id int primary key)");
+assertThat(refusal(() -> route(sourceUri(""),
+                        route -> route.to("bactrian:azure-cosmosdb:shop?databaseEndpoint=http://127.0.0.1:1"
+                                + "&accountKey=AAAA&consistencyLevel=EVENTUAL"))))
+                .contains("consistencyLevel", "SESSION");
+    }
 }

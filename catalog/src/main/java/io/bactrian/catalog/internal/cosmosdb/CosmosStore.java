@@ -14,6 +14,7 @@ import com.azure.cosmos.models.CosmosItemResponse;
 import com.azure.cosmos.models.CosmosQueryRequestOptions;
 import com.azure.cosmos.models.PartitionKey;
 import com.azure.cosmos.models.PartitionKeyBuilder;
+import com.azure.cosmos.models.PartitionKeyDefinitionVersion;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.bactrian.ConfigurationException;
@@ -50,6 +51,11 @@ import reactor.core.publisher.Mono;
 final class CosmosStore implements DocumentStore<JsonDocument> {
     private static final ErrorClassifier ERRORS = new CosmosDb().errors();
     private static final String UNIQUE_KEYS = "uniqueKeys";
+    private static final int FORBIDDEN = 403;
+
+    /** The substatuses of {@link #FORBIDDEN} in a region that no longer takes writes, or has been removed. */
+    private static final Set<Integer> FAILOVER = Set.of(3, 1008);
+
     private static final int NOT_FOUND = 404;
     private static final int CONFLICT = 409;
     private static final int CHANGED = 412;
@@ -138,6 +144,8 @@ final class CosmosStore implements DocumentStore<JsonDocument> {
             throw RefusalException.other("its items need ids, and it has no key. Set keyColumns", null, null);
         }
         CosmosContainerProperties definition = new CosmosContainerProperties(name, settings.partitionKeyPath());
+        // Version 1 reads only the first 101 bytes of a partition key, and an id may be longer.
+        definition.getPartitionKeyDefinition().setVersion(PartitionKeyDefinitionVersion.V2);
         Optional.ofNullable(settings.indexing()).ifPresent(definition::setIndexingPolicy);
         if (settings.createDatabase()) {
             call(() -> client.createDatabaseIfNotExists(settings.database()).block());
@@ -272,6 +280,8 @@ final class CosmosStore implements DocumentStore<JsonDocument> {
         // An item that is not found, or has changed, was read a moment ago.
         boolean passing = status == NOT_FOUND
                 || status == CHANGED
+                || (status == FORBIDDEN
+                        && FAILOVER.contains(cosmos(error).orElseThrow().getSubStatusCode()))
                 || (status == 0 && !(error instanceof IllegalArgumentException));
         return passing || ERRORS.classify(error) == Verdict.OUTAGE
                 ? new OutageException("\"" + settings.name() + "\" is not available: " + text(error), error)
@@ -294,6 +304,11 @@ final class CosmosStore implements DocumentStore<JsonDocument> {
         return cosmos(error)
                 .map(own -> ClientErrors.text(own.getShortMessage()) + " (status " + own.getStatusCode() + ")")
                 .orElseGet(() -> ClientErrors.text(error.getMessage()));
+    }
+
+    @Override
+    public boolean detectsLostUpdates() {
+        return true;
     }
 
     @Override

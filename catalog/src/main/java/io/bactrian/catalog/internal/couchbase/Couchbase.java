@@ -29,6 +29,8 @@ public final class Couchbase implements TargetProvider {
             .sqlState("RequestCanceled", OUTAGE)
             .sqlState("TemporaryFailure", OUTAGE)
             .sqlState("ServerOutOfMemory", OUTAGE)
+            .sqlState("RateLimited", OUTAGE)
+            .sqlState("ServiceNotAvailable", OUTAGE)
             .sqlState("DocumentLocked", OUTAGE)
             .sqlState("CasMismatch", OUTAGE) // another writer was faster
             .sqlState("DurabilityAmbiguous", OUTAGE)

@@ -1,5 +1,6 @@
 package io.bactrian.catalog.internal.couchbase;
 
+import com.couchbase.client.core.msg.kv.MutationToken;
 import com.couchbase.client.java.Cluster;
 import com.couchbase.client.java.kv.PersistTo;
 import com.couchbase.client.java.kv.ReplicateTo;
@@ -7,6 +8,8 @@ import io.bactrian.catalog.internal.documents.DocumentTarget;
 import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.catalog.internal.split.StateStores;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +28,8 @@ public record CouchbaseSettings(
         Duration connectTimeout,
         int inFlight) {
     public DocumentTarget<Cluster> target(SharedClient<Cluster> cluster, StateStores stores) {
+        Map<Short, MutationToken> written = new ConcurrentHashMap<>();
         return new DocumentTarget<>(
-                name, new Couchbase().entry(), cluster, opened -> new CouchbaseStore(opened, this), stores);
+                name, new Couchbase().entry(), cluster, opened -> new CouchbaseStore(opened, this, written), stores);
     }
 }

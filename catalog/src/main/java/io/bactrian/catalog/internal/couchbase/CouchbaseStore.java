@@ -6,6 +6,8 @@ import com.couchbase.client.core.error.AuthenticationFailureException;
 import com.couchbase.client.core.error.CouchbaseException;
 import com.couchbase.client.core.error.DocumentNotFoundException;
 import com.couchbase.client.core.error.FeatureNotAvailableException;
+import com.couchbase.client.core.error.MutationTokenOutdatedException;
+import com.couchbase.client.core.msg.kv.MutationToken;
 import com.couchbase.client.core.service.ServiceType;
 import com.couchbase.client.java.AsyncCollection;
 import com.couchbase.client.java.Bucket;
@@ -15,8 +17,10 @@ import com.couchbase.client.java.diagnostics.WaitUntilReadyOptions;
 import com.couchbase.client.java.kv.GetOptions;
 import com.couchbase.client.java.kv.InsertOptions;
 import com.couchbase.client.java.kv.MutationResult;
+import com.couchbase.client.java.kv.MutationState;
 import com.couchbase.client.java.kv.RemoveOptions;
 import com.couchbase.client.java.kv.ReplaceOptions;
+import com.couchbase.client.java.kv.ScanOptions;
 import com.couchbase.client.java.kv.ScanResult;
 import com.couchbase.client.java.kv.ScanType;
 import io.bactrian.ConfigurationException;
@@ -28,7 +32,9 @@ import io.bactrian.catalog.internal.documents.DocumentStore;
 import io.bactrian.catalog.internal.documents.DocumentStore.Edit;
 import io.bactrian.catalog.internal.documents.InFlight;
 import io.bactrian.catalog.internal.documents.JsonDocument;
+import io.bactrian.catalog.internal.documents.JsonLayout;
 import io.bactrian.catalog.internal.documents.JsonValues;
+import io.bactrian.catalog.internal.documents.KeyText;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Table;
@@ -53,10 +59,16 @@ final class CouchbaseStore implements DocumentStore<JsonDocument> {
     private static final ErrorClassifier ERRORS = new Couchbase().errors();
     private static final String INDEX = "id";
 
+    /** The server's limit is 250 bytes, of which a collection takes up to four. */
+    private static final KeyText IDS = new KeyText("", 246);
+
     private final CouchbaseSettings settings;
     private final Bucket bucket;
+    private final Map<Short, MutationToken> written;
 
-    CouchbaseStore(Cluster cluster, CouchbaseSettings settings) {
+    /** {@code written} is the newest write of each vBucket by any session of this target. */
+    CouchbaseStore(Cluster cluster, CouchbaseSettings settings, Map<Short, MutationToken> written) {
+        this.written = written;
         this.settings = settings;
         this.bucket = cluster.bucket(settings.bucket());
         try {
@@ -80,7 +92,7 @@ final class CouchbaseStore implements DocumentStore<JsonDocument> {
     }
 
     private String prefix(String table) {
-        return settings.collection() == null ? "" : CouchbaseLayout.IDS.prefix(table);
+        return settings.collection() == null ? "" : IDS.prefix(table);
     }
 
     @Override
@@ -114,7 +126,7 @@ final class CouchbaseStore implements DocumentStore<JsonDocument> {
 
     @Override
     public DocumentLayout<JsonDocument> layout(Table table) {
-        return new CouchbaseLayout(prefix(table.name()), JsonDocument.keyOf(table));
+        return new JsonLayout(IDS, prefix(table.name()), JsonDocument.keyOf(table));
     }
 
     @Override
@@ -144,11 +156,19 @@ final class CouchbaseStore implements DocumentStore<JsonDocument> {
     @Override
     public void select(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, Consumer<JsonDocument> found) {
         String prefix = prefix(table.name());
+        // A scan reads the disk, so it has to wait for the writes that are only in memory.
+        ScanOptions options = ScanOptions.scanOptions();
+        if (!written.isEmpty()) {
+            options.consistentWith(MutationState.from(written.values().toArray(MutationToken[]::new)));
+        }
         try (Stream<ScanResult> all = bucket.scope(settings.scope())
                 .collection(collection(table.name()).name())
-                .scan(prefix.isEmpty() ? ScanType.rangeScan(null, null) : ScanType.prefixScan(prefix))) {
+                .scan(prefix.isEmpty() ? ScanType.rangeScan(null, null) : ScanType.prefixScan(prefix), options)) {
             all.forEach(each ->
                     found.accept(JsonDocument.parse(each.id(), each.contentAsBytes(), Long.toString(each.cas()))));
+        } catch (MutationTokenOutdatedException e) {
+            written.clear();
+            throw new OutageException("\"" + settings.name() + "\" has failed over: " + text(e), e);
         } catch (FeatureNotAvailableException e) {
             throw RefusalException.other(
                     "a table's documents can only be listed from Couchbase Server 7.6 on. For a truncate, remove them by hand and set onTruncate=SKIP",
@@ -168,10 +188,18 @@ final class CouchbaseStore implements DocumentStore<JsonDocument> {
         List<@Nullable JsonDocument> stored = new ArrayList<>();
         for (Edit<JsonDocument> edit : edits) {
             JsonDocument after = edit.after();
-            String cas = Long.toString(results.next().cas());
+            MutationResult result = results.next();
+            result.mutationToken().ifPresent(token -> written.merge(token.partitionID(), token, CouchbaseStore::newer));
+            String cas = Long.toString(result.cas());
             stored.add(after == null ? null : new JsonDocument(edit.address(), after.body(), cas));
         }
         return stored;
+    }
+
+    private static MutationToken newer(MutationToken known, MutationToken next) {
+        return known.partitionUUID() == next.partitionUUID() && known.sequenceNumber() > next.sequenceNumber()
+                ? known
+                : next;
     }
 
     private CompletableFuture<MutationResult> send(AsyncCollection collection, Edit<JsonDocument> edit) {
@@ -227,6 +255,11 @@ final class CouchbaseStore implements DocumentStore<JsonDocument> {
     private static String text(Throwable error) {
         return ClientErrors.text(String.valueOf(error.getMessage()).replaceFirst("(?s) ?\\{\".*", "")) + " ("
                 + error.getClass().getSimpleName() + ")";
+    }
+
+    @Override
+    public boolean detectsLostUpdates() {
+        return true;
     }
 
     @Override

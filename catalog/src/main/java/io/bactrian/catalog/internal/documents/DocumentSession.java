@@ -1,4 +1,5 @@
 package io.bactrian.catalog.internal.documents;
+import java.util.concurrent.CancellationException;
 
 import static java.util.Objects.requireNonNull;
 
@@ -98,6 +99,19 @@ public final class DocumentSession<D> implements Session, Undoable {
         rows(table).scan(select, found);
     }
 
+    /** A collection that was described without a source's shape has no columns. */
+    @Override
+    public boolean isEmpty(Table table) {
+        try {
+            store.select(table, List.of(), List.of(), document -> {
+                throw new CancellationException();
+            });
+            return true;
+        } catch (CancellationException found) {
+            return false;
+        }
+    }
+
     @Override
     public @Nullable Object comparable(TableColumn column, Object value) {
         try {
@@ -189,6 +203,11 @@ public final class DocumentSession<D> implements Session, Undoable {
     @Override
     public boolean transactional() {
         return store.transactional();
+    }
+
+    @Override
+    public boolean detectsLostUpdates() {
+        return store.detectsLostUpdates();
     }
 
     @Override

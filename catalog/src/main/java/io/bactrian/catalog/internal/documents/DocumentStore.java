@@ -64,6 +64,11 @@ public interface DocumentStore<D> extends AutoCloseable {
         return false;
     }
 
+    /** Whether {@link #write} fails if another writer has changed a document since it was read. */
+    default boolean detectsLostUpdates() {
+        return transactional();
+    }
+
     default void commit() {}
 
     default void rollback() {}

@@ -1,5 +1,6 @@
 package io.bactrian.camel.internal.endpoints;
 
+import com.azure.cosmos.ConsistencyLevel;
 import com.azure.cosmos.CosmosAsyncClient;
 import io.bactrian.catalog.internal.cosmosdb.CosmosSettings;
 import io.bactrian.catalog.internal.documents.SharedClient;
@@ -21,6 +22,11 @@ final class CosmosEndpoints {
                 && stock.getCredentialType() != CredentialType.AZURE_IDENTITY) {
             throw request.mistake(
                     "it has no credentials. Set accountKey, credentialType=AZURE_IDENTITY, or cosmosAsyncClient.");
+        }
+        if (stock.getConsistencyLevel() == ConsistencyLevel.EVENTUAL
+                || stock.getConsistencyLevel() == ConsistencyLevel.CONSISTENT_PREFIX) {
+            throw request.mistake("with that consistencyLevel a look-up can miss an item that was just written, and"
+                    + " its delete would be lost. Use SESSION or a stronger level.");
         }
         String path = Objects.requireNonNullElse(stock.getContainerPartitionKeyPath(), "/id");
         CosmosSettings settings = new CosmosSettings(
