@@ -3,6 +3,7 @@ package io.bactrian.catalog.jdbc;
 import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.internal.Values;
+import io.bactrian.spi.Reactions;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
@@ -13,11 +14,13 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,8 @@ public final class MetadataDescriber implements Describer {
     private boolean anyCase;
     private String defaultSchema = "";
     private String triggers = "";
+    private boolean triggersAreNamed;
+    private final Set<String> writable = new HashSet<>();
     private String identity = "";
     private String dropsDuplicates = "";
     private String unenforced = "";
@@ -94,6 +99,27 @@ public final class MetadataDescriber implements Describer {
     public MetadataDescriber triggers(String query) {
         triggers = query;
         return this;
+    }
+
+    /** As {@link #triggers(String)}, where the query gives the name of each trigger that is enabled. */
+    public MetadataDescriber triggerNames(String query) {
+        triggersAreNamed = true;
+        return triggers(query);
+    }
+
+    /** A type, in lower case, whose columns take values although the driver calls them generated. */
+    public MetadataDescriber writable(String type) {
+        writable.add(type);
+        return this;
+    }
+
+    @Override
+    public Optional<List<Reactions.Trigger>> triggers(Link link, Table table) throws SQLException {
+        return triggersAreNamed
+                ? Optional.of(link.strings(triggers, table.schema(), table.name()).stream()
+                        .map(name -> new Reactions.Trigger(name, true, true))
+                        .toList())
+                : Describer.super.triggers(link, table);
     }
 
     /** A query that names the columns which take a value on insert only. */
@@ -175,6 +201,7 @@ public final class MetadataDescriber implements Describer {
                     String column = row.getString("COLUMN_NAME");
                     ColumnType type = type(row);
                     boolean generated = tellsGenerated
+                            && !writable.contains(type.declaration())
                             && !"YES".equals(row.getString(IS_AUTOINCREMENT))
                             && "YES".equals(row.getString(IS_GENERATED));
                     Access access = identities.contains(column)

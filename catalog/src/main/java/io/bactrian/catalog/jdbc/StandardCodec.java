@@ -32,6 +32,7 @@ public final class StandardCodec implements Codec {
     private BiFunction<Object, TableColumn, Optional<Object>> objects = (value, column) -> Optional.empty();
     private String exactText = "";
     private final Map<String, String> markersByType = new HashMap<>();
+    private final Map<String, String> selectsByType = new HashMap<>();
     private final Map<String, String> comparisons = new HashMap<>();
     private final Map<String, Setter> setters = new HashMap<>();
 
@@ -94,6 +95,12 @@ public final class StandardCodec implements Codec {
         return this;
     }
 
+    /** A template of a column's name that selects columns with this declaration, in place of their kind's. */
+    public StandardCodec selecting(String declaration, String template) {
+        selectsByType.put(declaration, template);
+        return this;
+    }
+
     /** As {@link #exactText}, for columns with this declaration, which have no equality operator. */
     public StandardCodec comparing(String declaration, String template) {
         comparisons.put(declaration, template);
@@ -142,7 +149,9 @@ public final class StandardCodec implements Codec {
 
     @Override
     public String select(String name, TableColumn column) {
-        return Syntax.format(selects.getOrDefault(column.type().kind(), "%s"), name);
+        ColumnType type = column.type();
+        return Syntax.format(
+                selectsByType.getOrDefault(type.declaration(), selects.getOrDefault(type.kind(), "%s")), name);
     }
 
     @Override

@@ -24,6 +24,9 @@ import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.Set;
 
 /** SAP Adaptive Server Enterprise 15.7 and later, through jConnect or jTDS. */
 public final class Ase extends AbstractDialect {
@@ -47,6 +50,9 @@ public final class Ase extends AbstractDialect {
     /** ASE joins NULL as if it were empty text. */
     private static final String UNLESS_NULL = "case when %1$s is not null then ";
 
+    /** A {@code datetime} counts in 1/300 of a second, which it shows as milliseconds that end in these. */
+    private static final Set<Integer> TICKS = Set.of(0, 3, 6);
+
     public Ase() {
         super(
                 CatalogEntry.sql(
@@ -57,6 +63,7 @@ public final class Ase extends AbstractDialect {
                         .maxBinds(250)
                         .limit("%s")
                         .nullable(" null")
+                        .lengthOfText("datalength(%s)")
                         .createTable("create table %s (%s) lock datarows")
                         .ddlOutsideTransactions()
                         .oneRow("update top 1 %s set %s where %s", "delete top 1 from %1$s where %3$s"),
@@ -104,8 +111,8 @@ public final class Ase extends AbstractDialect {
                 .triggers("select 1 from sysobjects where (instrig <> 0 or updtrig <> 0 or deltrig <> 0) and " + TABLE)
                 .type("bigdatetime", Kind.TIMESTAMP, 6)
                 .type("bigtime", Kind.TIME, 6)
-                .type("datetime", Kind.TIMESTAMP, 2) // it rounds to 1/300 of a second
-                .type("time", Kind.TIME, 2)
+                .type("datetime", Kind.TIMESTAMP, 3)
+                .type("time", Kind.TIME, 3)
                 .type("smalldatetime", Kind.TIMESTAMP, 0)
                 .type("univarchar", Kind.TEXT, ColumnType.UNLIMITED)
                 .type("unitext", type -> ColumnType.of(Kind.TEXT));
@@ -132,6 +139,10 @@ public final class Ase extends AbstractDialect {
             throw Fit.refuse(column, "ASE cuts trailing spaces off");
         } else if (declaration.equals("varbinary") && value instanceof byte[] bytes && bytes[bytes.length - 1] == 0) {
             throw Fit.refuse(column, "ASE cuts trailing zeros off");
+        } else if ((declaration.equals("datetime") || declaration.equals("time"))
+                && value instanceof TemporalAccessor time
+                && !TICKS.contains(time.get(ChronoField.MILLI_OF_SECOND) % 10)) {
+            throw Fit.refuse(column, "ASE would round its milliseconds to end in 0, 3 or 6");
         }
         return StandardCodec.wholeMinutes(value, column);
     }

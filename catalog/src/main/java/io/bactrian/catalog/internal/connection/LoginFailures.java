@@ -3,9 +3,12 @@ package io.bactrian.catalog.internal.connection;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.spi.OutageException;
+import java.security.cert.CertificateException;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Says why a connection could not be had, before the product is known. */
 public final class LoginFailures {
@@ -13,7 +16,19 @@ public final class LoginFailures {
             Pattern.compile("(?i)(?<=password=|pwd=)[^&;\\s]+|(?<=[:/])[^:/@\\s]+(?=@[\\w\\[/(])");
     private static final ErrorClassifier ANY = ErrorClassifier.classifier().build();
 
+    /** SQL Server: the database is missing, or the server has started and not opened it yet. */
+    private static final int CANNOT_OPEN = 4060;
+
+    private static final int MAX_DEPTH = 32;
+
     private LoginFailures() {}
+
+    /** Whether the client did not accept the server's TLS certificate. */
+    public static boolean distrusts(Throwable error) {
+        return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_DEPTH)
+                .anyMatch(CertificateException.class::isInstance);
+    }
 
     public static RuntimeException failure(String target, Exception error) {
         ErrorClassifier.Signal signal =
@@ -28,7 +43,16 @@ public final class LoginFailures {
         Throwable shown = masked.equals(text) ? error : new SQLException(masked, signal.state(), signal.code());
         String message = "Cannot connect to \"" + target + "\": "
                 + ErrorTranslator.text(new ErrorClassifier.Signal(signal.state(), signal.code(), masked));
-        String remedy = remedy(signal, text);
+        if (signal.code() == CANNOT_OPEN) {
+            return new OutageException(
+                    message + ". If the server is not just starting, check the database's name in the JDBC URL, and"
+                            + " the user's access to it.",
+                    shown);
+        }
+        String remedy = distrusts(error)
+                ? "Add the server's certificate to the JVM's trust store. On SQL Server, trustServerCertificate=true in"
+                        + " the JDBC URL accepts any certificate."
+                : remedy(signal, text);
         return remedy.isEmpty()
                 ? new OutageException(message, shown)
                 : new ConfigurationException(message + ". " + remedy, shown);
@@ -40,7 +64,7 @@ public final class LoginFailures {
         int code = signal.code();
         if (text.contains("No suitable driver") || text.contains("Failed to get driver") || text.contains("jdbcUrl")) {
             return "Check the JDBC URL, and put its driver on the class path.";
-        } else if (state.equals("3D000") || code == 1049 || code == 4060 || code == -30061 || code == -329) {
+        } else if (state.equals("3D000") || code == 1049 || code == -30061 || code == -329) {
             return "Create the database, or correct its name in the JDBC URL.";
         } else if (state.equals("42501") || code == 1044 || code == 1130 || code == 1227) {
             return "Grant the user access to the database.";

@@ -53,6 +53,6 @@ public final class Db2 extends AbstractDialect {
                         where i.tabschema = ? and i.tabname = ? and i.uniquerule in ('P', 'U')
                         order by i.uniquerule, i.indname, k.colseq
                         """))
-                .triggers("select 1 from syscat.triggers where tabschema = ? and tabname = ?");
+                .triggerNames("select trigname from syscat.triggers where tabschema = ? and tabname = ?");
     }
 }

@@ -6,10 +6,12 @@ import static io.bactrian.catalog.Verdict.OUTAGE;
 import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.MetadataDescriber;
 import io.bactrian.catalog.jdbc.StandardCodec;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.spi.TableColumn;
 
 /** What the members of the Db2 family have in common. */
 public final class Db2Parts {
@@ -53,7 +55,21 @@ public final class Db2Parts {
         return new StandardCodec()
                 .asText(Kind.DATE, text + "date)", "char(%s, iso)")
                 .asText(Kind.TIME, text + "time)", "char(%s, jis)")
-                .asText(Kind.TIMESTAMP, text + "timestamp(9))", "varchar_format(%s, 'YYYY-MM-DD HH24:MI:SS.FF9')");
+                .asText(Kind.TIMESTAMP, text + "timestamp(9))", "varchar_format(%s, 'YYYY-MM-DD HH24:MI:SS.FF9')")
+                .checking(Db2Parts::check);
+    }
+
+    /** Db2 refuses text that is too long in bytes, unless all that is too much is blanks. */
+    private static Object check(Object value, TableColumn column) {
+        String declaration = column.type().declaration();
+        if (declaration.equals("varchar") && value instanceof String text && text.endsWith(" ")) {
+            StandardCodec.lengthInBytes(text, column);
+        } else if (declaration.startsWith("char")
+                && value instanceof byte[] bytes
+                && bytes.length < column.type().size()) {
+            throw Fit.refuse(column, "a CHAR FOR BIT DATA would pad it with blanks");
+        }
+        return value;
     }
 
     public static MetadataDescriber describer() {

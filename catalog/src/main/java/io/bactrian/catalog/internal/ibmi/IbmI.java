@@ -56,6 +56,7 @@ public final class IbmI extends AbstractDialect {
         return Db2Parts.describer()
                 .identity(
                         "select column_name from qsys2.syscolumns where table_schema = ? and table_name = ? and identity_generation = 'ALWAYS'")
-                .triggers("select 1 from qsys2.systriggers where event_object_schema = ? and event_object_table = ?");
+                .triggerNames(
+                        "select trigger_name from qsys2.systriggers where event_object_schema = ? and event_object_table = ?");
     }
 }

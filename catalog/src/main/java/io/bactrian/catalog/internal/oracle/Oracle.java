@@ -15,6 +15,8 @@ import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.MetadataDescriber;
+import io.bactrian.catalog.jdbc.PlainRows;
+import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.StandardCodec;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.TypeTable;
@@ -22,8 +24,13 @@ import io.bactrian.catalog.jdbc.UniqueIndexes;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
+import java.io.StringReader;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Oracle Database 12.2 and later. */
 public final class Oracle extends AbstractDialect {
@@ -67,6 +74,8 @@ public final class Oracle extends AbstractDialect {
     private static final int BINARY_DOUBLE = 101;
     private static final int FIXED_CHAR = 999;
 
+    private static final List<String> XML = List.of("xmltype", "sys.xmltype");
+
     private static final String FORMAT = "'YYYY-MM-DD HH24:MI:SS.FF9'";
 
     public Oracle() {
@@ -109,8 +118,12 @@ public final class Oracle extends AbstractDialect {
     @Override
     public Codec codec() {
         String timestamp = "to_timestamp(?, " + FORMAT + ")";
-        return new StandardCodec()
-                .asText(Kind.TIMESTAMP, timestamp, "to_char(cast(%s as timestamp(9)), " + FORMAT + ")")
+        StandardCodec codec = new StandardCodec();
+        // Through a CLOB, the driver needs no XML library, and a document may have any length.
+        XML.forEach(xml -> codec.marking(xml, "xmlparse(document to_clob(?))")
+                .selecting(xml, "xmlserialize(document %s as clob no indent)")
+                .setting(xml, Oracle::setClob));
+        return codec.asText(Kind.TIMESTAMP, timestamp, "to_char(cast(%s as timestamp(9)), " + FORMAT + ")")
                 .asText(
                         Kind.INSTANT,
                         "from_tz(" + timestamp + ", '+00:00')",
@@ -128,9 +141,13 @@ public final class Oracle extends AbstractDialect {
 
     @Override
     public Describer describer() {
-        return new MetadataDescriber()
+        MetadataDescriber describer = new MetadataDescriber();
+        // An XMLTYPE counts as virtual, since it is stored in a hidden column.
+        XML.forEach(describer::writable);
+        return describer
                 .indexes(UniqueIndexes.query(INDEXES))
-                .triggers("select 1 from all_triggers where table_owner = ? and table_name = ? and status = 'ENABLED'")
+                .triggerNames(
+                        "select trigger_name from all_triggers where table_owner = ? and table_name = ? and status = 'ENABLED'")
                 .type(
                         "number",
                         type -> type.size() > 0
@@ -149,6 +166,19 @@ public final class Oracle extends AbstractDialect {
     @Override
     public Optional<Branches> branches(Link link) throws SQLException {
         return Optional.of(OracleBranches.of(link));
+    }
+
+    @Override
+    public Rows rows(Link link) {
+        return new LobsLastRows(new PlainRows(link));
+    }
+
+    private static void setClob(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (value == null) {
+            statement.setNull(index, Types.CLOB);
+        } else {
+            statement.setClob(index, new StringReader(value.toString()));
+        }
     }
 
     private static StandardCodec.Setter as(int type) {

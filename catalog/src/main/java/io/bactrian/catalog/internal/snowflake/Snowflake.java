@@ -26,12 +26,15 @@ import java.util.List;
 /** Snowflake. A table that Bactrian creates with a key is a hybrid table. */
 public final class Snowflake extends AbstractDialect {
     private static final ErrorClassifier ERRORS = ErrorClassifier.classifier()
-            .code(200001, DUPLICATE_KEY)
+            // The driver's own internal error has the same code.
+            .when(error -> error.code() == 200001 && error.state().equals("22000"), DUPLICATE_KEY)
             .codes(OUTAGE, 604, 625, 630) // cancelled, lock timeout, statement timeout
             .codes(OUTAGE, 200015, 390111, 390114) // network error, session or token expired
             .build();
 
     private static final String FORMAT = "'YYYY-MM-DD HH24:MI:SS.FF9'";
+
+    private static final String UTC = "to_timestamp_tz(? || ' +00:00')";
 
     public Snowflake() {
         super(
@@ -79,8 +82,9 @@ public final class Snowflake extends AbstractDialect {
                 .asText(Kind.TIMESTAMP, "to_timestamp_ntz(?)", "to_char(%s, " + FORMAT + ")")
                 .asText(
                         Kind.INSTANT,
-                        "to_timestamp_tz(? || ' +00:00')",
-                        "to_char(convert_timezone('UTC', %s), " + FORMAT + ")");
+                        "cast(" + UTC + " as timestamp_ltz(9))", // that type takes no TIMESTAMP_TZ without a cast
+                        "to_char(convert_timezone('UTC', %s), " + FORMAT + ")")
+                .marking("timestamp_tz", UTC);
     }
 
     @Override
@@ -98,8 +102,9 @@ public final class Snowflake extends AbstractDialect {
 
     @Override
     public Tuning tune(Link link) throws SQLException {
-        link.execute("alter session set read_latest_writes = true");
-        return Tuning.restoredBy(() -> link.execute("alter session unset read_latest_writes"))
+        // From Java 16 on, the driver reads its default format, Arrow, only with --add-opens.
+        link.execute("alter session set read_latest_writes = true, jdbc_query_result_format = 'JSON'");
+        return Tuning.restoredBy(() -> link.execute("alter session unset read_latest_writes, jdbc_query_result_format"))
                 .holding(true, 16L << 20);
     }
 

@@ -12,14 +12,15 @@ import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.IdentityInsertRows;
 import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Permits;
 import io.bactrian.catalog.jdbc.Rows;
-import io.bactrian.catalog.jdbc.StandardCodec;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.catalog.jdbc.TypeTable;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** Microsoft SQL Server and Azure SQL. It uses no savepoints, since an error in a trigger takes them away. */
 public final class SqlServer extends AbstractDialect {
@@ -33,6 +34,7 @@ public final class SqlServer extends AbstractDialect {
             .codes(OUTAGE, 701, 1105, 1204, 9002) // out of memory, disk, locks or log
             .codes(OUTAGE, 596, 976, 3906, 6005) // killed, secondary replica, read-only, shutdown
             .codes(OUTAGE, 10928, 10929, 40197, 40501, 40613, 49918) // Azure SQL is busy or moving
+            .codes(OUTAGE, 4060, 4221, 40020, 40143, 40166, 40540, 49919, 49920) // the rest that the driver retries
             .namesTable("in object '(?:[^'.]*\\.)?([^']+)'")
             .namesIndex("(?:KEY constraint|unique index) '([^']+)'")
             .build();
@@ -50,6 +52,7 @@ public final class SqlServer extends AbstractDialect {
                         .folding(Syntax.Folding.NONE)
                         .limit("%s")
                         .nullable(" null")
+                        .lengthOfText("datalength(%s)")
                         .oneRow("update top (1) %s set %s where %s", "delete top (1) from %1$s where %3$s"),
                 TypeTable.types()
                         .type(Kind.BOOLEAN, "bit")
@@ -78,16 +81,12 @@ public final class SqlServer extends AbstractDialect {
 
     @Override
     public Codec codec() {
-        String odbc = "convert(varchar(40), %s, 121)";
-        return new StandardCodec()
-                .asText(Kind.DATE, "cast(? as date)", odbc)
-                .asText(Kind.TIME, "cast(? as time(7))", odbc)
-                .asText(Kind.TIMESTAMP, "cast(? as datetime2(7))", odbc)
-                .asText(Kind.INSTANT, "cast(? as datetimeoffset(7))", odbc)
-                .exactText(
-                        "cast(cast(%s as nvarchar(max)) as varbinary(max)) = cast(cast(? as nvarchar(max)) as varbinary(max))")
-                .comparing("image", "cast(%s as varbinary(max)) = cast(? as varbinary(max))")
-                .checking(SqlServerTables::check);
+        return new SqlServerCodec();
+    }
+
+    @Override
+    public Optional<Permits> permits(Link link) {
+        return Optional.of(new SqlServerPermits(link));
     }
 
     @Override

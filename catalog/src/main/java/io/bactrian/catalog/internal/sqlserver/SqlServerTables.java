@@ -3,25 +3,21 @@ package io.bactrian.catalog.internal.sqlserver;
 import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.catalog.jdbc.Describer;
-import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.MetadataDescriber;
-import io.bactrian.catalog.jdbc.StandardCodec;
 import io.bactrian.catalog.jdbc.UniqueIndexes;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.TableColumn.Access;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
-/** SQL Server's tables, from its catalog views, and the values that their columns would change silently. */
+/** SQL Server's tables, from its catalog views. */
 final class SqlServerTables {
     private static final String TABLE = " = object_id(quotename(?) + '.' + quotename(?))";
 
     private static final String COLUMNS = """
             select c.name, coalesce(type_name(c.system_type_id), type_name(c.user_type_id)), c.max_length, c.precision, c.scale,
                    c.is_identity, c.is_computed, cast(collationproperty(c.collation_name, 'CodePage') as int),
-                   columnproperty(c.object_id, c.name, 'GeneratedAlwaysType')
+                   columnproperty(c.object_id, c.name, 'GeneratedAlwaysType'), c.collation_name
             from sys.columns c where c.object_id""" + TABLE + " order by c.column_id";
 
     /** NULLs count as equal. */
@@ -32,9 +28,6 @@ final class SqlServerTables {
             join sys.columns c on c.object_id = k.object_id and c.column_id = k.column_id
             where i.is_unique = 1 and i.is_disabled = 0 and i.object_id""" + TABLE + " order by i.is_primary_key desc, i.index_id, k.key_ordinal";
 
-    /** Follows the name of a type of text in its declaration. */
-    private static final String CODE_PAGE = " cp";
-
     private SqlServerTables() {}
 
     static Describer describer() {
@@ -42,26 +35,8 @@ final class SqlServerTables {
                 .anyCase()
                 .columns((link, schema, table) -> link.query(COLUMNS, SqlServerTables::column, schema, table))
                 .indexes(UniqueIndexes.query(INDEXES))
-                .triggers("select 1 from sys.triggers where is_disabled = 0 and parent_id" + TABLE)
+                .triggerNames("select name from sys.triggers where is_disabled = 0 and parent_id" + TABLE)
                 .dropsDuplicates("select name from sys.indexes where ignore_dup_key = 1 and object_id" + TABLE);
-    }
-
-    static Object check(Object value, TableColumn column) {
-        String declaration = column.type().declaration();
-        int page = declaration.indexOf(CODE_PAGE);
-        if (value instanceof String text && page >= 0) {
-            String number = declaration.substring(page + CODE_PAGE.length());
-            Charset charset = number.equals("65001")
-                    ? StandardCharsets.UTF_8
-                    : Charset.forName((number.matches("874|9..") ? "ms" : "cp") + number);
-            if (!charset.newEncoder().canEncode(text)) {
-                throw Fit.refuse(column, "code page " + number + " lacks one of its characters");
-            }
-            Fit.length(column, text.getBytes(charset).length, "bytes");
-        } else if (value instanceof String text) {
-            Fit.length(column, text.length(), "UTF-16 units");
-        }
-        return StandardCodec.wholeMinutes(value, column);
     }
 
     private static TableColumn column(ResultSet row) throws SQLException {
@@ -74,10 +49,12 @@ final class SqlServerTables {
                     case "nchar", "nvarchar" -> bytes < 0 ? ColumnType.UNLIMITED : bytes / 2;
                     default -> kind == Kind.DECIMAL ? row.getInt(4) : ColumnType.UNLIMITED;
                 };
-        int scale = name.equals("datetime") ? 2 : row.getInt(5); // it rounds to 1/300 of a second
+        int scale = row.getInt(5);
         boolean generated = row.getBoolean(7) || row.getInt(9) != 0 || name.equals("timestamp");
         Access access = row.getBoolean(6) ? Access.INSERT_ONLY : generated ? Access.GENERATED : Access.WRITABLE;
-        String declaration = name.matches("char|varchar|text") ? name + CODE_PAGE + row.getInt(8) : name;
+        String declaration = name.matches("char|varchar|text")
+                ? SqlServerCodec.declaration(name, row.getInt(8), row.getString(10))
+                : name;
         // Every collation ignores trailing spaces.
         return new TableColumn(
                 row.getString(1),

@@ -84,6 +84,9 @@ public final class StateSchema {
     }
 
     void install() {
+        if (channel.dialect() instanceof StateRequirements requirements) {
+            run(() -> requirements.checkForState(channel.link()));
+        }
         for (int retries = channel.dialect().entry().transactions() ? 0 : 100; ; retries--) {
             try {
                 createMissing();
