@@ -100,7 +100,8 @@ class CosmosTargetTest extends DocumentPipelineContract {
     @Test
     void aConsistencyUnderWhichALookUpMissesOwnWritesIsRefused() {
         source("create table t (id int primary key)");
-assertThat(refusal(() -> route(sourceUri(""),
+        assertThat(refusal(() -> route(
+                        sourceUri(""),
                         route -> route.to("bactrian:azure-cosmosdb:shop?databaseEndpoint=http://127.0.0.1:1"
                                 + "&accountKey=AAAA&consistencyLevel=EVENTUAL"))))
                 .contains("consistencyLevel", "SESSION");

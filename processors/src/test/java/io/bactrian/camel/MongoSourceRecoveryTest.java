@@ -188,4 +188,19 @@ class MongoSourceRecoveryTest extends MongoSourceTestSupport {
         }
         return found;
     }
+
+    @Test
+    void aReplicaSetWhoseElectionsBeginAgainIsReloaded() throws Exception {
+        collection("t").insertMany(numbered(1, 2));
+        start(FAIL);
+        expectCopy("t");
+        restart(() -> {});
+        expectPhase(Phase.STREAMING);
+        assertThat(entity("t").warning()).isNull();
+        target.execute("update t set document = '{}'");
+        // As if the pipeline had last seen the ninth election of another set.
+        restart(() -> target.execute("update bactrian_entities set details = regexp_replace(details,"
+                + " '7fffffff[0-9a-f]{16}', '7fffffff0000000000000009')"));
+        expectCopy("t");
+    }
 }

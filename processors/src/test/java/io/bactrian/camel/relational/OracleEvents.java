@@ -1,16 +1,25 @@
 package io.bactrian.camel.relational;
 
+import io.bactrian.sources.internal.oracle.OracleSource;
+import io.bactrian.sources.internal.oracle.UnmergedLobEvents;
+import io.bactrian.sources.internal.relational.CheckedConverters;
+import io.debezium.config.CommonConnectorConfig;
 import io.debezium.config.Configuration;
+import io.debezium.connector.common.CdcSourceTaskContext;
 import io.debezium.connector.oracle.OracleConnection;
 import io.debezium.connector.oracle.OracleConnectorConfig;
+import io.debezium.connector.oracle.OracleDatabaseSchema;
 import io.debezium.connector.oracle.OracleValueConverters;
+import io.debezium.connector.oracle.StreamingAdapter.TableNameCaseSensitivity;
 import io.debezium.connector.oracle.antlr.OracleDdlParser;
 import io.debezium.pipeline.txmetadata.TransactionStatus;
 import io.debezium.relational.CustomConverterRegistry;
+import io.debezium.relational.DefaultValueConverter;
 import io.debezium.relational.RelationalChangeRecordEmitter;
 import io.debezium.relational.TableSchema;
 import io.debezium.relational.TableSchemaBuilder;
 import io.debezium.relational.Tables;
+import io.debezium.relational.history.MemorySchemaHistory;
 import io.debezium.relational.mapping.ColumnMappers;
 import io.debezium.schema.SchemaFactory;
 import io.debezium.schema.SchemaNameAdjuster;
@@ -33,12 +42,39 @@ final class OracleEvents {
     private final OracleValueConverters converters;
     private final Tables tables = new Tables();
     private TableSchema table;
+    String commitScn = "0";
 
     OracleEvents(Map<String, String> properties) throws SQLException {
         config = new OracleConnectorConfig(Configuration.from(properties));
         try (OracleConnection connection = new OracleConnection(config)) {
             converters = new OracleValueConverters(config, connection);
         }
+    }
+
+    private CustomConverterRegistry checked() {
+        return new CheckedConverters(() -> converters, OracleSource::exact);
+    }
+
+    /** The connector's schema of the table, with Bactrian's switch. */
+    OracleDatabaseSchema schema(Map<String, String> properties) {
+        Configuration given = Configuration.from(properties)
+                .edit()
+                .with("schema.history.internal", MemorySchemaHistory.class.getName())
+                .build();
+        OracleConnectorConfig own = new OracleConnectorConfig(given);
+        OracleDatabaseSchema schema = new OracleDatabaseSchema(
+                own,
+                converters,
+                DefaultValueConverter.passthrough(),
+                SchemaNameAdjuster.NO_OP,
+                own.getTopicNamingStrategy(CommonConnectorConfig.TOPIC_NAMING_STRATEGY),
+                TableNameCaseSensitivity.SENSITIVE,
+                false,
+                checked(),
+                new CdcSourceTaskContext<>(given, own, Map.of()));
+        UnmergedLobEvents.enable(schema);
+        schema.refresh(tables.forTable(table.id()));
+        return schema;
     }
 
     /** Applies a statement to the table, and gives its record. */
@@ -50,7 +86,7 @@ final class OracleEvents {
         table = new TableSchemaBuilder(
                         converters,
                         SchemaNameAdjuster.NO_OP,
-                        new CustomConverterRegistry(List.of()),
+                        checked(),
                         config.getSourceInfoStructMaker().schema(),
                         config.getFieldNamer(),
                         false)
@@ -76,7 +112,8 @@ final class OracleEvents {
                 .put("db", "PDB")
                 .put("schema", "SHOP")
                 .put("table", table.id().table())
-                .put("txId", transaction);
+                .put("txId", transaction)
+                .put("commit_scn", commitScn);
     }
 
     SourceRecord read(Object[] row) {

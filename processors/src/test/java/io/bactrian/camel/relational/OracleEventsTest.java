@@ -17,8 +17,20 @@ import io.bactrian.sources.internal.capture.Capture;
 import io.bactrian.sources.internal.capture.RouteSteps;
 import io.bactrian.sources.internal.oracle.OracleSource;
 import io.bactrian.testkit.Server;
+import io.debezium.config.Configuration;
+import io.debezium.connector.oracle.OracleConnectorConfig;
+import io.debezium.connector.oracle.OracleDatabaseSchema;
 import io.debezium.connector.oracle.OracleValueConverters;
+import io.debezium.connector.oracle.Scn;
+import io.debezium.connector.oracle.logminer.TransactionCommitConsumer;
+import io.debezium.connector.oracle.logminer.events.DmlEvent;
+import io.debezium.connector.oracle.logminer.events.EventType;
+import io.debezium.connector.oracle.logminer.events.LobEraseEvent;
+import io.debezium.connector.oracle.logminer.events.SelectLobLocatorEvent;
+import io.debezium.connector.oracle.logminer.parser.LogMinerDmlEntryImpl;
+import io.debezium.relational.TableId;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -149,7 +161,7 @@ class OracleEventsTest extends PipelineTestSupport {
 
     private void describeDocs() {
         oracle.column("DOCS", "ID", "NUMBER", 9, 0);
-        oracle.column("DOCS", "BODY", "CLOB", null, null);
+        oracle.column("DOCS", "BODY", "VARCHAR2", 99, null);
         oracle.column("DOCS", "N", "NUMBER", null, null);
         oracle.column("DOCS", "HUNDREDS", "NUMBER", 5, -2);
         oracle.column("DOCS", "PRICE", "NUMBER", 5, 2);
@@ -175,12 +187,12 @@ class OracleEventsTest extends PipelineTestSupport {
         Task snapshot = nextTask();
         assertThat(snapshot.properties)
                 .containsEntry("internal.log.mining.transaction.snapshot.boundary.mode", "all")
-                .containsEntry("lob.enabled", "true");
+                .containsEntry("lob.enabled", "false");
         OracleEvents docs = new OracleEvents(snapshot.properties);
         snapshot.journal.accept("history".getBytes(StandardCharsets.UTF_8));
         snapshot.play(
                 docs.ddl(
-                        "create table docs (id number(9) primary key, body clob, n number, hundreds number(5, -2), price number(5, 2), d date,"
+                        "create table docs (id number(9) primary key, body varchar2(99), n number, hundreds number(5, -2), price number(5, 2), d date,"
                                 + " ts timestamp, tz timestamp with time zone, span interval year to month, bits raw(2), note varchar2(9) default 'unset');",
                         Map.of(
                                 "snapshot",
@@ -199,7 +211,7 @@ class OracleEventsTest extends PipelineTestSupport {
     }
 
     @Test
-    void valuesLobsKeyChangesAndSchemaChangesArriveInWholeTransactions() throws Exception {
+    void valuesKeyChangesAndSchemaChangesArriveInWholeTransactions() throws Exception {
         OracleEvents docs = snapshot();
         Task log = nextTask();
         log.play(
@@ -244,7 +256,7 @@ class OracleEventsTest extends PipelineTestSupport {
                 .contains("scn=125")
                 .doesNotContain("pending");
         log.play(docs.ddl("alter table docs drop partition p1;", offset(135, 130)));
-        assertThat(said("Rows not logged for SHOP.DOCS").get(0)).contains("verify --repair --delete");
+        assertThat(nextTask().properties).containsEntry("snapshot.mode", "initial_only");
 
         pipeline.stop();
         oracle.run("delete from v$archived_log");
@@ -277,6 +289,93 @@ class OracleEventsTest extends PipelineTestSupport {
     }
 
     @Test
+    void lobsAreReadAsOfTheirCommitAndWhatWasRolledBackIsTakenBack() throws Exception {
+        oracle.column("PAGES", "ID", "NUMBER", 9, 0);
+        oracle.column("PAGES", "SIZE", "BINARY_DOUBLE", null, null);
+        oracle.column("PAGES", "BODY", "CLOB", null, null);
+        oracle.logWholeRows("PAGES");
+        oracle.run("create table shop.pages (scn int, id int, size double, body varchar)");
+        oracle.run(
+                "insert into shop.pages values (110, 1, 1, 'head tail'), (110, 2, 2, 'whole'), (120, 2, 2, 'whole')");
+        target.execute("create table pages (id int primary key, size float, body text)");
+        Pipelines.of(context).keepDormant();
+        route(oracle.uri(), route -> route.to(targetUri("")));
+        wiring = Pipelines.of(context).wirings().get(0);
+        run();
+        Task snapshot = nextTask();
+        assertThat(snapshot.properties).containsEntry("lob.enabled", "true");
+        OracleEvents pages = new OracleEvents(snapshot.properties);
+        snapshot.play(
+                pages.ddl(
+                        "create table pages (id number(9) primary key, \"SIZE\" binary_double, body clob);",
+                        Map.of("scn", "100")),
+                pages.read(new Object[] {"1", "1", "head"}),
+                pages.read(new Object[] {"9", "9", "EMPTY_CLOB()"}),
+                heartbeat(Map.of("scn", "100", "snapshot_scn", "100")));
+        expect("select * from pages order by 1", "1|1|head", "9|9|");
+        expectEventsUnmerged(pages.schema(snapshot.properties), snapshot.properties);
+
+        Task log = nextTask();
+        pages.commitScn = "110";
+        Object[] located = {"2", "2", UNSENT};
+        log.play(
+                boundary(BEGIN, offset(100, 100)),
+                pages.update("aa", new Object[] {"1", "1", UNSENT}, new Object[] {"1", "1", "     tail"}),
+                pages.insert("aa", new Object[] {"2", "2", "EMPTY_CLOB()"}),
+                pages.update("aa", located, located),
+                pages.insert("aa", new Object[] {"3", "3", "gone soon"}),
+                pages.delete("aa", new Object[] {"3", "3", UNSENT}),
+                boundary(END, offset(100, 110)));
+        expect("select * from pages order by 1", "1|1|head tail", "2|2|whole", "9|9|");
+        assertThat(pipeline.entity("SHOP.PAGES").warning()).isNull();
+
+        // A duplicate that failed, and an insert before a rollback to a savepoint.
+        pages.commitScn = "120";
+        log.play(
+                boundary(BEGIN, offset(110, 110)),
+                pages.insert("bb", new Object[] {"2", "5", "duplicate"}),
+                pages.insert("bb", new Object[] {"4", "4", "rolled back"}),
+                pages.delete("bb", new Object[] {"9", "9", UNSENT}),
+                boundary(END, offset(110, 120)));
+        expect("select * from pages order by 1", "1|1|head tail", "2|2|whole");
+        assertThat(pipeline.entity("SHOP.PAGES").warning()).contains("rolled back");
+
+        log.play(
+                boundary(BEGIN, offset(120, 120)),
+                pages.insert("cc", new Object[] {"5", "no number", "text"}),
+                boundary(END, offset(120, 130)));
+        eventually()
+                .untilAsserted(() -> assertThat(pipeline.entity("SHOP.PAGES").error())
+                        .contains("row {ID=5} of SHOP.PAGES", "column SIZE", "cannot convert"));
+    }
+
+    /** Left to itself, Debezium's consumer would hold the insert back, and drop it at the erase. */
+    private static void expectEventsUnmerged(OracleDatabaseSchema schema, Map<String, String> properties)
+            throws InterruptedException {
+        TableId table = schema.tableIds().iterator().next();
+        List<EventType> passed = new ArrayList<>();
+        TransactionCommitConsumer consumer = new TransactionCommitConsumer(
+                (event, index, count) -> passed.add(event.getEventType()),
+                new OracleConnectorConfig(Configuration.from(properties)),
+                schema);
+        Object[] row = {"1", "1", "EMPTY_CLOB()"};
+        consumer.accept(new DmlEvent(
+                EventType.INSERT, Scn.ONE, table, "A", "1", Instant.EPOCH, LogMinerDmlEntryImpl.forInsert(row)));
+        consumer.accept(new SelectLobLocatorEvent(
+                EventType.SELECT_LOB_LOCATOR,
+                Scn.ONE,
+                table,
+                "A",
+                "2",
+                Instant.EPOCH,
+                LogMinerDmlEntryImpl.forLobLocator(row.clone()),
+                "BODY",
+                false));
+        consumer.accept(new LobEraseEvent(EventType.LOB_ERASE, Scn.ONE, table, "A", "3", Instant.EPOCH));
+        assertThat(passed).containsExactly(EventType.INSERT, EventType.SELECT_LOB_LOCATOR);
+    }
+
+    @Test
     void settingsPrivilegesAndTablesAreNamedWithTheirRemedies() {
         describeDocs();
         assertThat(findings(""))
@@ -286,6 +385,17 @@ class OracleEventsTest extends PipelineTestSupport {
                         "snapshotLockingMode=shared",
                         "TZ of SHOP.DOCS arrives as a point in time");
         oracle.column("DOCS", "OLD", "LONG", null, null);
+        oracle.column("PAGES", "ID", "NUMBER", 9, 0);
+        oracle.column("PAGES", "BODY", "CLOB", null, null);
+        oracle.column("PAGES", "FORM", "XMLTYPE", null, null);
+        oracle.column("LINES", "BODY", "CLOB", null, null);
+        oracle.logWholeRows("PAGES");
+        oracle.logWholeRows("LINES");
+        assertThat(findings(""))
+                .contains(
+                        "ERROR SHOP.LINES has the LOB column BODY and no key",
+                        "ERROR SHOP.PAGES has the column FORM",
+                        "xmlparserv2");
         oracle.column("PLAIN", "ID", "NUMBER", 9, 0);
         oracle.column("BACTRIAN_PIPELINES", "ID", "NUMBER", 9, 0);
         oracle.run("update v$database set log_mode = 'NOARCHIVELOG', supplemental_log_data_min = 'NO'");
@@ -299,7 +409,7 @@ class OracleEventsTest extends PipelineTestSupport {
                         "GRANT LOGMINING TO cdc",
                         "GRANT FLASHBACK ANY TABLE TO cdc",
                         "ALTER TABLE \"SHOP\".\"PLAIN\" ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS")
-                .contains("does not read the type LONG", "BODY of SHOP.DOCS is not carried: lobEnabled")
+                .contains("does not read the type LONG", "BODY of SHOP.PAGES is not carried: lobEnabled")
                 .doesNotContain("BACTRIAN_PIPELINES");
         assertThat(refusal(() -> findings("&logMiningTransactionRetentionMs=60000")))
                 .contains("drop a long transaction");

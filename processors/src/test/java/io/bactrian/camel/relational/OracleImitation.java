@@ -2,7 +2,7 @@ package io.bactrian.camel.relational;
 
 import java.sql.SQLException;
 
-/** Oracle's data dictionary, imitated. It holds no rows, and a table's key is its column ID. */
+/** Oracle's data dictionary, imitated. A table's key is its column ID. */
 final class OracleImitation extends Imitation {
     OracleImitation() {
         super("MODE=Oracle;NON_KEYWORDS=VALUE", "oracle.sql");
@@ -38,6 +38,9 @@ final class OracleImitation extends Imitation {
 
     @Override
     protected String translate(String sql) {
-        return sql;
+        // A table keeps each version of a row under its SCN, and the present one under 0.
+        return sql.contains("as of scn")
+                ? sql.replace(" as of scn ? where ", " where scn = ? and ")
+                : sql.replaceFirst("(from \"SHOP\"\\.\\S+ where )", "$1scn = 0 and ");
     }
 }

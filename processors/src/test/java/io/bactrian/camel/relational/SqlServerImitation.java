@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** SQL Server's change data capture, imitated. A table's key is its first column. */
 public final class SqlServerImitation extends CapturingImitation {
@@ -88,7 +89,7 @@ public final class SqlServerImitation extends CapturingImitation {
                 id,
                 table);
         run(
-                "insert into cdc.change_tables values (?, ora_hash(?, 99999999), ?, ?, ?, localtimestamp)",
+                "insert into cdc.change_tables values (?, ora_hash(?, 99999999), ?, ?, ?, localtimestamp, true)",
                 id,
                 table,
                 table,
@@ -117,7 +118,7 @@ public final class SqlServerImitation extends CapturingImitation {
             String table = "cdc.dbo_" + row.table() + "_CT";
             byte[] change = nextChange();
             if (row.before() != null && row.after() != null && row.before()[0].equals(row.after()[0])) {
-                insert(table, row.before(), commit, change, 3, MASK, ++command);
+                insert(table, oldImage(row), commit, change, 3, MASK, ++command);
                 insert(table, row.after(), commit, change, 4, MASK, command);
                 continue;
             }
@@ -129,6 +130,18 @@ public final class SqlServerImitation extends CapturingImitation {
             }
         }
         inserts.forEach(Runnable::run);
+    }
+
+    /** An update's old image has NULL for each {@code (max)} column that it left alone. */
+    private Object[] oldImage(Logged row) {
+        Object[] image = row.before().clone();
+        column("select column_id from sys.columns where max_length = -1 and object_id = ora_hash('" + row.table()
+                        + "', 99999999)")
+                .stream()
+                .map(id -> Integer.parseInt(id) - 1)
+                .filter(i -> Objects.equals(image[i], row.after()[i]))
+                .forEach(i -> image[i] = null);
+        return image;
     }
 
     /** The commit's time is long past, so that only the scans show how far the job has come. */

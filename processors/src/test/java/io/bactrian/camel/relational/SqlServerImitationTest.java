@@ -2,6 +2,7 @@ package io.bactrian.camel.relational;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bactrian.Operation;
 import io.bactrian.internal.source.Phase;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -99,24 +100,60 @@ class SqlServerImitationTest extends ChangeTablesContract<SqlServerImitation> {
     @Test
     void whatIsNotCapturedIsNamedWithItsRemedy() {
         origin.create("odd", "id int primary key, twice int as id * 2, shape geometry");
-        origin.run("alter table dbo.odd add later int");
+        origin.create("grown", "id int primary key");
+        origin.run("alter table dbo.grown add later int");
         origin.run("create table dbo.plain (id int primary key)");
         origin.create("secret", "id int primary key");
         assertThat(String.join("\n", findings("")))
                 .contains(
-                        "The column twice of dbo.odd is not carried",
-                        "does not read the type geometry",
-                        "later of dbo.odd is not carried: the table's capture instance lacks it")
+                        "ERROR dbo.odd has the column shape, which cannot be carried",
+                        "add dbo.odd.shape to columnExcludeList",
+                        "ERROR dbo.grown has the column later, which cannot be carried: the table's capture instance lacks it")
                 .contains(
                         "ERROR dbo.plain has no change data capture",
                         "@source_name = N'plain'",
                         "GRANT SELECT ON [dbo].[secret] TO [cdc]",
                         "-Duser.timezone=UTC");
-        assertThat(findings("tableIncludeList=dbo.odd&columnExcludeList=dbo.odd.id"))
+        assertThat(findings("tableIncludeList=dbo.odd&columnExcludeList=dbo.odd.shape"))
+                .anyMatch(finding -> finding.startsWith("WARNING The column twice of dbo.odd is not carried"))
+                .noneMatch(finding -> finding.startsWith("ERROR"));
+        assertThat(refusal(() -> findings("streamingFetchSize=100"))).contains("streamingFetchSize must be 0");
+        assertThat(findings("tableIncludeList=dbo.odd&columnExcludeList=dbo.odd.id,dbo.odd.shape"))
                 .anyMatch(finding -> finding.startsWith("ERROR dbo.odd has the key column id"));
         origin.run("update sys.databases set is_cdc_enabled = 0");
         assertThat(findings("")).anyMatch(finding -> finding.matches("ERROR .*sys.sp_cdc_enable_db.*"));
         assertThat(refusal(() -> Findings.of(context, origin.uri().replace("databaseNames=", "databaseNames=other,"))))
                 .contains("one database");
+    }
+
+    @Test
+    void whatCannotBeCarriedStopsOnlyItsEntityAndASwitchRaisesAWarning() throws Exception {
+        origin.create("docs", "id int primary key, n int, body varchar(9999) not null");
+        origin.create("lines", "tag int, n int, body varchar(9999)");
+        origin.create("days", "id int primary key, d date");
+        origin.create("old", "id int primary key, d date");
+        origin.execute(
+                "insert into dbo.docs values (1, 1, 'text')",
+                "insert into dbo.lines values (0, 1, 'a'), (0, 1, 'b')",
+                "insert into dbo.old values (8, '1582-10-20')");
+        startWatching(FAIL, "");
+        expectStop("old", "row {id=8} of dbo.old", "column d", "October 1582");
+
+        origin.execute(
+                "update dbo.lines set n = 2 where body = 'b'",
+                "insert into dbo.days values (7, '1582-10-20')",
+                "update dbo.docs set n = 2");
+        expect("select * from docs", "1|2|text");
+        assertThat(seen)
+                .filteredOn(change -> change.operation() == Operation.UPDATE)
+                .singleElement()
+                .satisfies(change -> assertThat(change.before()).containsOnlyKeys("id", "n"));
+        expectStop("lines", "it has no key", "column body");
+        expectStop("days", "row {id=7} of dbo.days", "column d");
+        expect("select n, body from lines order by 2", "1|a", "1|b");
+        assertThat(entity("docs").warning()).isNull();
+
+        restart(() -> origin.run("insert into sys.switched values (ora_hash('docs', 99999999))"));
+        eventually().untilAsserted(() -> assertThat(entity("docs").warning()).contains("switched"));
     }
 }

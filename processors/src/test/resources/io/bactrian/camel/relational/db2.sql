@@ -24,3 +24,4 @@ create table asncdc.ibmsnap_register (source_owner varchar, source_table varchar
     cd_owner varchar, cd_table varchar, cd_old_synchpoint varbinary(16), cd_new_synchpoint varbinary(16),
     synchpoint varbinary(16), synchtime timestamp, chg_upd_to_del_ins char default 'Y', state char default 'A');
 insert into asncdc.ibmsnap_register (source_owner, source_table, global_record) values ('', '', 'Y');
+create table syscat.triggers (tabschema varchar, tabname varchar, trigname varchar);

@@ -1,5 +1,4 @@
 package io.bactrian.catalog.internal.documents;
-import java.util.concurrent.CancellationException;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;

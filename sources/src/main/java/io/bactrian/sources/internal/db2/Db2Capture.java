@@ -2,10 +2,14 @@ package io.bactrian.sources.internal.db2;
 
 import static io.bactrian.ColumnType.UNLIMITED;
 
+import io.bactrian.Change;
 import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.sources.internal.capture.Finding;
+import io.bactrian.sources.internal.relational.ChangeAssembler;
 import io.bactrian.sources.internal.relational.ChangeTables;
+import io.bactrian.sources.internal.relational.EntityAlerts;
+import io.bactrian.sources.internal.relational.Marker;
 import io.bactrian.sources.internal.relational.TableDefinition;
 import io.bactrian.sources.internal.relational.TableDefinitions;
 import java.sql.Connection;
@@ -17,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A Db2 database's catalog, and the tables of its Capture program. Bactrian creates nothing there. */
@@ -67,11 +72,9 @@ final class Db2Capture extends ChangeTables {
                     "The Capture program of " + place + " has never run, and the pipeline waits for it. Run VALUES"
                             + " ASNCDC.ASNCDCSERVICES('start', 'asncdc')."));
         }
-        findings.add(
-                Finding.info(
-                        place
-                                + " prunes changes that are older than the Capture program's RETENTION_LIMIT, and captures neither"
-                                + " TRUNCATE nor LOAD. Bactrian may notice none of these. After one, or a longer stop, run bactrian verify."));
+        findings.add(Finding.info(place
+                + " captures neither TRUNCATE nor LOAD, and prunes changes after the Capture program's RETENTION_LIMIT."
+                + " So each entity carries a warning until a verify finds it equal. Set verifyEvery."));
         return findings;
     }
 
@@ -95,6 +98,20 @@ final class Db2Capture extends ChangeTables {
                         + " where" + OWN
                         + " and i.uniquerule in ('P', 'U') and k.colorder <> 'I' order by 1, 2, i.uniquerule, 3, k.colseq",
                 tables.reader((table, row) -> table.unique(row.getString(3), row.getString(4))));
+        query(
+                "select t.tabschema, t.tabname, t.create_time from syscat.tables t where" + OWN,
+                tables.reader((table, row) -> {
+                    table.mark(new Marker(
+                            "source.identity",
+                            row.getString(3),
+                            Marker.Response.RELOAD,
+                            "The table was dropped and created again."));
+                    table.mark(Marker.daily("Db2's Capture program does not see TRUNCATE or LOAD."));
+                }));
+        query(
+                "select t.tabschema, t.tabname, g.trigname from syscat.tables t join syscat.triggers g"
+                        + " on g.tabschema = t.tabschema and g.tabname = t.tabname where" + OWN + " order by 1, 2, 3",
+                tables.reader((table, row) -> table.trigger(row.getString(3))));
         if (isSetUp()) {
             query(
                     "select r.source_owner, r.source_table, r.cd_owner, r.cd_table, t.create_time, r.cd_old_synchpoint, r.state, r.chg_upd_to_del_ins,"
@@ -147,17 +164,18 @@ final class Db2Capture extends ChangeTables {
                     "has the BOOLEAN column " + name
                             + ", and SQL replication captures no such table. Change its type, or leave the table out with tableExcludeList.");
         }
-        if (type.isPresent()) {
-            table.column(name, type.get(), "Y".equals(row.getString(7)), true);
-            if (declared.equals("TIMESTAMP") && row.getInt(6) > 9) {
-                table.limit(name, "loses the digits after its nanoseconds in the driver.");
-            }
+        if (type.isEmpty()) {
+            table.refuseColumn(name, "a change table holds no value of the type " + declared + ".");
+        } else if (declared.equals("TIMESTAMP") && row.getInt(6) > 9) {
+            table.refuseColumn(name, "the driver cuts the digits after the nanoseconds.");
         } else {
-            table.omit(
-                    name,
-                    "a change table holds no value of the type " + declared
-                            + ". Keep its value in a column of another type too.");
+            table.column(name, type.get(), "Y".equals(row.getString(7)), true);
         }
+    }
+
+    @Override
+    public ChangeAssembler assembler(Consumer<Change> next, EntityAlerts alerts) {
+        return new Db2Assembler(next);
     }
 
     /** Nothing for a type that is not captured. {@code bits}: whether a string is FOR BIT DATA. */

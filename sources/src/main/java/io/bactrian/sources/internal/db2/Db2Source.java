@@ -12,6 +12,7 @@ import io.debezium.connector.db2.Db2Connection;
 import io.debezium.connector.db2.Db2ConnectorConfig;
 import io.debezium.connector.db2.Db2ConnectorConfig.SnapshotIsolationMode;
 import io.debezium.connector.db2.Db2ConnectorTask;
+import io.debezium.service.spi.ServiceRegistry;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -87,7 +88,13 @@ public final class Db2Source extends RelationalSource {
 
     @Override
     protected BaseSourceTask<?, ?> newTask() {
-        return new Db2ConnectorTask();
+        return new Db2ConnectorTask() {
+            @Override
+            protected void registerServiceProviders(ServiceRegistry services) {
+                super.registerServiceProviders(services);
+                checkValues(services);
+            }
+        };
     }
 
     @Override

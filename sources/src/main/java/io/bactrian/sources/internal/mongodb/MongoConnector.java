@@ -3,12 +3,14 @@ package io.bactrian.sources.internal.mongodb;
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoException;
+import com.mongodb.MongoNamespace;
 import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoServerException;
 import com.mongodb.MongoTimeoutException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import io.bactrian.ConfigurationException;
+import io.bactrian.Shape;
 import io.bactrian.internal.Values;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceConnector;
@@ -107,6 +109,11 @@ public final class MongoConnector implements SourceConnector {
             client.close();
             throw e;
         }
+    }
+
+    @Override
+    public boolean selects(Shape table) {
+        return selection.find(new MongoNamespace(table.schema(), table.table())).isPresent();
     }
 
     /** What messages call this source. */

@@ -1,5 +1,7 @@
 package io.bactrian.sources.internal.mongodb;
 
+import static java.util.Objects.requireNonNull;
+
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoNamespace;
@@ -18,7 +20,9 @@ import io.bactrian.spi.OutageException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -40,6 +44,8 @@ final class MongoDeployment implements SourceDatabase {
 
     /** How long the shards of a transaction are given to commit, once it has been decided. */
     private static final int COMMIT_SECONDS = 2;
+
+    private static final String ELECTION = "source.election";
 
     private static final Duration NUDGES = Duration.ofMillis(500);
 
@@ -171,8 +177,25 @@ final class MongoDeployment implements SourceDatabase {
     @Override
     public void checkUnused() {}
 
+    /** Notices a replica set that was set up again, which {@link #gapAt} can only do if the user may read the oplog. */
     @Override
-    public void publish(List<SourceTable> tables) {}
+    public void publish(List<SourceTable> tables) {
+        Feed pipeline = requireNonNull(feed);
+        Election.of(connector.call("ask for the primary", this::hello)).ifPresent(now -> {
+            Map<String, String> changed = new HashMap<>();
+            for (SourceTable table : tables) {
+                String stored = pipeline.fact(table.entity(), ELECTION);
+                if (stored != null && !now.mayFollow(Election.parse(stored))) {
+                    pipeline.reload(
+                            table.entity(), "The replica set has been set up again, so its oplog may lack changes.");
+                }
+                if (!now.toString().equals(stored)) {
+                    changed.put(table.entity(), now.toString());
+                }
+            }
+            pipeline.storeFacts(ELECTION, changed);
+        });
+    }
 
     @Override
     public Snapshot begin() {

@@ -1,9 +1,15 @@
 package io.bactrian.sources.internal.oracle;
 
+import io.bactrian.Change;
 import io.bactrian.ColumnType;
+import io.bactrian.internal.source.Feed;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceSql;
 import io.bactrian.sources.internal.relational.Boundaries;
+import io.bactrian.sources.internal.relational.ChangeAssembler;
+import io.bactrian.sources.internal.relational.EntityAlerts;
+import io.bactrian.sources.internal.relational.Marker;
+import io.bactrian.sources.internal.relational.Message;
 import io.bactrian.sources.internal.relational.TableDefinition;
 import io.bactrian.sources.internal.relational.TableDefinitions;
 import io.bactrian.sources.internal.relational.VendorServer;
@@ -19,7 +25,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An Oracle database's catalog and redo log. A position is a {@link RedoPosition}. */
@@ -30,21 +39,30 @@ final class OracleServer extends SourceSql implements VendorServer {
     /** LogMiner passes over a table that has a longer name, or a column with one. */
     private static final int LONGEST_NAME = 30;
 
+    /** In bytes. A longer VARCHAR2 is an extended string, which is stored as a LOB. */
+    private static final int LONGEST_PLAIN_STRING = 4000;
+
     private static final String OWN =
             " from all_tables t join all_users u on u.username = t.owner and u.oracle_maintained = 'N'";
     private static final String ORDINARY =
             " t.temporary = 'N' and t.nested = 'NO' and t.secondary = 'N' and t.dropped = 'NO' and t.iot_name is null";
 
     private final OracleSource source;
-    private final Set<String> interrupted = new HashSet<>();
-    private Set<String> unlogged = Set.of();
+
+    /** By entity, the LOB columns and the extended strings, which the log treats alike. */
+    private final Map<String, Set<String>> lobColumns = new HashMap<>();
+
+    /** The XMLTYPE columns that are not carried, as patterns. The driver may be unable to read them. */
+    private final List<String> unreadXml = new ArrayList<>();
+
+    private boolean carriesLobs;
 
     OracleServer(OracleSource source, Connection connection) {
         super(connection, source.place());
         this.source = source;
     }
 
-    private static String quote(String name) {
+    static String quote(String name) {
         return "\"" + name + "\"";
     }
 
@@ -108,6 +126,9 @@ final class OracleServer extends SourceSql implements VendorServer {
 
     @Override
     public void describe(TableDefinitions tables) {
+        lobColumns.clear();
+        unreadXml.clear();
+
         query(
                 "select t.owner, t.table_name, c.column_name, c.data_type, c.char_length, c.data_length, c.data_precision, c.data_scale, c.nullable,"
                         + " c.default_length, c.virtual_column, c.hidden_column" + OWN
@@ -122,24 +143,75 @@ final class OracleServer extends SourceSql implements VendorServer {
                         + " where" + ORDINARY + " and k.constraint_type in ('P', 'U') and k.status = 'ENABLED'"
                         + " order by t.owner, t.table_name, k.constraint_type, k.constraint_name, c.position",
                 tables.reader((table, row) -> table.unique(row.getString(3), row.getString(4))));
+        query(
+                "select t.owner, t.table_name, g.trigger_name" + OWN
+                        + " join all_triggers g on g.table_owner = t.owner and g.table_name = t.table_name where"
+                        + ORDINARY + " and g.status = 'ENABLED' order by g.trigger_name",
+                tables.reader((table, row) -> table.trigger(row.getString(3))));
+        mark(tables);
         Set<String> whole = new HashSet<>(query(
                 "select owner, table_name from all_log_groups where log_group_type = 'ALL COLUMN LOGGING'",
                 row -> row.getString(1) + "." + row.getString(2)));
         boolean everywhere =
                 value("select supplemental_log_data_all from v$database").equals("YES");
-        Set<String> lacking = new HashSet<>();
+
         for (TableDefinition table : tables.all()) {
             if (!everywhere && !whole.contains(table.entity())) {
-                lacking.add(table.entity());
+
                 table.refuse(
                         "does not log whole rows, so an update would arrive with NULL in the columns that it left alone. Run ALTER TABLE "
                                 + quote(table.schema()) + "." + quote(table.table())
                                 + " ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS, and resume; or leave it out with tableExcludeList.");
-            } else if (unlogged.contains(table.entity())) {
-                interrupted.add(table.entity());
+            } else if (lobColumns.containsKey(table.entity())
+                    && table.shape().key().isEmpty()) {
+                table.refuse("has the LOB column "
+                        + lobColumns.get(table.entity()).iterator().next()
+                        + " and no key. Without a key, Bactrian can neither read its LOBs nor tell which inserts were"
+                        + " rolled back. Give it a primary key, and resume; or leave it out with tableExcludeList.");
             }
         }
-        unlogged = lacking;
+        carriesLobs = tables.all().stream()
+                .anyMatch(table -> !lobColumns.getOrDefault(table.entity(), Set.of()).stream()
+                        .allMatch(table::omits));
+    }
+
+    private void mark(TableDefinitions tables) {
+        boolean forced = !value("select force_logging from v$database").equals("NO");
+        query(
+                "select t.owner, t.table_name, o.object_id, coalesce(t.logging, (select min(p.logging) from"
+                        + " all_tab_partitions p where p.table_owner = t.owner and p.table_name = t.table_name))" + OWN
+                        + " join all_objects o on o.owner = t.owner and o.object_name = t.table_name"
+                        + " and o.object_type = 'TABLE' where" + ORDINARY,
+                tables.reader((table, row) -> {
+                    table.mark(new Marker(
+                            "source.identity",
+                            row.getString(3),
+                            Marker.Response.RELOAD,
+                            "The table was dropped and created again, or another has taken its name."));
+                    if (!forced && "NO".equals(row.getString(4))) {
+                        table.mark(Marker.daily("The table is NOLOGGING, so a direct load bypasses the log. Run ALTER"
+                                + " DATABASE FORCE LOGGING."));
+                    }
+                }));
+    }
+
+    /** With LOBs on, every pass mines the redo again from the oldest open transaction. */
+    @Override
+    public void configure(Map<String, String> properties) {
+        properties.put("lob.enabled", String.valueOf(carriesLobs));
+        if (!unreadXml.isEmpty()) {
+            properties.put("column.exclude.list", String.join(",", unreadXml));
+        }
+    }
+
+    @Override
+    public ChangeAssembler assembler(Consumer<Change> next, EntityAlerts alerts) {
+        return new LobAssembler(lobColumns::get, new CommittedRows(this), next, alerts);
+    }
+
+    @Override
+    public void follow(Message statement, Supplier<TableDefinitions> tables, Feed feed) {
+        UnloggedDdl.follow(String.valueOf(statement.value().getString("ddl")), statement.entity(), tables, feed);
     }
 
     private void column(TableDefinition table, ResultSet row) throws SQLException {
@@ -151,34 +223,44 @@ final class OracleServer extends SourceSql implements VendorServer {
         }
         Optional<ColumnType> type =
                 OracleTypes.of(declared, row.getInt(declared.equals("RAW") ? 6 : 5), number(row, 7), number(row, 8));
+        boolean xml = declared.equals("XMLTYPE");
+        boolean lob = OracleTypes.LOBS.contains(declared)
+                || (declared.endsWith("VARCHAR2") && row.getInt(6) > LONGEST_PLAIN_STRING);
         // An XMLTYPE counts as virtual, since it is stored in a hidden column.
-        if (("YES".equals(row.getString(11)) && !declared.equals("XMLTYPE")) || "YES".equals(row.getString(12))) {
-            table.omit(
-                    name,
-                    "Debezium does not read a virtual or invisible column. Compute it in the target, or make it visible.");
+        if ("YES".equals(row.getString(11)) && !xml) {
+            table.omit(name, "Debezium does not read a virtual column. Compute it in the target.");
+            return;
+        } else if ("YES".equals(row.getString(12))) {
+            table.refuseColumn(name, "Debezium does not read an invisible column. Make it visible.");
         } else if (type.isEmpty()) {
-            table.omit(
-                    name,
-                    "Debezium does not read the type " + declared
-                            + ". Keep its value in a column of another type too.");
-        } else if (OracleTypes.LOBS.contains(declared) && !OracleSource.readsLobs(source.options())) {
+            table.refuseColumn(name, "Debezium does not read the type " + declared + ".");
+        } else if (lob && !OracleSource.readsLobs(source.options())) {
             table.omit(name, "lobEnabled is false. Remove that option.");
+        } else if (xml && !OracleSource.readsXml()) {
+            table.refuseColumn(
+                    name,
+                    "the driver needs com.oracle.database.xml:xdb and com.oracle.database.xml:xmlparserv2 for an"
+                            + " XMLTYPE. Add both to the class path, in the driver's version.");
         } else {
-            table.column(name, type.get(), "Y".equals(row.getString(9)), row.getInt(10) > 0);
+            // A new LOB column needs a new task, which the reload starts.
+            table.column(name, type.get(), "Y".equals(row.getString(9)), row.getInt(10) > 0 || lob);
             if (declared.endsWith("WITH TIME ZONE")) {
                 table.limit(name, "arrives as a point in time, without its zone.");
             }
+        }
+        if (lob) {
+            lobColumns
+                    .computeIfAbsent(table.entity(), unused -> new TreeSet<>())
+                    .add(name);
+        }
+        if (xml && table.omits(name)) {
+            unreadXml.add(Pattern.quote(table.entity() + "." + name).replace(",", "\\E\\x2c\\Q"));
         }
     }
 
     private static @Nullable Integer number(ResultSet row, int column) throws SQLException {
         int number = row.getInt(column);
         return row.wasNull() ? null : number;
-    }
-
-    @Override
-    public boolean wasInterrupted(String entity) {
-        return interrupted.remove(entity);
     }
 
     @Override

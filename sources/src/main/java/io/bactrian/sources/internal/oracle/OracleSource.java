@@ -1,16 +1,23 @@
 package io.bactrian.sources.internal.oracle;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.Row;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceConnector;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.bactrian.sources.internal.relational.RelationalSource;
 import io.bactrian.sources.internal.relational.VendorServer;
+import io.debezium.bean.StandardBeanNames;
+import io.debezium.bean.spi.BeanRegistry;
 import io.debezium.config.Configuration;
 import io.debezium.connector.common.BaseSourceTask;
 import io.debezium.connector.oracle.OracleConnection;
 import io.debezium.connector.oracle.OracleConnectorConfig;
 import io.debezium.connector.oracle.OracleConnectorTask;
+import io.debezium.connector.oracle.OracleDatabaseSchema;
+import io.debezium.connector.oracle.OracleValueConverters;
+import io.debezium.relational.ValueConverterProvider;
+import io.debezium.service.spi.ServiceRegistry;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,6 +26,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import oracle.sql.TIMESTAMP;
 
 /** Oracle as a source, through LogMiner. A subclass may stand in for the task. */
 public class OracleSource extends RelationalSource {
@@ -78,6 +87,35 @@ public class OracleSource extends RelationalSource {
         return options.given("lob.enabled").map(Boolean::parseBoolean).orElse(true);
     }
 
+    static boolean readsXml() {
+        return Stream.of("/oracle/xdb/XMLType.class", "/oracle/xml/parser/v2/XMLDocument.class")
+                .allMatch(needed -> OracleConnectorConfig.class.getResource(needed) != null);
+    }
+
+    /** The task asks for these before it registers a table. */
+    @Override
+    protected ValueConverterProvider converters(BeanRegistry beans) {
+        UnmergedLobEvents.enable(beans.lookupByName(StandardBeanNames.DATABASE_SCHEMA, OracleDatabaseSchema.class));
+        return super.converters(beans);
+    }
+
+    @Override
+    protected Object corrected(Object value) {
+        return exact(value);
+    }
+
+    /** A value of the driver or of LogMiner in a form that Debezium's converters do not change. */
+    public static Object exact(Object value) {
+        try {
+            // Debezium would take it through the JVM's time zone.
+            return value instanceof TIMESTAMP time
+                    ? time.toLocalDateTime()
+                    : value == OracleValueConverters.UNAVAILABLE_VALUE ? Row.ABSENT : value;
+        } catch (SQLException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
     @Override
     protected String origin() {
         return "oracle";
@@ -128,13 +166,19 @@ public class OracleSource extends RelationalSource {
     @Override
     protected void configure(Map<String, String> properties) {
         properties.put("internal.log.mining.transaction.snapshot.boundary.mode", "all");
-        properties.put("lob.enabled", String.valueOf(readsLobs(options)));
+
         properties.put("log.mining.flush.table.name", flushTable());
     }
 
     @Override
     protected BaseSourceTask<?, ?> newTask() {
-        return new OracleConnectorTask();
+        return new OracleConnectorTask() {
+            @Override
+            protected void registerServiceProviders(ServiceRegistry services) {
+                super.registerServiceProviders(services);
+                checkValues(services);
+            }
+        };
     }
 
     @Override

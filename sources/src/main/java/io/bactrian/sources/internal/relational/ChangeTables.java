@@ -80,7 +80,7 @@ public abstract class ChangeTables extends SourceSql implements VendorServer {
         return HexFormat.of().parseHex(position.replace(":", ""));
     }
 
-    protected static BigInteger number(String position) {
+    public static BigInteger number(String position) {
         return new BigInteger(1, bytes(position));
     }
 
@@ -168,7 +168,9 @@ public abstract class ChangeTables extends SourceSql implements VendorServer {
     private final class Commits implements Boundaries {
         private String ended;
         private @Nullable Transaction open;
-        private String lastChange = "";
+        /** By entity, within the open transaction. Across tables, Db2's connector does not send in the order of these numbers. */
+        private final Map<String, String> lastChanges = new HashMap<>();
+
         private @Nullable Map<String, ?> lastBeat;
         private long lastLook = System.nanoTime() - LOOK_AHEAD.toNanos();
 
@@ -187,12 +189,13 @@ public abstract class ChangeTables extends SourceSql implements VendorServer {
             }
             lastBeat = null;
             String commit = String.valueOf(message.source("commit_lsn"));
-            lastChange = String.valueOf(message.source("change_lsn"));
-            if (open != null && open.id().equals(commit)) {
-                return null;
+            String position = null;
+            if (open == null || !open.id().equals(commit)) {
+                position = end();
+                lastChanges.clear();
+                open = compare(commit, ended) <= 0 ? null : new Transaction(commit, commit, message.time(), false);
             }
-            String position = end();
-            open = compare(commit, ended) <= 0 ? null : new Transaction(commit, commit, message.time(), false);
+            lastChanges.put(message.entity(), String.valueOf(message.source("change_lsn")));
             return position;
         }
 
@@ -214,11 +217,7 @@ public abstract class ChangeTables extends SourceSql implements VendorServer {
         @Override
         public @Nullable String quiet() {
             if (open != null) {
-                byte[] commit = bytes(open.id());
-                return ChangeTables.this.beats()
-                                || all().stream().anyMatch(table -> hasRowsAfter(table, commit, bytes(lastChange)))
-                        ? null
-                        : end();
+                return ChangeTables.this.beats() || hasMore(bytes(open.id())) ? null : end();
             } else if (System.nanoTime() - lastLook < LOOK_AHEAD.toNanos()) {
                 return null;
             }
@@ -230,6 +229,15 @@ public abstract class ChangeTables extends SourceSql implements VendorServer {
             }
             ended = newest;
             return newest;
+        }
+
+        private boolean hasMore(byte[] commit) {
+            return captures != null
+                    && captures.entrySet().stream().anyMatch(entity -> {
+                        String last = lastChanges.get(entity.getKey());
+                        byte[] heard = last == null ? new byte[commit.length] : bytes(last);
+                        return entity.getValue().stream().anyMatch(table -> hasRowsAfter(table, commit, heard));
+                    });
         }
 
         @Override

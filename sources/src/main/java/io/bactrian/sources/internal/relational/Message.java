@@ -52,7 +52,7 @@ public record Message(Kind kind, SourceRecord record) {
         return value().getStruct("source").getInt64("ts_ms");
     }
 
-    String entity() {
+    public String entity() {
         return source("schema") + "." + source("table");
     }
 

@@ -7,6 +7,8 @@ import io.bactrian.Shape;
 import io.bactrian.Transaction;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
+import io.bactrian.internal.source.TableBehaviour;
+import io.bactrian.internal.source.UndecodableException;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.Log;
 import io.bactrian.sources.internal.capture.SecondReader;
@@ -40,10 +42,6 @@ final class RelationalDatabase implements SourceDatabase {
     private static final Duration PAUSE = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final Duration READERS_PATIENCE = Duration.ofMinutes(10);
-
-    /** What removes or brings rows, with no event for any of them. */
-    private static final Pattern UNLOGGED =
-            Pattern.compile("(?is).*\\b(drop|truncate|exchange)\\s+(sub)?partitions?\\b.*|\\s*drop\\s+table\\b.*");
 
     private final RelationalSource source;
     private final VendorServer server;
@@ -109,9 +107,17 @@ final class RelationalDatabase implements SourceDatabase {
     @Override
     public void checkUnused() {}
 
-    /** Which tables are logged is for the source's administrator to say. */
+    /** Which tables are logged is for the source's administrator to say. The entities are declared by now. */
     @Override
-    public void publish(List<SourceTable> tables) {}
+    public void publish(List<SourceTable> tables) {
+        Marker.follow(definitions().all(), requireNonNull(feed));
+    }
+
+    @Override
+    public Map<String, TableBehaviour> behaviours() {
+        return definitions().all().stream()
+                .collect(Collectors.toMap(TableDefinition::entity, TableDefinition::behaviour));
+    }
 
     @Override
     public Snapshot begin() {
@@ -139,8 +145,9 @@ final class RelationalDatabase implements SourceDatabase {
             if (!server.hasChangeTables()) {
                 return new StagedSnapshot(server, stage, fill(stage, wanted, history::add), history, first);
             }
-            String position =
-                    wanted.isEmpty() ? await(server.present()) : readOn(fill(stage, wanted, entry -> {}), stage::add);
+            String position = wanted.isEmpty()
+                    ? await(server.present())
+                    : readOn(fill(stage, wanted, entry -> {}), stage::add, new EntityAlerts(stage::fail, stage::fail));
             return new StagedSnapshot(server, stage, position, history, first);
         } catch (RuntimeException | Error e) {
             stage.close();
@@ -171,7 +178,11 @@ final class RelationalDatabase implements SourceDatabase {
                 for (SourceRecord record : records.poll()) {
                     Message message = Message.of(record);
                     if (message.kind() == Message.Kind.CHANGE) {
-                        decoder.decode(message, transaction).ifPresent(stage::add);
+                        try {
+                            decoder.decode(message, transaction).ifPresent(stage::add);
+                        } catch (UndecodableException e) {
+                            stage.fail(message.entity(), String.valueOf(e.getMessage()));
+                        }
                     } else if (message.kind() != Message.Kind.OTHER) {
                         position = server.position(position, message.offset());
                     }
@@ -185,7 +196,7 @@ final class RelationalDatabase implements SourceDatabase {
     }
 
     /** Reads the log from a position until it covers all that has been committed by now, and returns where that is. */
-    private String readOn(String position, Consumer<Change> changes) {
+    private String readOn(String position, Consumer<Change> changes, EntityAlerts alerts) {
         String goal = await(server.present());
         if (server.compare(position, goal) >= 0) {
             return position;
@@ -206,7 +217,7 @@ final class RelationalDatabase implements SourceDatabase {
                 reached = reached == null && server.compare(end, goal) >= 0 ? end : reached;
             }
         };
-        try (Log log = open(position, List.of(), entry -> {}, statement -> {})) {
+        try (Log log = open(position, List.of(), entry -> {}, alerts, statement -> {})) {
             while (reader.reached == null) {
                 attend();
                 log.poll(reader);
@@ -247,6 +258,8 @@ final class RelationalDatabase implements SourceDatabase {
     /** Two tasks of one name would wait for each other's metrics. */
     private Map<String, String> properties() {
         Map<String, String> properties = source.properties();
+        definitions();
+        server.configure(properties);
         if (feed == null) {
             properties.merge("topic.prefix", "_reader", String::concat);
         }
@@ -264,26 +277,25 @@ final class RelationalDatabase implements SourceDatabase {
 
     @Override
     public Log log(String position, Feed pipeline) {
-        Consumer<Message> statements = statement -> warn(statement, pipeline);
+        Consumer<Message> statements = statement -> server.follow(statement, this::describe, pipeline);
+        EntityAlerts alerts = new EntityAlerts(pipeline::undecodable, pipeline::doubt);
         return server.hasChangeTables()
-                ? open(position, List.of(), entry -> {}, statements)
-                : open(position, JournalHistory.entries(pipeline), JournalHistory.journal(pipeline), statements);
-    }
-
-    private static void warn(Message statement, Feed pipeline) {
-        String ddl = statement.value().getString("ddl");
-        if (ddl != null && UNLOGGED.matcher(ddl).matches() && pipeline.copy(statement.entity()) != null) {
-            pipeline.say(
-                    Level.WARNING,
-                    statement.entity(),
-                    "Rows not logged for " + statement.entity(),
-                    "The source dropped, truncated or exchanged the table or one of its partitions, and its log does not list"
-                            + " those rows. The target still has the old ones. Run bactrian verify --repair --delete.");
-        }
+                ? open(position, List.of(), entry -> {}, alerts, statement -> {})
+                : open(
+                        position,
+                        JournalHistory.entries(pipeline),
+                        JournalHistory.journal(pipeline),
+                        alerts,
+                        statements);
     }
 
     /** Without a history, the task reads the tables' columns as they are now, and locks nothing for that. */
-    private Log open(String position, List<byte[]> history, Consumer<byte[]> journal, Consumer<Message> statements) {
+    private Log open(
+            String position,
+            List<byte[]> history,
+            Consumer<byte[]> journal,
+            EntityAlerts alerts,
+            Consumer<Message> statements) {
         Map<String, String> properties = properties();
         properties.remove("snapshot.include.collection.list");
         if (history.isEmpty()) {
@@ -295,12 +307,13 @@ final class RelationalDatabase implements SourceDatabase {
                     "schema.history.internal.store.only.captured.tables.ddl", "true"));
         }
         RowDecoder decoder = decoder();
-        Boundaries boundaries = server.boundaries(position);
+
         return new RelationalLog(
                 source.start(properties, server.offset(position), history, journal),
                 position,
-                boundaries,
+                server,
                 decoder,
+                alerts,
                 statements);
     }
 
@@ -315,7 +328,8 @@ final class RelationalDatabase implements SourceDatabase {
 
     @Override
     public Optional<SecondReader> trail() {
-        return Optional.of((position, changes) -> trailed = readOn(trailed != null ? trailed : position, changes));
+        return Optional.of((position, changes) ->
+                trailed = readOn(trailed != null ? trailed : position, changes, EntityAlerts.NONE));
     }
 
     @Override

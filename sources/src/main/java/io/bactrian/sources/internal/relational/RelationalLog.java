@@ -1,87 +1,86 @@
 package io.bactrian.sources.internal.relational;
 
+import io.bactrian.Change;
 import io.bactrian.Transaction;
+import io.bactrian.internal.source.UndecodableException;
 import io.bactrian.sources.internal.capture.Log;
-import io.debezium.relational.RelationalChangeRecordEmitter;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A relational connector's stream, as whole transactions in which a change of key is one update. */
+/** A relational connector's stream, as whole transactions. */
 final class RelationalLog implements Log {
     private final RelationalSource.Records records;
+    private final VendorServer server;
     private final Boundaries boundaries;
     private final RowDecoder decoder;
+    private final EntityAlerts alerts;
     private final Consumer<Message> statements;
     private @Nullable String start;
-    private @Nullable KeyChanges changes;
-    private long marked;
+    private @Nullable ChangeAssembler assembler;
     private boolean halfAKeyChange;
 
     /** {@code statements} hears the DDL that the connector passes on. */
     RelationalLog(
             RelationalSource.Records records,
             String position,
-            Boundaries boundaries,
+            VendorServer server,
             RowDecoder decoder,
+            EntityAlerts alerts,
             Consumer<Message> statements) {
         this.records = records;
         this.start = position;
-        this.boundaries = boundaries;
+        this.server = server;
+        this.boundaries = server.boundaries(position);
         this.decoder = decoder;
+        this.alerts = alerts;
         this.statements = statements;
     }
 
     /** Every call must have the same listener. */
     @Override
     public boolean poll(Listener listener) {
-        KeyChanges joined = changes != null ? changes : new KeyChanges(listener::change);
-        changes = joined;
+        ChangeAssembler changes = assembler != null ? assembler : server.assembler(listener::change, alerts);
+        assembler = changes;
         // A reader that is already where it wants to be learns so, even if nothing ever comes.
-        end(start, joined, listener);
+        end(start, changes, listener);
         start = null;
         List<SourceRecord> batch = records.poll();
         boolean quiet = true;
         for (SourceRecord record : batch) {
             Message message = Message.of(record);
-            end(boundaries.before(message), joined, listener);
+            end(boundaries.before(message), changes, listener);
             if (message.kind() == Message.Kind.CHANGE) {
                 quiet = false;
-                KeyChanges.Pair pair = pair(message);
+                halfAKeyChange = KeyChangeAssembler.opensAPair(message);
                 Transaction transaction = boundaries.transaction();
                 if (transaction != null) {
-                    decoder.decode(message, transaction).ifPresent(change -> joined.add(change, pair));
+                    decode(message, transaction).ifPresent(change -> changes.add(change, message));
                 }
             } else if (message.kind() == Message.Kind.DDL) {
                 statements.accept(message);
             }
         }
         if (quiet && !halfAKeyChange) {
-            end(boundaries.quiet(), joined, listener);
+            end(boundaries.quiet(), changes, listener);
         }
         return !batch.isEmpty() || !boundaries.beats();
     }
 
-    /**
-     * Debezium marks the halves that it makes of an update with headers. SQL Server makes its own, which have no headers and
-     * share a log sequence number.
-     */
-    private KeyChanges.@Nullable Pair pair(Message change) {
-        halfAKeyChange = change.hasHeader(RelationalChangeRecordEmitter.PK_UPDATE_NEWKEY_FIELD);
-        if (halfAKeyChange) {
-            return new KeyChanges.Pair(String.valueOf(++marked), false);
-        } else if (change.hasHeader(RelationalChangeRecordEmitter.PK_UPDATE_OLDKEY_FIELD)) {
-            return new KeyChanges.Pair(String.valueOf(marked), false);
+    private Optional<Change> decode(Message message, Transaction transaction) {
+        try {
+            return decoder.decode(message, transaction);
+        } catch (UndecodableException e) {
+            alerts.stop().accept(message.entity(), String.valueOf(e.getMessage()));
+            return Optional.empty();
         }
-        return change.source("event_serial_no") == null
-                ? null
-                : new KeyChanges.Pair(String.valueOf(change.source("change_lsn")), true);
     }
 
-    private static void end(@Nullable String position, KeyChanges changes, Listener listener) {
+    private static void end(@Nullable String position, ChangeAssembler changes, Listener listener) {
         if (position != null) {
-            changes.flush();
+            changes.endTransaction();
             listener.end(position);
         }
     }

@@ -9,8 +9,14 @@ import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.bactrian.sources.internal.debezium.DebeziumTask;
 import io.bactrian.sources.internal.debezium.JournalHistory;
 import io.bactrian.spi.OutageException;
+import io.debezium.bean.StandardBeanNames;
+import io.debezium.bean.spi.BeanRegistry;
 import io.debezium.config.Configuration;
 import io.debezium.connector.common.BaseSourceTask;
+import io.debezium.converters.custom.CustomConverterServiceProvider;
+import io.debezium.relational.CustomConverterRegistry;
+import io.debezium.relational.ValueConverterProvider;
+import io.debezium.service.spi.ServiceRegistry;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -32,8 +38,6 @@ public abstract class RelationalSource implements SourceConnector {
             "decimal.handling.mode", "precise",
             "binary.handling.mode", "bytes",
             "interval.handling.mode", "string",
-            "event.converting.failure.handling.mode", "fail",
-            "column.propagate.source.type", ".*",
             "skip.messages.without.change", "false",
             "include.schema.changes", "true",
             "internal.log.position.check.enable", "false");
@@ -63,7 +67,34 @@ public abstract class RelationalSource implements SourceConnector {
     /** Adds the vendor's own properties to those of every task. */
     protected void configure(Map<String, String> properties) {}
 
+    /** A task whose {@code registerServiceProviders} ends with a call of {@link #checkValues}. */
     protected abstract BaseSourceTask<?, ?> newTask();
+
+    /** The connector's own converters, once its task has made them. */
+    protected ValueConverterProvider converters(BeanRegistry beans) {
+        return beans.lookupByName(StandardBeanNames.VALUE_CONVERTER, ValueConverterProvider.class);
+    }
+
+    /** Prepares a value of the driver or the log for its converter. */
+    protected Object corrected(Object value) {
+        return value;
+    }
+
+    /** Makes a task convert its values with {@link CheckedConverters}. */
+    protected final void checkValues(ServiceRegistry services) {
+        services.registerServiceProvider(new CustomConverterServiceProvider() {
+            @Override
+            public CustomConverterRegistry createService(Configuration config, ServiceRegistry registry) {
+                BeanRegistry beans = registry.getService(BeanRegistry.class);
+                return new CheckedConverters(() -> converters(beans), RelationalSource.this::corrected);
+            }
+        });
+    }
+
+    /** What to do about a failure to connect, after its message. */
+    protected String remedy(SQLException failure) {
+        return isRefusal(failure) ? " Check databaseUser, databasePassword and the database's name." : "";
+    }
 
     /** Connects as the connector's task would. */
     protected abstract Connection open(Configuration config) throws SQLException;
@@ -84,14 +115,13 @@ public abstract class RelationalSource implements SourceConnector {
         terms.add(Finding.info("The snapshot is kept in " + System.getProperty("java.io.tmpdir")
                 + " (java.io.tmpdir) until the source has"
                 + " been read, and written after that. It needs room for the tables that are copied."));
-        terms.add(Finding.info(
-                "Before Bactrian sees them, the driver moves a date of 5 to 14 October 1582, and Debezium makes NULL of a"
-                        + " value that it cannot convert, and says so only in the log."));
         ZoneId zone = ZoneId.systemDefault();
         if (!zone.getRules().isFixedOffset()) {
-            terms.add(Finding.warning("This JVM's time zone is " + zone
-                    + ". The driver moves a timestamp without a zone that falls"
-                    + " in a daylight-saving gap there, before Bactrian sees it. Run with -Duser.timezone=UTC."));
+            terms.add(
+                    Finding.warning(
+                            "This JVM's time zone is " + zone
+                                    + ". A timestamp in the hour after its clocks go forward stops"
+                                    + " its entity, because the driver gives the same value for the hour that is skipped. Run with -Duser.timezone=UTC."));
         }
         return terms;
     }
@@ -106,11 +136,9 @@ public abstract class RelationalSource implements SourceConnector {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
                 if (cause instanceof SQLException failure) {
                     String message = "Cannot connect to " + place() + " as "
-                            + options.config().getString("database.user") + ": " + SourceSql.words(failure) + ".";
-                    throw isRefusal(failure)
-                            ? new ConfigurationException(
-                                    message + " Check databaseUser, databasePassword and the database's name.", e)
-                            : new OutageException(message, e);
+                            + options.config().getString("database.user") + ": " + SourceSql.words(failure) + "."
+                            + remedy(failure);
+                    throw isRefusal(failure) ? new ConfigurationException(message, e) : new OutageException(message, e);
                 }
             }
             throw (RuntimeException) e;

@@ -1,6 +1,7 @@
 package io.bactrian.sources.internal.relational;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.bactrian.Change;
 import io.bactrian.Column;
@@ -12,6 +13,7 @@ import io.bactrian.Transaction;
 import io.bactrian.catalog.internal.envelope.ConnectValues;
 import io.bactrian.catalog.internal.envelope.Encoding;
 import io.bactrian.internal.Values;
+import io.bactrian.internal.source.UndecodableException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -27,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes changes of a relational connector's events, the snapshot's and the log's alike. An event has the columns of its own
- * time. They get the catalog's types, which are more exact, unless they are of another kind by now.
+ * time, each in the form of {@link CheckedConverters}. They get the catalog's types, which are more exact, unless they are
+ * of another kind by now.
  */
 final class RowDecoder {
     private static final Set<Kind> INTEGERS = EnumSet.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT);
@@ -48,15 +52,19 @@ final class RowDecoder {
         this.fresh = fresh;
     }
 
-    /** Nothing if its table is not selected. */
+    /**
+     * Gives nothing if the event's table is not selected.
+     *
+     * @throws UndecodableException if one of its values could not be converted
+     */
     Optional<Change> decode(Message message, Transaction transaction) {
         Layout layout = layout(message);
         Shape shape = layout.shape;
         if (shape == null) {
             return Optional.empty();
         }
-        Row before = row(layout, shape, message.value().getStruct("before"));
-        Row after = row(layout, shape, message.value().getStruct("after"));
+        Row before = row(layout, shape, message.value().getStruct("before"), false);
+        Row after = row(layout, shape, message.value().getStruct("after"), true);
         String operation = message.value().getString("op");
         return Optional.of(
                 switch (operation) {
@@ -70,19 +78,50 @@ final class RowDecoder {
                 });
     }
 
-    private static @Nullable Row row(Layout layout, Shape shape, @Nullable Struct image) {
+    /** An old value that cannot be converted is left out where a key finds the row, so that the source can correct it. */
+    private static @Nullable Row row(Layout layout, Shape shape, @Nullable Struct image, boolean isNew) {
         if (image == null) {
             return null;
         }
-        Object[] values = new Object[layout.readers.size()];
+        @Nullable Object[] values = new Object[layout.readers.size()];
+        String failure = null;
         for (int i = 0; i < values.length; i++) {
             Column column = shape.columns().get(i);
-            Object value = layout.readers.get(i).value(image, column.name());
-            values[i] = column.type().kind() == Kind.UUID && value instanceof String text
-                    ? Values.parse(text, Kind.UUID)
-                    : value;
+            List<?> field = (List<?>) image.getWithoutDefault(column.name());
+            if (field instanceof CheckedConverters.Unconverted unconverted) {
+                values[i] = Row.ABSENT;
+                if (isNew || shape.key().isEmpty() || shape.key().contains(column.name())) {
+                    failure = "the column " + column.name() + ": " + unconverted.reason;
+                }
+            } else if (field != null) {
+                values[i] = value(layout.readers.get(i), column, field.get(0));
+            }
         }
-        return Row.of(shape, values);
+        Row row = Row.of(shape, values);
+        if (failure != null) {
+            String key = shape.key().stream()
+                    .filter(row::containsKey)
+                    .map(name -> name + "=" + Values.text(requireNonNullElse(row.get(name), "NULL")))
+                    .collect(Collectors.joining(", "));
+            throw new UndecodableException(
+                    Values.oneLine("Cannot read " + (key.isEmpty() ? "a row" : "the row {" + key + "}") + " of "
+                            + shape.entity() + ", at " + failure + ", and resume."),
+                    null);
+        }
+        return row;
+    }
+
+    private static @Nullable Object value(ConnectValues reader, Column column, @Nullable Object sent) {
+        if (sent == null) {
+            return Row.ABSENT;
+        }
+        Object value = reader.value(sent);
+        if (value == Row.ABSENT) {
+            return ConnectValues.plain(sent); // a real value that is spelt like Debezium's placeholder
+        }
+        return column.type().kind() == Kind.UUID && value instanceof String text
+                ? Values.parse(text, Kind.UUID)
+                : value;
     }
 
     private Layout layout(Message message) {
@@ -119,7 +158,7 @@ final class RowDecoder {
         for (Field field : schema.fields()) {
             if (tables.selects(owner, name, field.name())
                     && table.filter(found -> found.omits(field.name())).isEmpty()) {
-                ConnectValues reader = ConnectValues.of(field.schema(), encoding);
+                ConnectValues reader = ConnectValues.of(field.schema().valueSchema(), encoding);
                 ColumnType type = table.flatMap(found -> found.type(field.name()))
                         .filter(declared -> alike(declared.kind(), reader.type().kind()))
                         .orElse(reader.type());

@@ -6,6 +6,7 @@ import io.bactrian.Change;
 import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.Shape;
+import io.bactrian.internal.source.UndecodableException;
 import io.bactrian.sources.internal.capture.Snapshot;
 import io.bactrian.spi.OutageException;
 import java.util.Collection;
@@ -28,6 +29,7 @@ final class SnapshotStage implements AutoCloseable {
     private final Map<String, Shape> shapes = new HashMap<>();
     private final Map<String, SortedChanges> tables = new HashMap<>();
     private final Set<String> uncertain = new TreeSet<>();
+    private final Map<String, String> failures = new HashMap<>();
     private long held;
 
     /** {@code memory} is roughly the bytes of heap that it may fill. */
@@ -74,7 +76,15 @@ final class SnapshotStage implements AutoCloseable {
         return uncertain;
     }
 
+    /** Notes that a row of a table could not be read, so that the table is not copied. */
+    void fail(String entity, String reason) {
+        failures.putIfAbsent(entity, reason);
+    }
+
     Snapshot.Rows read(String entity, String cursor) {
+        if (failures.containsKey(entity)) {
+            throw new UndecodableException(failures.get(entity), null);
+        }
         Shape shape = shape(entity);
         Object[] start = cursor.isEmpty() ? null : KeyOrder.parse(cursor, shape);
         Supplier<SortedChanges.@Nullable Entry> entries =

@@ -3,6 +3,7 @@ package io.bactrian.sources.internal.relational;
 import io.bactrian.Column;
 import io.bactrian.ColumnType;
 import io.bactrian.Shape;
+import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.sources.internal.capture.SourceTable;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import java.util.ArrayList;
@@ -25,6 +26,8 @@ public final class TableDefinition {
     private final Set<String> nullable = new HashSet<>();
     private final Map<String, List<String>> indexes = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
+    private final List<Marker> markers = new ArrayList<>();
+    private final List<String> triggers = new ArrayList<>();
     private @Nullable String refusal;
     private boolean denied;
 
@@ -61,10 +64,42 @@ public final class TableDefinition {
         }
     }
 
-    /** Leaves out a column that cannot be carried, and says so unless the options leave it out too. */
+    /** Leaves out a column that is computed or not asked for, and says so unless columnExcludeList has it too. */
     public void omit(String name, String reason) {
         omitted.add(name);
         limit(name, "is not carried: " + reason);
+    }
+
+    /** Refuses the table for a column whose stored values cannot be carried, unless the options leave that column out. */
+    public void refuseColumn(String name, String reason) {
+        omitted.add(name);
+        if (options.selects(schema, table, name)) {
+            refuse("has the column " + name + ", which cannot be carried: " + reason + " To go on without it, add "
+                    + entity() + "." + name + " to columnExcludeList, and resume.");
+        }
+    }
+
+    public void mark(Marker marker) {
+        markers.add(marker);
+    }
+
+    /** While a table is refused, the log may not carry it, or not rightly. */
+    List<Marker> markers() {
+        List<Marker> all = new ArrayList<>(markers);
+        all.add(new Marker(
+                "source.usable",
+                String.valueOf(isUsable()),
+                Marker.Response.RELOAD,
+                "It could not be captured for a while."));
+        return all;
+    }
+
+    public void trigger(String name) {
+        triggers.add(name);
+    }
+
+    TableBehaviour behaviour() {
+        return new TableBehaviour(List.copyOf(triggers), List.of(), TableBehaviour.CascadeLog.UNKNOWN, false);
     }
 
     /** Says what is lost of a column's values. */
@@ -94,7 +129,7 @@ public final class TableDefinition {
         return assess(false, true).refusal() == null;
     }
 
-    boolean omits(String column) {
+    public boolean omits(String column) {
         return omitted.contains(column);
     }
 

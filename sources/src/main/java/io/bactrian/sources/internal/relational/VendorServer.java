@@ -1,9 +1,12 @@
 package io.bactrian.sources.internal.relational;
 
+import io.bactrian.Change;
+import io.bactrian.internal.source.Feed;
 import io.bactrian.sources.internal.capture.Finding;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,17 @@ public interface VendorServer extends AutoCloseable {
 
     /** Finds the ends of transactions among the records after a position. */
     Boundaries boundaries(String position);
+
+    /** Adds the task properties that depend on the tables as they were last described. */
+    default void configure(Map<String, String> properties) {}
+
+    /** Makes the source's changes of one task's events, and gives them to {@code next}. */
+    default ChangeAssembler assembler(Consumer<Change> next, EntityAlerts alerts) {
+        return new KeyChangeAssembler(next);
+    }
+
+    /** Hears a DDL statement of the log, and reloads the entities whose rows it changed without an event. */
+    default void follow(Message statement, Supplier<TableDefinitions> tables, Feed feed) {}
 
     /** Whether the log has any position yet, from which a snapshot can be continued. */
     default boolean hasLog() {

@@ -1,8 +1,14 @@
 package io.bactrian.sources.internal.sqlserver;
 
+import io.bactrian.Change;
 import io.bactrian.ColumnType;
+import io.bactrian.catalog.internal.connection.Digests;
 import io.bactrian.sources.internal.capture.Finding;
+import io.bactrian.sources.internal.relational.ChangeAssembler;
 import io.bactrian.sources.internal.relational.ChangeTables;
+import io.bactrian.sources.internal.relational.EntityAlerts;
+import io.bactrian.sources.internal.relational.KeyChangeAssembler;
+import io.bactrian.sources.internal.relational.Marker;
 import io.bactrian.sources.internal.relational.TableDefinition;
 import io.bactrian.sources.internal.relational.TableDefinitions;
 import io.debezium.connector.sqlserver.SqlServerConnectorConfig.SnapshotIsolationMode;
@@ -18,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +34,7 @@ final class SqlServerCdc extends ChangeTables {
     private static final String TABLES = " from sys.tables t join sys.schemas s on s.schema_id = t.schema_id";
 
     private final SqlServerSource source;
+    private final Map<String, Map<String, OldImages.Kept>> largeColumns = new HashMap<>();
 
     SqlServerCdc(SqlServerSource source, Connection connection) {
         super(connection, source.place());
@@ -90,15 +98,17 @@ final class SqlServerCdc extends ChangeTables {
     @Override
     protected Map<String, List<Capture>> describeCaptured(TableDefinitions tables) {
         Map<String, List<Capture>> captures = new HashMap<>();
-        Map<String, Set<String>> captured = new HashMap<>();
+        Map<String, Set<Integer>> captured = new HashMap<>();
+        Set<String> switchable = new HashSet<>();
         if (isEnabled()) {
-            Map<Integer, Set<String>> columns = new HashMap<>();
+            // By id, because a column that was dropped and added again stays NULL in its old capture instance.
+            Map<Integer, Set<Integer>> columns = new HashMap<>();
             query(
-                    "select object_id, column_name from cdc.captured_columns",
+                    "select object_id, column_id from cdc.captured_columns",
                     row -> columns.computeIfAbsent(row.getInt(1), unused -> new HashSet<>())
-                            .add(row.getString(2)));
+                            .add(row.getInt(2)));
             each(
-                    "select s.name, t.name, c.capture_instance, c.object_id, c.start_lsn" + TABLES
+                    "select s.name, t.name, c.capture_instance, c.object_id, c.start_lsn, c.partition_switch" + TABLES
                             + " join cdc.change_tables c on c.source_object_id = t.object_id order by c.create_date",
                     tables,
                     (table, row) -> {
@@ -107,12 +117,15 @@ final class SqlServerCdc extends ChangeTables {
                                         "cdc." + quote(row.getString(3) + "_CT"),
                                         row.getString(4),
                                         text(row.getBytes(5))));
+                        if (row.getBoolean(6)) {
+                            switchable.add(table.entity());
+                        }
                         // Debezium reads the columns of the newest.
                         captured.put(table.entity(), columns.getOrDefault(row.getInt(4), Set.of()));
                     });
         }
         each(
-                "select s.name, t.name, c.name, coalesce(b.name, u.name), c.max_length, c.precision, c.scale, c.is_nullable, c.is_computed"
+                "select s.name, t.name, c.name, coalesce(b.name, u.name), c.max_length, c.precision, c.scale, c.is_nullable, c.is_computed, c.column_id"
                         + TABLES
                         + " join sys.columns c on c.object_id = t.object_id left join sys.types b on b.user_type_id = c.system_type_id"
                         + " left join sys.types u on u.user_type_id = c.user_type_id where t.is_ms_shipped = 0 order by t.object_id, c.column_id",
@@ -133,6 +146,12 @@ final class SqlServerCdc extends ChangeTables {
                 (table, row) -> table.deny(
                         "cannot be read. Run GRANT SELECT ON " + quote(table.schema()) + "." + quote(table.table())
                                 + " TO " + quote(source.user()) + ", or leave it out with tableExcludeList."));
+        each(
+                "select s.name, t.name, g.name" + TABLES + " join sys.triggers g on g.parent_id = t.object_id"
+                        + " where t.is_ms_shipped = 0 and g.is_disabled = 0 order by g.name",
+                tables,
+                (table, row) -> table.trigger(row.getString(3)));
+        markStorage(tables, switchable);
         tables.all().stream()
                 .filter(table -> !captures.containsKey(table.entity()))
                 .forEach(table ->
@@ -142,33 +161,56 @@ final class SqlServerCdc extends ChangeTables {
         return captures;
     }
 
+    /** ALTER TABLE ... SWITCH moves rows without capturing them. Its only trace is that the table's storage is another. */
+    private void markStorage(TableDefinitions tables, Set<String> switchable) {
+        Map<TableDefinition, List<String>> storage = new HashMap<>();
+        each(
+                "select s.name, t.name, p.hobt_id" + TABLES + " join sys.partitions p on p.object_id = t.object_id"
+                        + " where t.is_ms_shipped = 0 and p.index_id in (0, 1) order by p.hobt_id",
+                tables,
+                (table, row) -> storage.computeIfAbsent(table, unused -> new ArrayList<>())
+                        .add(row.getString(3)));
+        storage.keySet().removeIf(table -> !switchable.contains(table.entity()));
+        storage.forEach((table, ids) -> table.mark(new Marker(
+                "source.storage",
+                Digests.hex(8, String.join(",", ids)),
+                Marker.Response.WARN,
+                "The source has switched one of its partitions or rebuilt it. Change data capture does not see the rows"
+                        + " of a switch. Run bactrian verify, or set verifyEvery.")));
+    }
+
+    @Override
+    public ChangeAssembler assembler(Consumer<Change> next, EntityAlerts alerts) {
+        return new OldImages(
+                entity -> largeColumns.getOrDefault(entity, Map.of()), new KeyChangeAssembler(next), alerts);
+    }
+
     private void each(String sql, TableDefinitions tables, TableDefinitions.Reader reader) {
         query(sql, tables.reader(reader));
     }
 
     /** A column is in the log only from when a capture instance has it, so it may have values that are not. */
-    private static void column(TableDefinition table, ResultSet row, @Nullable Set<String> captured)
-            throws SQLException {
+    private void column(TableDefinition table, ResultSet row, @Nullable Set<Integer> captured) throws SQLException {
         String name = row.getString(3);
         String declared = row.getString(4);
         Optional<ColumnType> type =
                 SqlServerTypes.of(String.valueOf(declared), row.getInt(5), row.getInt(6), row.getInt(7));
+        OldImages.Kept kept =
+                OldImages.Kept.of(String.valueOf(declared), row.getInt(5)).orElse(null);
         if (row.getBoolean(9)) {
             table.omit(name, "change data capture gives NULL for a computed column. Compute it in the target.");
         } else if (type.isEmpty()) {
-            table.omit(
-                    name,
-                    "Debezium does not read the type " + declared
-                            + ". Keep its value in a column of another type too.");
-        } else if (captured != null && !captured.contains(name)) {
-            table.omit(
+            table.refuseColumn(name, "Debezium does not read the type " + declared + ".");
+        } else if (captured != null && !captured.contains(row.getInt(10))) {
+            table.refuseColumn(
                     name, "the table's capture instance lacks it. Add a second instance with sys.sp_cdc_enable_table.");
         } else {
             table.column(name, type.get(), row.getBoolean(8), true);
+            largeColumns
+                    .computeIfAbsent(table.entity(), unused -> new HashMap<>())
+                    .compute(name, (unused, old) -> kept);
             if (type.get().kind() == ColumnType.Kind.INSTANT) {
-                table.limit(
-                        name,
-                        "arrives as a point in time, without its offset. Debezium gives a value before 1970 that has a fraction of a second one second late.");
+                table.limit(name, "arrives as a point in time, without its offset.");
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.bactrian.sources.internal.sqlserver;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.internal.connection.LoginFailures;
 import io.bactrian.internal.options.Spelling;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceConnector;
@@ -14,21 +15,32 @@ import io.debezium.connector.sqlserver.SqlServerConnectorConfig;
 import io.debezium.connector.sqlserver.SqlServerConnectorConfig.SnapshotIsolationMode;
 import io.debezium.connector.sqlserver.SqlServerConnectorTask;
 import io.debezium.connector.sqlserver.SqlServerValueConverters;
+import io.debezium.service.spi.ServiceRegistry;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.function.Function;
+import microsoft.sql.DateTimeOffset;
 
 /** SQL Server as a source, through its change data capture. */
 public final class SqlServerSource extends RelationalSource {
     private static final String TWICE =
             " A new row can come twice, in the snapshot and in the log. Bactrian joins the two before it writes, so that is no conflict.";
 
-    /** A login that failed, is locked or has expired, and a database that cannot be opened. */
-    private static final Set<Integer> REFUSALS = Set.of(18456, 18486, 18487, 18488, 4060);
+    /** A login that failed, is locked or has expired. */
+    private static final Set<Integer> REFUSALS = Set.of(18456, 18486, 18487, 18488);
+
+    /** The database is missing, or the server has started and not opened it yet. */
+    private static final int CANNOT_OPEN = 4060;
 
     private SqlServerSource(DebeziumOptions options, String pipeline) {
         super(options, pipeline);
@@ -42,6 +54,10 @@ public final class SqlServerSource extends RelationalSource {
                     "databaseNames must name one database, since each has a log of its own. Use a route for each.");
         }
         given.given("data.query.mode").ifPresent(mode -> Spelling.choice("dataQueryMode", mode, List.of("direct")));
+        if (!given.config().getString("streaming.fetch.size", "0").equals("0")) {
+            throw new ConfigurationException("streamingFetchSize must be 0. With pages, Debezium skips rows of a"
+                    + " statement that changes several keys. Remove that option.");
+        }
         DebeziumOptions options = given.parsedBy(SqlServerConnectorConfig::new, SqlServerConnectorConfig.ALL_FIELDS);
         return pipeline -> new SqlServerSource(options, pipeline);
     }
@@ -122,7 +138,13 @@ public final class SqlServerSource extends RelationalSource {
 
     @Override
     protected BaseSourceTask<?, ?> newTask() {
-        return new SqlServerConnectorTask();
+        return new SqlServerConnectorTask() {
+            @Override
+            protected void registerServiceProviders(ServiceRegistry services) {
+                super.registerServiceProviders(services);
+                checkValues(services);
+            }
+        };
     }
 
     @Override
@@ -134,7 +156,43 @@ public final class SqlServerSource extends RelationalSource {
 
     @Override
     protected boolean isRefusal(SQLException failure) {
-        return REFUSALS.contains(failure.getErrorCode());
+        return REFUSALS.contains(failure.getErrorCode()) || LoginFailures.distrusts(failure);
+    }
+
+    @Override
+    protected String remedy(SQLException failure) {
+        if (LoginFailures.distrusts(failure)) {
+            return " The driver encrypts by default, and does not trust the server's certificate. Set"
+                    + " additionalProperties.database.trustStore to a trust store that has it, or"
+                    + " additionalProperties.database.trustServerCertificate=true to accept any certificate.";
+        }
+        return failure.getErrorCode() == CANNOT_OPEN
+                ? " If the server is not just starting, check databaseNames and the user's access to that database."
+                : super.remedy(failure);
+    }
+
+    @Override
+    protected Object corrected(Object value) {
+        return value instanceof DateTimeOffset offset ? atUtc(offset) : value;
+    }
+
+    /**
+     * Debezium makes a {@code datetimeoffset} before 1970 one second late. And before 1582, the driver's timestamp has the
+     * right date only in the Julian calendar.
+     */
+    static OffsetDateTime atUtc(DateTimeOffset offset) {
+        Timestamp time = offset.getTimestamp();
+        Calendar fields = new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC));
+        fields.setTime(time);
+        return OffsetDateTime.of(
+                fields.get(Calendar.YEAR),
+                fields.get(Calendar.MONTH) + 1,
+                fields.get(Calendar.DAY_OF_MONTH),
+                fields.get(Calendar.HOUR_OF_DAY),
+                fields.get(Calendar.MINUTE),
+                fields.get(Calendar.SECOND),
+                time.getNanos(),
+                ZoneOffset.UTC);
     }
 
     @Override
