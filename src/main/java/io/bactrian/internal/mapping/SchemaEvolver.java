@@ -54,9 +54,10 @@ public final class SchemaEvolver {
                 throw new UnfitException(reason);
             });
             if (!firstSeen || !options.createTables()) {
-                throw new UnfitException("the table " + name + " "
-                        + (firstSeen ? "does not exist, and createTables is false" : "no longer exists")
-                        + ". Create it and resume");
+                throw new UnfitException(
+                        "the table " + name + " "
+                                + (firstSeen ? "does not exist, and createTables is false" : "no longer exists"),
+                        "Create it");
             }
             alter(
                     "create the table " + name,
@@ -130,7 +131,8 @@ public final class SchemaEvolver {
             } else if (needed || options.schemaEvolution() == SchemaEvolution.FAIL) {
                 throw new UnfitException(
                         "the table lacks the " + (key.contains(column.name()) ? "key " : "") + "column " + column.name()
-                                + ", and schemaEvolution is " + options.schemaEvolution() + ". Add it and resume");
+                                + ", and schemaEvolution is " + options.schemaEvolution(),
+                        addition(shape, column, key.contains(column.name())));
             }
         }
         if (previous != null && !previous.equals(shape)) {
@@ -158,8 +160,18 @@ public final class SchemaEvolver {
         if (bindings.get(shape).carried().list().size()
                 < shape.columns().size() - missing(shape).size()) {
             throw new UnfitException(
-                    "two of its columns differ in letter case alone, and the table has one column for both. Add the other and resume");
+                    "two of its columns differ in letter case alone, and the table has one column for both",
+                    "Add the other");
         }
+    }
+
+    /** How an operator adds a column. */
+    private String addition(Shape shape, Column column, boolean key) {
+        String script = session.editor().stream()
+                .flatMap(editor -> editor.addColumn(bindings.get(shape).table(), column, key).stream())
+                .map(command -> command.text() + ";")
+                .collect(Collectors.joining(" "));
+        return script.isEmpty() ? "Add it" : "Run " + script;
     }
 
     private void add(Shape shape, @Nullable Shape previous, Column column) {
@@ -168,10 +180,11 @@ public final class SchemaEvolver {
         if (previous != null && position >= 0 && position < previous.columns().size()) {
             Column old = previous.columns().get(position);
             if (shape.indexOf(old.name()) < 0 && old.type().equals(column.type()) && table.indexOf(old.name()) >= 0) {
-                throw new UnfitException("the source's column " + old.name() + " has given way to " + column.name()
-                        + ", and the log does not tell a rename"
-                        + " from a drop and an add. Rename the target's column, or add " + column.name()
-                        + " beside it, and resume. If the new column came with a default, reload the entity too");
+                throw new UnfitException(
+                        "the source's column " + old.name() + " has given way to " + column.name()
+                                + ", and the log does not tell a rename"
+                                + " from a drop and an add. If the new column came with a default, the entity needs a reload too",
+                        "Rename the target's column, or add " + column.name() + " beside it,");
             }
         }
         alter(
@@ -233,15 +246,15 @@ public final class SchemaEvolver {
             session.rollback();
             bindings.refresh(shape);
             if (!done.getAsBoolean()) {
-                throw new UnfitException("cannot " + what + " (" + e.getMessage() + "). Do that by hand and resume");
+                throw new UnfitException("cannot " + what + " (" + e.getMessage() + ")", "Do that by hand");
             }
         }
         bindings.refresh(shape);
     }
 
     private List<Column> missing(Shape shape) {
-        Table table = bindings.table(shape)
-                .orElseThrow(() -> new UnfitException("its table no longer exists. Create it and resume"));
+        Table table =
+                bindings.table(shape).orElseThrow(() -> new UnfitException("its table no longer exists", "Create it"));
         return columns(shape, bindings.options(shape)).stream()
                 .filter(column -> table.indexOf(column.name()) < 0)
                 .toList();

@@ -83,7 +83,7 @@ final class AlterationPlan {
     Edit changeKey() {
         List<Column> added = alteration.after().columns().stream()
                 .filter(column -> alteration.after().key().contains(column.name())
-                        && alteration.predecessor(column.name()).isEmpty())
+                        && !alteration.renames().containsValue(column.name()))
                 .toList();
         return table -> {
             if (!changesKey() && !losesRows()) {

@@ -29,13 +29,6 @@ final class EntityRevisions implements Revisions {
     private final Consumer<Change> alterations;
 
     EntityRevisions(
-            LeasedState leased, Function<Supplier<Fate>, Fate> inTurn, Consumer<Consumer<PendingState>> editor) {
-        this(leased, inTurn, editor, standIn -> {
-            throw new IllegalStateException("This feed takes no alterations");
-        });
-    }
-
-    EntityRevisions(
             LeasedState leased,
             Function<Supplier<Fate>, Fate> inTurn,
             Consumer<Consumer<PendingState>> editor,

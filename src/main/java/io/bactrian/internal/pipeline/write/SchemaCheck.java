@@ -188,7 +188,7 @@ final class SchemaCheck {
         Binding known = fitted.get(shape);
         if (known == null || known != leased.bindings.find(shape).orElse(null)) {
             provide(pending, shape);
-            evolver.fit(shape, previous);
+            evolver.fit(shape, SchemaFollower.written(pending.entity(shape.entity())));
             fitted.put(shape, leased.bindings.get(shape));
         }
         if (!shape.equals(previous)) {

@@ -108,12 +108,26 @@ final class SchemaFollower {
         announce(pending, reported, plan(reported, written), follows && table != null);
     }
 
+    /** The shape that was written last, without the columns that are known to be dropped and so were not renamed. */
+    static @Nullable Shape written(Entity entity) {
+        Shape shape = entity.written;
+        return shape == null
+                ? null
+                : new Shape(
+                        shape.schema(),
+                        shape.table(),
+                        shape.columns().stream()
+                                .filter(column -> !entity.facts.containsKey(ABANDONED + column.name()))
+                                .toList(),
+                        shape.key());
+    }
+
     private AlterationPlan plan(Alteration alteration, @Nullable Shape written) {
         return new AlterationPlan(alteration, bindings.options(alteration.after()), editor(), written);
     }
 
     private TableEditor editor() {
-        return new ManualEditor();
+        return leased.session.editor().orElseGet(ManualEditor::new);
     }
 
     /** A target without a schema is told of the old columns too, since its documents still have them. */
@@ -176,7 +190,7 @@ final class SchemaFollower {
         }
         if (!AlterationPlan.script(describe(alteration).orElseThrow(), List.of(plan.changeKey()))
                         .isEmpty()
-                && (plan.keyIsNew() || entity.loading() || !tries.test(plan.changeKey()))) {
+                && (plan.keyIsNew() || !tries.test(plan.changeKey()))) {
             discardRows(entity, alteration, plan, plan.changeKey());
         }
         for (Edit edit : plan.makingRoom()) {

@@ -1,22 +1,19 @@
 package io.bactrian.sources.internal.postgres;
 
-import io.bactrian.ColumnType;
 import io.bactrian.Row;
 import io.bactrian.Shape;
-import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the text format of COPY: values between tabs, {@code \N} for NULL, and backslash escapes. */
 final class CopyLines {
     private final Shape shape;
-    private final ColumnType.Kind[] kinds;
+    private final ServerText text;
     private final Supplier<byte @Nullable []> lines;
 
-    CopyLines(Shape shape, Supplier<byte @Nullable []> lines) {
+    CopyLines(Shape shape, ServerText text, Supplier<byte @Nullable []> lines) {
         this.shape = shape;
-        this.kinds =
-                shape.columns().stream().map(column -> column.type().kind()).toArray(ColumnType.Kind[]::new);
+        this.text = text;
         this.lines = lines;
     }
 
@@ -26,7 +23,7 @@ final class CopyLines {
         if (line == null) {
             return null;
         }
-        Object[] values = new Object[kinds.length];
+        Object[] values = new Object[shape.columns().size()];
         int at = 0;
         for (int i = 0; i < values.length; i++, at++) {
             if (line[at] == '\\' && line[at + 1] == 'N') {
@@ -39,7 +36,7 @@ final class CopyLines {
                 line[to++] = line[at] == '\\' ? unescape(line[++at]) : line[at];
                 at++;
             }
-            values[i] = PostgresTypes.parse(new String(line, from, to - from, StandardCharsets.UTF_8), kinds[i]);
+            values[i] = text.value(line, from, to - from, shape, i);
         }
         return Row.of(shape, values);
     }

@@ -3,6 +3,7 @@ package io.bactrian.sources.internal.postgres;
 import io.bactrian.Change;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.sources.internal.capture.Log;
+import io.bactrian.spi.OutageException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,15 +13,17 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries the log from Debezium's thread to the pipeline's, so that reading and writing overlap. It is bounded both in
+ * Carries the log from the reader's thread to the pipeline's, so that reading and writing overlap. It is bounded both in
  * changes and in bytes, and the two threads meet once for each parcel, not for each change.
  */
 final class LogQueue implements Log.Listener {
     private static final int PARCEL_ITEMS = 256;
     private static final long PARCEL_BYTES = 256 << 10;
 
-    /** Each item is a change, or the position at which a transaction ends. */
+    /** Each item is a change, one that is {@link Undecodable}, or the position at which a transaction ends. */
     private record Parcel(List<Object> items, long bytes) {}
+
+    private record Undecodable(String entity, String reason) {}
 
     private final int maxItems;
     private final long maxBytes;
@@ -51,22 +54,38 @@ final class LogQueue implements Log.Listener {
         packing.add(position);
     }
 
+    @Override
+    public void undecodable(String entity, String reason) {
+        packing.add(new Undecodable(entity, reason));
+    }
+
     boolean parcelIsFull() {
         return packing.size() >= PARCEL_ITEMS || packedBytes >= PARCEL_BYTES;
     }
 
-    /** Posts what was heard since the last call, and waits while there is no room. */
-    void post() throws InterruptedException {
+    /** Posts what was heard since the last call. While there is no room it waits, and runs {@code meanwhile} each second. */
+    void post(Runnable meanwhile) {
         if (!packing.isEmpty()) {
-            put(new Parcel(packing, packedBytes));
+            while (!put(new Parcel(packing, packedBytes))) {
+                meanwhile.run();
+            }
             packing = new ArrayList<>();
             packedBytes = 0;
         }
     }
 
-    private synchronized void put(Parcel parcel) throws InterruptedException {
+    private synchronized boolean put(Parcel parcel) {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
         while (!closed && (items >= maxItems || bytes >= maxBytes)) {
-            wait();
+            if (deadline - System.nanoTime() <= 0) {
+                return false;
+            }
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new OutageException("Reading the log was interrupted", e);
+            }
         }
         if (!closed) {
             parcels.add(parcel);
@@ -74,6 +93,7 @@ final class LogQueue implements Log.Listener {
             bytes += parcel.bytes;
             notifyAll();
         }
+        return true;
     }
 
     /** Makes the receiver fail as the sender did, once it has taken what came before. */
@@ -82,19 +102,20 @@ final class LogQueue implements Log.Listener {
         notifyAll();
     }
 
-    /** Delivers about {@code most} items, after a wait if there is none. Returns whether there was one. */
-    boolean deliver(Log.Listener listener, int most, Duration patience) throws InterruptedException {
+    /** Delivers about {@code most} items, after a wait if there is none. */
+    void deliver(Log.Listener listener, int most, Duration patience) throws InterruptedException {
         List<Parcel> taken = take(most, patience);
         for (Parcel parcel : taken) {
             for (Object item : parcel.items) {
                 if (item instanceof Change change) {
                     listener.change(change);
+                } else if (item instanceof Undecodable lost) {
+                    listener.undecodable(lost.entity, lost.reason);
                 } else {
                     listener.end((String) item);
                 }
             }
         }
-        return !taken.isEmpty();
     }
 
     private synchronized List<Parcel> take(int most, Duration patience) throws InterruptedException {

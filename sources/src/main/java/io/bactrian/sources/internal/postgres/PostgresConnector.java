@@ -1,6 +1,10 @@
 package io.bactrian.sources.internal.postgres;
+import io.bactrian.catalog.internal.cutover.JdbcSchema;
+import io.bactrian.catalog.internal.cutover.SchemaOwner;
+import io.bactrian.catalog.internal.cutover.SchemaDatabase;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.internal.TransactionPooling;
 import io.bactrian.internal.options.Spelling;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceConnector;
@@ -12,25 +16,37 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.postgresql.Driver;
+import org.postgresql.PGConnection;
 
 /** PostgreSQL as a source: where it is, and what the pipeline's slot and publication are called. */
-public final class PostgresConnector implements SourceConnector {
-    /** Both the log and COPY write values as these settings say, so they must not be left to the server. */
-    static final String SESSION =
-            "-c IntervalStyle=postgres -c bytea_output=hex -c extra_float_digits=3 -c statement_timeout=0 -c idle_in_transaction_session_timeout=0";
+public final class PostgresConnector implements SourceConnector, SchemaOwner {
+    /**
+     * Both the log and COPY write values as these settings say, so they must not be left to the server, nor to the driver,
+     * which sets the JVM's zone. No timeout may end a snapshot; {@code transaction_timeout} came with version 17.
+     */
+    private static final String SESSION = """
+            select set_config(name, value, false) from pg_settings join (values
+                ('TimeZone', 'UTC'), ('IntervalStyle', 'postgres'), ('bytea_output', 'hex'), ('extra_float_digits', '3'),
+                ('statement_timeout', '0'), ('idle_in_transaction_session_timeout', '0'), ('idle_session_timeout', '0'),
+                ('transaction_timeout', '0')) wanted(name, value) using (name)""";
 
-    /** The driver sets the JVM's zone, whatever the options say. An array or a range of instants is written in it. */
-    static final String UTC = "set time zone 'UTC'";
+    private static final String DIRECT = " Point databaseHostname and databasePort at the server itself.";
 
     private final DebeziumOptions options;
     final String slot;
     final String publication;
+
+    /** Whether the next reader of the log has to get past a message that does not fit the heap. */
+    volatile boolean metHugeMessage;
 
     private PostgresConnector(DebeziumOptions options, String pipeline) {
         this.options = options;
@@ -66,6 +82,11 @@ public final class PostgresConnector implements SourceConnector {
         return new PostgresDatabase(this);
     }
 
+    @Override
+    public SchemaDatabase openSchema() {
+        return JdbcSchema.of(open(false).jdbc(), place());
+    }
+
     /** What messages call this source. */
     String place() {
         return "PostgreSQL at " + address() + "/" + database();
@@ -84,42 +105,82 @@ public final class PostgresConnector implements SourceConnector {
         return options.config().getString("database.user");
     }
 
-    String sessionOptions() {
-        return (options.driverProperties().getProperty("options", "") + " " + SESSION).strip();
+    /** What pgoutput is told. From version 15 on, it sends no transaction that is empty, as a nudge without its message is. */
+    Map<String, String> pluginOptions(int version) {
+        Map<String, String> parameters = new LinkedHashMap<>();
+        Pattern.compile(";")
+                .splitAsStream(options.config().getString("slot.stream.params", ""))
+                .map(pair -> pair.split("=", 2))
+                .filter(pair -> pair.length == 2)
+                .forEach(pair -> parameters.put(pair[0].strip(), pair[1].strip()));
+        parameters.keySet().removeAll(List.of("binary", "streaming", "two_phase"));
+        parameters.put("proto_version", "1");
+        parameters.put("publication_names", publication);
+        if (version >= 14) {
+            parameters.put("messages", "true");
+        }
+        return parameters;
     }
 
     /** Opens a connection, for SQL or for the replication protocol. */
     PostgresConnection open(boolean replication) {
-        Properties properties = options.driverProperties();
-        properties.setProperty("options", sessionOptions());
-        properties.putIfAbsent("ApplicationName", "Bactrian");
-        properties.putIfAbsent("tcpKeepAlive", "true");
-        if (replication) {
-            properties.putAll(
-                    Map.of("replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple"));
-        }
         try {
-            Connection connection = new Driver()
-                    .connect(
-                            "jdbc:postgresql://" + address() + "/"
-                                    + URLEncoder.encode(database(), StandardCharsets.UTF_8),
-                            properties);
-            if (connection == null) {
-                throw new ConfigurationException(
-                        "Cannot read " + address() + " as a host and a port. Check databaseHostname and databasePort.");
+            Connection connection = connect(replication);
+            try {
+                PostgresConnection sql = new PostgresConnection(connection, place());
+                sql.timeOutAfter(PostgresConnection.ANSWER);
+                if (!replication) {
+                    refusePooler(connection);
+                }
+                sql.execute(SESSION);
+                sql.timeOutAfter(Duration.ZERO);
+                return sql;
+            } catch (SQLException | RuntimeException e) {
+                connection.close();
+                throw e;
             }
-            PostgresConnection sql = new PostgresConnection(connection, place());
-            sql.execute(UTC);
-            return sql;
         } catch (SQLException e) {
             throw refusal(e, replication);
         }
     }
 
+    /** Before any setting is made, which a pooler would hand on to the application's sessions. */
+    private void refusePooler(Connection connection) throws SQLException {
+        int announced = connection.unwrap(PGConnection.class).getBackendPID();
+        if (TransactionPooling.isBetween(connection, announced, () -> connect(false))) {
+            throw new ConfigurationException("Cannot use " + place() + ": " + TransactionPooling.NAME
+                    + " stands in front of it, and a snapshot needs a session of its own." + DIRECT);
+        }
+    }
+
+    private Connection connect(boolean replication) throws SQLException {
+        Properties properties = options.driverProperties();
+        properties.putIfAbsent("ApplicationName", "Bactrian");
+        properties.putIfAbsent("tcpKeepAlive", "true");
+        properties.setProperty("allowEncodingChanges", "true");
+        if (replication) {
+            properties.putAll(
+                    Map.of("replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple"));
+        }
+        Connection connection = new Driver()
+                .connect(
+                        "jdbc:postgresql://" + address() + "/" + URLEncoder.encode(database(), StandardCharsets.UTF_8),
+                        properties);
+        if (connection == null) {
+            throw new ConfigurationException(
+                    "Cannot read " + address() + " as a host and a port. Check databaseHostname and databasePort.");
+        }
+        return connection;
+    }
+
     private RuntimeException refusal(SQLException failure, boolean replication) {
         String message = "Cannot connect to " + place() + " as " + user() + ": " + PostgresConnection.words(failure);
         String state = String.valueOf(failure.getSQLState());
-        if (replication && state.equals("42501")) {
+        if (message.contains("unsupported startup parameter")) {
+            return new ConfigurationException(
+                    message + ". That is a connection pooler, such as PgBouncer, and it passes no log on." + DIRECT,
+                    failure);
+        } else if (replication && state.equals("42501")) {
             return new ConfigurationException(
                     message + ". Run ALTER ROLE " + PostgresConnection.quote(user()) + " REPLICATION.", failure);
         } else if (state.startsWith("28") || state.equals("08004")) {

@@ -1,116 +1,132 @@
 package io.bactrian.sources.internal.postgres;
 
-import io.bactrian.ConfigurationException;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.sources.internal.capture.Log;
-import io.bactrian.sources.internal.debezium.DebeziumTask;
 import io.bactrian.spi.OutageException;
 import io.debezium.config.Configuration;
-import io.debezium.connector.postgresql.connection.ReplicationStream;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL's log, as Debezium's connector streams it. */
+/** PostgreSQL's log. A thread of its own reads and decodes it, so that reading and writing overlap. */
 final class PostgresLog implements Log {
     private static final Duration PATIENCE = Duration.ofMillis(25);
+    private static final Duration FAREWELL = Duration.ofSeconds(1);
 
-    /** The task is polled only to confirm positions and to tell of its failure. That takes a poll interval. */
-    private static final Duration IDLE_VISITS = Duration.ofMillis(200);
+    /** The server gathers all that a query reads before it sends any. This is more than can have been on its way. */
+    private static final int QUERIED_MESSAGES = 100_000;
 
-    private static final Duration BUSY_VISITS = Duration.ofSeconds(2);
-
-    private final Feed feed;
-    private final Renames renames;
-    private final LogQueue mailbox;
+    private final PostgresConnector connector;
+    private final LogQueue queue;
     private final int batchSize;
-    private final DebeziumTask task;
+    private final PostgresConnection sql;
+    private final LogDecoder decoder;
+    private final Thread reader = new Thread(this::read, Thread.currentThread().getName() + "-log");
+    private volatile @Nullable PostgresConnection source;
+    private volatile long acknowledged;
     private volatile boolean streaming;
-    private long lastVisit = System.nanoTime();
+    private volatile boolean closed;
 
-    PostgresLog(PostgresConnector connector, PostgresCatalog catalog, String position, Feed feed) {
-        this.feed = feed;
-        this.renames = new Renames(catalog);
+    /** With a {@code limit}, it ends at that snapshot. */
+    PostgresLog(PostgresConnector connector, String position, Feed feed, @Nullable PostgresSnapshot limit) {
+        this.connector = connector;
+        this.acknowledged = PostgresDatabase.lsn(position);
         Configuration config = connector.options().config();
-        this.mailbox = new LogQueue(config.getInteger("max.queue.size"), config.getLong("max.queue.size.in.bytes"));
+        this.queue = new LogQueue(config.getInteger("max.queue.size"), config.getLong("max.queue.size.in.bytes"));
         this.batchSize = config.getInteger("max.batch.size");
-        Map<String, String> properties = connector.options().taskProperties(connector.slot);
-        properties.putAll(Map.of(
-                "plugin.name",
-                "pgoutput",
-                "slot.name",
-                connector.slot,
-                "publication.name",
-                connector.publication,
-                "publication.autocreate.mode",
-                "disabled",
-                "slot.max.retries",
-                "0",
-                "lsn.flush.mode",
-                "connector",
-                "message.prefix.exclude.list",
-                ".*",
-                "driver.options",
-                connector.sessionOptions()));
-        properties.keySet().removeAll(List.of("database.options", "message.prefix.include.list"));
-        properties.put(
-                "status.update.interval.ms",
-                connector.options().given("status.update.interval.ms").orElse("2000"));
-        // The connector describes its tables to itself in vain, and complains if it has none. So it gets one.
-        properties.keySet().removeIf(name -> name.matches("(table|schema)\\.(in|ex)clude\\.list"));
-        properties.put(
-                "table.include.list",
-                catalog.tables().stream()
-                        .map(table -> table.shape().entity().replaceAll("\\W", "."))
-                        .findFirst()
-                        .orElse("none"));
-        properties.put("include.unknown.datatypes", "true");
-        properties.put("event.converting.failure.handling.mode", "skip");
-        TextTask reader = new TextTask(connector.options(), catalog, renames, tables -> {
-            PostgresEvents events = new PostgresEvents(connector.options(), catalog, tables, mailbox);
-            return stream -> drain(stream, events);
-        });
-        this.task = new DebeziumTask(reader, connector.place(), properties, offset(position));
-    }
-
-    /**
-     * With no {@code lsn_proc}, Debezium leaves it to the server where to go on. With one, it searches for that number
-     * among the rows, and takes a row of a transaction that was open at the time for it: the rows before are lost.
-     */
-    private static Map<String, Object> offset(String position) {
-        long lsn = PostgresDatabase.lsn(position);
-        return Map.of("lsn", lsn, "lsn_commit", lsn);
-    }
-
-    /** Runs on Debezium's thread. */
-    private boolean drain(ReplicationStream stream, PostgresEvents events) throws SQLException, InterruptedException {
-        streaming = true;
-        boolean any = false;
+        this.sql = connector.open(false);
         try {
-            while (!mailbox.parcelIsFull() && events.readFrom(stream)) {
-                any = true;
-                if (Thread.interrupted()) {
-                    throw new InterruptedException();
-                }
-            }
-        } catch (ConfigurationException e) {
-            mailbox.fail(e); // through the task it would count as an outage
+            sql.timeOutAfter(PostgresConnection.ANSWER);
+            this.decoder = new LogDecoder(connector, sql, feed, acknowledged, limit, queue);
+        } catch (RuntimeException e) {
+            sql.close();
             throw e;
         }
-        mailbox.post();
-        return any;
+        reader.setDaemon(true);
+        reader.start();
+    }
+
+    private void read() {
+        try {
+            if (connector.metHugeMessage) {
+                query();
+            }
+            stream();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException e) {
+            queue.fail(e);
+        } catch (Error e) {
+            queue.fail(new IllegalStateException("Cannot read the log of " + connector.place() + ": " + e, e));
+        }
+    }
+
+    /** Gets past a message that the heap has no room for. */
+    private void query() {
+        try (PostgresConnection connection = connector.open(false)) {
+            source = connection;
+            SlotQuery.read(connector, connection, connector.slot, QUERIED_MESSAGES, (message, length) -> {
+                decoder.hear(message, length);
+                if (queue.parcelIsFull()) {
+                    queue.post(() -> {});
+                }
+                return !closed;
+            });
+        }
+        connector.metHugeMessage = false;
+    }
+
+    private void stream() throws InterruptedException {
+        try (PostgresConnection connection = connector.open(true)) {
+            source = connection;
+            SlotStream stream = new SlotStream(connector, connection, decoder.position(), () -> acknowledged);
+            try {
+                follow(stream);
+            } catch (SQLException e) {
+                throw stream.failure(e);
+            }
+        }
+    }
+
+    private void follow(SlotStream stream) throws SQLException, InterruptedException {
+        while (!closed) {
+
+            boolean heard = !decoder.finished() && receive(stream, false);
+            if (!heard || queue.parcelIsFull()) {
+                queue.post(stream::report);
+            }
+            if (decoder.finished() && !heard) {
+                break;
+            } else if (!heard) {
+                receive(stream, true);
+            }
+            streaming = true;
+        }
+
+        stream.report();
+    }
+
+    /** The driver makes room for a whole message before it tells anything about it. */
+    private boolean receive(SlotStream stream, boolean waiting) throws SQLException, InterruptedException {
+        try {
+            if (waiting) {
+                stream.await(decoder);
+            }
+            return waiting || stream.poll(decoder);
+        } catch (OutOfMemoryError e) {
+            connector.metHugeMessage = true;
+            throw new OutageException(
+                    "The log of " + connector.place() + " holds a message that does not fit the heap."
+                            + " It is read again, to find that table and stop it alone.",
+                    null);
+        }
     }
 
     @Override
     public boolean poll(Listener listener) {
         try {
-            boolean busy = mailbox.deliver(listener, batchSize, PATIENCE);
-            renames.reloadReturned(feed);
-            if (System.nanoTime() - lastVisit > (busy ? BUSY_VISITS : IDLE_VISITS).toNanos()) {
-                task.poll();
-                lastVisit = System.nanoTime();
-            }
+            queue.deliver(listener, batchSize, PATIENCE);
             return streaming;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -120,12 +136,22 @@ final class PostgresLog implements Log {
 
     @Override
     public void acknowledge(String position) {
-        task.confirm(() -> offset(position));
+        acknowledged = PostgresDatabase.lsn(position);
     }
 
     @Override
     public void close() {
-        mailbox.close();
-        task.close();
+        closed = true;
+        queue.close();
+        try {
+            reader.join(FAREWELL.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        Optional.ofNullable(source).ifPresent(PostgresConnection::abort);
+        if (reader.isAlive()) {
+            sql.abort();
+        }
+        sql.close();
     }
 }

@@ -8,6 +8,8 @@ import java.util.List;
 
 /** What a PostgreSQL server and its user must be set to, and what the snapshot does there. */
 final class PostgresSettings {
+    static final int OLDEST = 13;
+
     private PostgresSettings() {}
 
     static List<Finding> terms(DebeziumOptions options) {
@@ -38,7 +40,7 @@ final class PostgresSettings {
 
     static List<Finding> findings(PostgresConnector connector, PostgresConnection sql) {
         String place = connector.place();
-        if (Integer.parseInt(sql.value("show server_version_num")) < 130_000) {
+        if (sql.version() < OLDEST) {
             return List.of(Finding.error(
                     place + " is of version " + sql.value("show server_version") + ". Bactrian needs 13 or later."));
         }
@@ -76,9 +78,33 @@ final class PostgresSettings {
         }
         if (sql.value("show server_encoding").equals("SQL_ASCII")) {
             findings.add(Finding.warning(
-                    place + " has the encoding SQL_ASCII, so it may hold text that is no UTF-8, which it"
-                            + " then refuses to send. Mend such values, or convert the database."));
+                    place + " has the encoding SQL_ASCII, so it may hold text that is no UTF-8. Such a value"
+                            + " stops its entity. Mend such values, or convert the database."));
         }
+        if (sql.isStandby()) {
+            findings.addAll(standby(connector, sql));
+        }
+        return findings;
+    }
+
+    private static List<Finding> standby(PostgresConnector connector, PostgresConnection sql) {
+        String subject = connector.place() + " is a standby";
+        if (sql.version() < 16) {
+            return List.of(Finding.error(
+                    subject + ", whose log can be decoded only from version 16 on. Point the route at its primary."));
+        }
+        List<Finding> findings = new ArrayList<>();
+        if (sql.value("show hot_standby_feedback").equals("off")) {
+            findings.add(
+                    Finding.warning(
+                            subject + " with hot_standby_feedback=off, so a vacuum on its primary can"
+                                    + " invalidate the slot. Run ALTER SYSTEM SET hot_standby_feedback = on, and set primary_slot_name."));
+        }
+        if (connector.options().config().getBoolean("slot.failover", false)) {
+            findings.add(Finding.error(subject + ", which cannot have a failover slot. Remove slotFailover."));
+        }
+        findings.add(Finding.info(subject + ", where a snapshot waits until the primary logs its running transactions."
+                + " On an idle primary, SELECT pg_log_standby_snapshot() ends that wait."));
         return findings;
     }
 }

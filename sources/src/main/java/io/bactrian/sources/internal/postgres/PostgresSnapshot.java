@@ -2,22 +2,18 @@ package io.bactrian.sources.internal.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bactrian.ConfigurationException;
 import io.bactrian.Row;
 import io.bactrian.Shape;
-import io.bactrian.internal.log.Input;
-import io.bactrian.internal.log.Output;
+import io.bactrian.catalog.jdbc.Rows;
+import io.bactrian.internal.source.Feed;
+import io.bactrian.sources.internal.capture.KeyCursor;
 import io.bactrian.sources.internal.capture.Snapshot;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.bactrian.spi.OutageException;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,10 +29,14 @@ final class PostgresSnapshot implements Snapshot {
     private final DebeziumOptions options;
     private final PostgresConnection sql;
     private final String position;
-    private final Map<String, PostgresTable> tables;
+    private final CatalogReading catalog;
+    private final ServerText text;
+    private final boolean first;
+    private boolean closed;
 
-    /** {@code slot} is what follows {@code CREATE_REPLICATION_SLOT}. */
-    PostgresSnapshot(PostgresConnector connector, String slot) {
+    /** {@code slot} is what follows {@code CREATE_REPLICATION_SLOT}. {@code first}: the pipeline's log begins with it. */
+    PostgresSnapshot(PostgresConnector connector, String slot, boolean first) {
+        this.first = first;
         this.options = connector.options();
         this.sql = connector.open(false);
         try (PostgresConnection replication = connector.open(true)) {
@@ -52,9 +52,12 @@ final class PostgresSnapshot implements Snapshot {
             sql.execute("begin isolation level repeatable read read only");
             sql.execute("set transaction snapshot " + PostgresConnection.literal(created.get(1)));
             sql.execute("set local row_security = off");
-            this.tables = new PostgresCatalog(sql, connector).byEntity();
+            this.catalog = new PostgresCatalog(sql, connector).readInTransaction();
+            this.text = sql.text();
             if (PostgresSettings.locksAll(options)) {
-                tables.values().stream().filter(PostgresTable::readable).forEach(this::lock);
+                catalog.byOid().values().stream()
+                        .filter(PostgresTable::readable)
+                        .forEach(this::lock);
             }
         } catch (RuntimeException e) {
             sql.close();
@@ -72,8 +75,35 @@ final class PostgresSnapshot implements Snapshot {
         return PostgresDatabase.lsn(end) <= PostgresDatabase.lsn(position);
     }
 
+    @Override
+    public boolean endsAt(String end) {
+        return end.equals(position);
+    }
+
+    /** The tables as they are at its position. */
+    CatalogReading catalog() {
+        return catalog;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** The versions of a later snapshot come with the log that leads up to it. */
+    @Override
+    public void remember(Feed feed) {
+        if (first) {
+            List<PostgresTable> known = catalog.byEntity().values().stream()
+                    .filter(table -> feed.copy(table.entity()) != null)
+                    .toList();
+            feed.declare(known.stream().map(PostgresTable::shape).toList(), true);
+            known.forEach(table -> feed.addFact(
+                    table.entity(), TableVersion.FACT, TableVersion.of(table).encode()));
+        }
+    }
+
     private PostgresTable table(String entity) {
-        PostgresTable table = tables.get(entity);
+        PostgresTable table = catalog.byEntity().get(entity);
         if (table == null) {
             throw new OutageException("The table " + entity + " was dropped or renamed as the snapshot began.", null);
         }
@@ -95,6 +125,14 @@ final class PostgresSnapshot implements Snapshot {
         return (table.partitioned() ? "" : "only ") + table.quoted();
     }
 
+    /** The rows that the log has the changes of, unless the route says otherwise. */
+    private String rows(PostgresTable table) {
+        String filter = table.membership().filter();
+        return options.snapshotOverride(table.entity())
+                .map(select -> "(" + select + ") t where true")
+                .orElse(from(table) + " where " + (filter.isEmpty() ? "true" : "(" + filter + ")"));
+    }
+
     @Override
     public Rows read(String entity, String cursor) {
         PostgresTable table = table(entity);
@@ -106,33 +144,12 @@ final class PostgresSnapshot implements Snapshot {
                         .map(column -> PostgresConnection.quote(column.name()))
                         .collect(Collectors.joining(", "))
                 + " from "
-                + options.snapshotOverride(entity)
-                        .map(select -> "(" + select + ") t")
-                        .orElse(from(table))
-                + (cursor.isEmpty() ? "" : " where (" + key + ") > " + tuple(table, literals(cursor)))
+                + rows(table)
+                + (cursor.isEmpty() ? "" : " and (" + key + ") > " + tuple(table, literals(table, cursor)))
                 + (key.isEmpty() ? "" : " order by " + key);
-        CopyLines lines = new CopyLines(shape, sql.copy("copy (" + query + ") to stdout"));
-        return new Rows() {
-            private @Nullable Row last;
-
-            @Override
-            public Shape shape() {
-                return shape;
-            }
-
-            @Override
-            public @Nullable Row next() {
-                last = lines.next();
-                return last;
-            }
-
-            @Override
-            public String cursor() {
-                Output out = new Output();
-                shape.key().forEach(column -> out.text(text(requireNonNull(last), column)));
-                return Base64.getEncoder().encodeToString(out.toBytes());
-            }
-        };
+        CopyLines lines = new CopyLines(
+                shape, text, sql.copy("copy (" + query + ") to stdout (encoding '" + text.encoding() + "')"));
+        return KeyCursor.rows(shape, lines::next, PostgresTypes::format);
     }
 
     @Override
@@ -145,7 +162,7 @@ final class PostgresSnapshot implements Snapshot {
                 .map(column -> rows.stream().map(row -> text(row, column)).toArray(String[]::new))
                 .toArray();
         return sql.query(
-                "select " + tuple(table, names) + " <= " + tuple(table, literals(cursor)) + " from unnest("
+                "select " + tuple(table, names) + " <= " + tuple(table, literals(table, cursor)) + " from unnest("
                         + String.join(", ", Collections.nCopies(key.size(), "?::text[]")) + ") with ordinality as k("
                         + String.join(", ", names) + ", n) order by n",
                 row -> row.getBoolean(1),
@@ -156,21 +173,15 @@ final class PostgresSnapshot implements Snapshot {
         return PostgresTypes.format(requireNonNull(row.get(column), "a change lacks its key"));
     }
 
-    private static List<String> literals(String cursor) {
-        List<String> literals = new ArrayList<>();
-        for (Input in = new Input(Base64.getDecoder().decode(cursor)); in.hasMore(); ) {
-            literals.add(PostgresConnection.literal(in.text()));
-        }
-        return literals;
+    private static List<String> literals(PostgresTable table, String cursor) {
+        return KeyCursor.texts(cursor, table.shape()).stream()
+                .map(PostgresConnection::literal)
+                .toList();
     }
 
     /** Texts as a row that compares the way the table's key does. */
     private static String tuple(PostgresTable table, List<String> texts) {
         List<String> key = table.shape().key();
-        if (texts.size() != key.size()) {
-            throw new ConfigurationException("The key of " + table.shape().entity()
-                    + " changed in the middle of its snapshot. Remove the pipeline, and start it anew.");
-        }
         return IntStream.range(0, key.size())
                 .mapToObj(i -> texts.get(i) + "::"
                         + table.attribute(key.get(i)).orElseThrow().cast())
@@ -179,6 +190,7 @@ final class PostgresSnapshot implements Snapshot {
 
     @Override
     public void close() {
+        closed = true;
         sql.close();
     }
 }

@@ -1,13 +1,8 @@
 package io.bactrian.sources.internal.postgres;
 
 import io.bactrian.sources.internal.capture.Finding;
-import io.bactrian.sources.internal.capture.SourceTable;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * The publication that says which tables the log carries. It lists them one by one, since publishing a table without a
@@ -38,6 +33,11 @@ final class Publication {
                 name);
     }
 
+    /** Whether Bactrian keeps its list of tables. On a standby it cannot. */
+    boolean isManaged() {
+        return isOurs() && !sql.isStandby();
+    }
+
     List<Finding> findings() {
         if (sql.test(
                 "select not (pubinsert and pubupdate and pubdelete and pubtruncate) from pg_publication where pubname = ?",
@@ -49,14 +49,11 @@ final class Publication {
                                     + name
                                     + " SET (publish = 'insert, update, delete, truncate'). To leave some out on purpose, set skippedOperations."));
         } else if (exists()) {
-            // Read as JSON, since these columns came with version 15.
-            return sql.query(
-                    "select prrelid::regclass::text from pg_publication_rel r join pg_publication p on p.oid = r.prpubid"
-                            + " where pubname = ? and coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') is not null",
-                    row -> Finding.warning(
-                            "The publication " + name + " filters the rows or columns of " + row.getString(1)
-                                    + ", and the snapshot does not. Select the same with snapshotSelectStatementOverrides and columnIncludeList."),
-                    name);
+            return List.of();
+        } else if (sql.isStandby()) {
+            return List.of(Finding.error("The publication " + name + " does not exist, and " + connector.place()
+                    + " is a standby, which takes no DDL. On its primary, run CREATE PUBLICATION " + name
+                    + " FOR TABLE <the tables> WITH (publish_via_partition_root = true)."));
         } else if (connector
                 .options()
                 .given("publication.autocreate.mode")
@@ -74,42 +71,42 @@ final class Publication {
         return List.of();
     }
 
-    /** The tables that it lists, by their oids, each with its quoted name. */
-    Map<Long, String> tables() {
-        Map<Long, String> tables = new HashMap<>();
-        sql.query(
-                        "select c.oid, n.nspname, c.relname from pg_publication_tables p join pg_namespace n on n.nspname = p.schemaname"
-                                + " join pg_class c on c.relnamespace = n.oid and c.relname = p.tablename where p.pubname = ?",
-                        row -> Map.entry(row.getLong(1), qualified(row.getString(2), row.getString(3))),
-                        name)
-                .forEach(table -> tables.put(table.getKey(), table.getValue()));
-        return tables;
-    }
-
-    private static String qualified(String schema, String table) {
-        return PostgresConnection.quote(schema) + "." + PostgresConnection.quote(table);
-    }
-
-    void set(List<SourceTable> wanted) {
-        if (!exists()) {
+    /** Makes it list these tables and no others, if it is Bactrian's to change. */
+    void set(List<PostgresTable> wanted) {
+        if (!isManaged()) {
+            return;
+        } else if (!exists()) {
             sql.execute(
                     "create publication " + name + " with (publish_via_partition_root = true); comment on publication "
                             + name + " is " + PostgresConnection.literal(MARK));
-        } else if (!isOurs()) {
-            return;
         }
-        // Only what was seen to be unlogged is added: a table that was replaced since then has to be seen so first.
+        // From version 18 on, a table with REPLICA IDENTITY FULL refuses updates once it has an unpublished generated
+        // column.
+        if (sql.test("select to_jsonb(p) ->> 'pubgencols' = 'n' from pg_publication p where pubname = ?", name)) {
+            sql.execute("alter publication " + name + " set (publish_generated_columns = stored)");
+        }
+        alter(
+                "drop",
+                sql.query(
+                        "select format('%I.%I', n.nspname, c.relname) from pg_publication p join pg_publication_rel r on r.prpubid = p.oid"
+                                + " join pg_class c on c.oid = r.prrelid join pg_namespace n on n.oid = c.relnamespace"
+                                + " where p.pubname = ? and c.oid <> all (?::oid[])",
+                        row -> row.getString(1),
+                        name,
+                        wanted.stream().mapToLong(PostgresTable::oid).toArray()));
         alter(
                 "add",
                 wanted.stream()
-                        .filter(table -> !table.logged())
-                        .map(table ->
-                                qualified(table.shape().schema(), table.shape().table()))
+                        .filter(table -> !table.published())
+                        .map(PostgresTable::quoted)
                         .toList());
-        Set<String> surplus = new TreeSet<>(tables().values());
-        wanted.forEach(table ->
-                surplus.remove(qualified(table.shape().schema(), table.shape().table())));
-        alter("drop", surplus);
+    }
+
+    /** Takes tables off its list, if it is Bactrian's to change. */
+    void withdraw(List<PostgresTable> tables) {
+        if (!tables.isEmpty() && isManaged()) {
+            alter("drop", tables.stream().map(PostgresTable::quoted).toList());
+        }
     }
 
     private void alter(String verb, Collection<String> tables) {
@@ -119,7 +116,7 @@ final class Publication {
     }
 
     void drop() {
-        if (isOurs()) {
+        if (isManaged()) {
             sql.execute("drop publication if exists " + name);
         }
     }

@@ -1,0 +1,98 @@
+package io.bactrian.sources.internal.postgres;
+
+import io.bactrian.Change;
+import io.bactrian.ColumnType;
+import io.bactrian.Row;
+import io.bactrian.Shape;
+import io.bactrian.Transaction;
+import io.bactrian.internal.source.SizeLimit;
+import io.bactrian.internal.source.UndecodableException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes changes of pgoutput's messages {@code I}, {@code U} and {@code D} for one table, as the log last described it. */
+final class RowMessages {
+    private final Shape shape;
+    private final ServerText text;
+
+    /** For each field of a message, its position in the shape, or -1. */
+    private final int[] positions;
+
+    private final boolean partitioned;
+    private final boolean logsWholeRows;
+
+    /** {@code catalogued} is the table as it is today, if it still exists. */
+    RowMessages(LoggedTable logged, Shape shape, @Nullable PostgresTable catalogued, ServerText text) {
+        this.shape = shape;
+        this.text = text;
+        this.positions = logged.fields().stream()
+                .mapToInt(field -> shape.indexOf(field.name()))
+                .toArray();
+        this.partitioned = catalogued != null && catalogued.partitioned();
+        this.logsWholeRows = catalogued != null && partitioned ? catalogued.logsWholeRows() : logged.identity() == 'f';
+    }
+
+    Shape shape() {
+        return shape;
+    }
+
+    boolean logsWholeRows() {
+        return logsWholeRows;
+    }
+
+    /** Reads a message from after its table's oid. */
+    Change read(byte type, ByteBuffer message, Transaction transaction) {
+        Object[] first = values(message);
+        if (type == 'I') {
+            return Change.insert(Row.of(shape, first), transaction);
+        } else if (type == 'D') {
+            return Change.delete(old(first), transaction);
+        } else if (!message.hasRemaining()) {
+            return Change.update(null, Row.of(shape, first), transaction);
+        }
+        Row before = old(first);
+        Object[] now = values(message);
+        // A large value that did not change is only in the old row, if it is anywhere.
+        Arrays.setAll(now, i -> now[i] == Row.ABSENT ? before.value(i) : now[i]);
+        return Change.update(before, Row.of(shape, now), transaction);
+    }
+
+    /**
+     * An old row that holds only the key has NULL for the rest. A partition's own identity decides that, which the log does
+     * not tell and which may have changed since, so there the values are looked at too.
+     */
+    private Row old(Object[] values) {
+        int keys = shape.key().size();
+        if (!logsWholeRows
+                || (partitioned
+                        && keys > 0
+                        && Arrays.stream(values).filter(Objects::nonNull).count() <= keys)) {
+            Arrays.setAll(values, i -> values[i] == null ? Row.ABSENT : values[i]);
+        }
+        return Row.of(shape, values);
+    }
+
+    private Object[] values(ByteBuffer message) {
+        message.get(); // whether the row is new, old, or an old key
+        Object[] values = new Object[shape.columns().size()];
+        Arrays.fill(values, Row.ABSENT);
+        long size = 0;
+        for (int field = 0, count = message.getShort(); field < count; field++) {
+            byte form = message.get();
+            int length = form == 't' ? message.getInt() : 0;
+            int position = positions[field];
+            if (position >= 0 && form != 'u') {
+                size += shape.columns().get(position).type().kind() == ColumnType.Kind.BINARY ? length / 2 : length;
+                if (size > SizeLimit.bytes()) {
+                    throw new UndecodableException(SizeLimit.refusal(shape.entity(), size), null);
+                }
+                values[position] =
+                        form == 'n' ? null : text.value(message.array(), message.arrayOffset() + message.position(), length, shape, position);
+            }
+            message.position(message.position() + length);
+        }
+        return values;
+    }
+}
