@@ -1,9 +1,9 @@
 package io.bactrian.sources.internal.postgres;
-import io.bactrian.catalog.internal.cutover.JdbcSchema;
-import io.bactrian.catalog.internal.cutover.SchemaOwner;
-import io.bactrian.catalog.internal.cutover.SchemaDatabase;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.internal.cutover.JdbcSchema;
+import io.bactrian.catalog.internal.cutover.SchemaDatabase;
+import io.bactrian.catalog.internal.cutover.SchemaOwner;
 import io.bactrian.internal.TransactionPooling;
 import io.bactrian.internal.options.Spelling;
 import io.bactrian.sources.internal.capture.Finding;

@@ -1,15 +1,15 @@
 package io.bactrian.sources.internal.postgres;
-import io.bactrian.ConfigurationException;
-import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.bactrian.spi.OutageException;
-import java.util.concurrent.TimeUnit;
 
+import io.bactrian.ConfigurationException;
+import io.bactrian.spi.OutageException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Takes a table off the publication once being on it makes the application's own updates fail. The pipeline does that between
@@ -70,7 +70,8 @@ final class PublicationGuard implements AutoCloseable {
         int version = connection.version();
         new Publication(connection, connector)
                 .withdraw(catalog.read().byOid().values().stream()
-                        .filter(table -> table.published() && table.harm(true, version).isPresent())
+                        .filter(table ->
+                                table.published() && table.harm(true, version).isPresent())
                         .toList());
     }
 

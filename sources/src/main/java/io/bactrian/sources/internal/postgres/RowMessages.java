@@ -88,8 +88,10 @@ final class RowMessages {
                 if (size > SizeLimit.bytes()) {
                     throw new UndecodableException(SizeLimit.refusal(shape.entity(), size), null);
                 }
-                values[position] =
-                        form == 'n' ? null : text.value(message.array(), message.arrayOffset() + message.position(), length, shape, position);
+                values[position] = form == 'n'
+                        ? null
+                        : text.value(
+                                message.array(), message.arrayOffset() + message.position(), length, shape, position);
             }
             message.position(message.position() + length);
         }

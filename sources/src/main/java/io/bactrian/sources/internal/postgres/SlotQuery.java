@@ -30,7 +30,8 @@ final class SlotQuery {
      *
      * @param messages about how many to read, in whole transactions; 0 for all
      */
-    static void read(PostgresConnector connector, PostgresConnection sql, String slot, int messages, Listener listener) {
+    static void read(
+            PostgresConnector connector, PostgresConnection sql, String slot, int messages, Listener listener) {
         sql.timeOutAfter(Duration.ZERO); // a long log takes long to decode
         String options = connector.pluginOptions(sql.version()).entrySet().stream()
                 .flatMap(option -> Stream.of(option.getKey(), option.getValue()))

@@ -86,7 +86,8 @@ final class TableTracker {
                 version.renamed(entity, catalog, versions).ifPresent(table -> renames.put(entity, table)));
         renames.forEach((entity, table) -> alter(entity, table.shape(), TableVersion.of(table), table, at));
         List<Shape> madeAnew = new ArrayList<>();
-        for (String entity : shapes.keySet().stream().filter(each -> differs(each, catalog)).toList()) {
+        for (String entity :
+                shapes.keySet().stream().filter(each -> differs(each, catalog)).toList()) {
             PostgresTable table = catalog.byEntity().get(entity);
             TableVersion old = versions.get(entity);
             if (table == null) {

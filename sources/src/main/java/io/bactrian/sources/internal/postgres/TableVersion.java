@@ -113,7 +113,7 @@ record TableVersion(long oid, boolean present, String published, List<Field> fie
     /** What a column of a later version of the same table was in this one. */
     Optional<Field> origin(Field later) {
         return fields.stream()
-                .filter(field -> field.number == UNNUMBERED || later.number == UNNUMBERED
+                .filter(field -> (field.number == UNNUMBERED || later.number == UNNUMBERED)
                         ? field.name.equals(later.name)
                         : field.number == later.number)
                 .findFirst();
