@@ -30,7 +30,7 @@ final class LogDecoder {
     private static final int VISIBILITY_LOOKS = 100;
 
     /** How one table's messages are read, and which of its columns are NOT NULL. */
-    private record Layout(RowMessages rows, int[] required) {}
+    private record Layout(RowMessages rows, List<Integer> required) {}
 
     private final PostgresConnection sql;
     private final PostgresCatalog catalog;

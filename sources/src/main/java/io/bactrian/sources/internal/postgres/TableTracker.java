@@ -251,15 +251,15 @@ final class TableTracker {
     }
 
     /** The positions in an entity's shape of the columns that are known to be NOT NULL. */
-    int[] required(Shape shape) {
+    List<Integer> required(Shape shape) {
         TableVersion version = versions.get(shape.entity());
         return version == null
-                ? new int[0]
+                ? List.of()
                 : version.fields().stream()
                         .filter(Field::required)
-                        .mapToInt(field -> shape.indexOf(field.name()))
+                        .map(field -> shape.indexOf(field.name()))
                         .filter(position -> position >= 0)
-                        .toArray();
+                        .toList();
     }
 
     /** A row has NULL in a required column: it lost its NOT NULL, and had it back before the catalog was read. */
