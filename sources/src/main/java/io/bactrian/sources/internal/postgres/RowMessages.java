@@ -31,7 +31,8 @@ final class RowMessages {
                 .mapToInt(field -> shape.indexOf(field.name()))
                 .toArray();
         this.partitioned = catalogued != null && catalogued.partitioned();
-        this.logsWholeRows = catalogued != null && partitioned ? catalogued.logsWholeRows() : logged.identity() == 'f';
+        this.logsWholeRows =
+                (catalogued != null && partitioned) ? catalogued.logsWholeRows() : logged.identity() == 'f';
     }
 
     Shape shape() {
