@@ -45,7 +45,7 @@ class CatalogTest {
 
     @Test
     void listsEveryTarget() {
-        assertThat(ids(Support.SUPPORTED)).hasSize(16);
+        assertThat(ids(Support.SUPPORTED)).hasSize(20);
         assertThat(ids(Support.PER_OBJECT)).containsExactly("mongodb", "snowflake", "vertica");
         assertThat(ids(Support.NOT_APPLICABLE)).hasSize(15).contains("kafka", "redshift");
     }
@@ -120,7 +120,10 @@ class CatalogTest {
             gridgain    | Apache Ignite              | 2.17.0
                         | Apache Ignite              | 3.0.0
                         | DB2                        | DSN12015
-                        | H2                         | 2.3.232
+            h2          | H2                         | 2.3.232
+            hsqldb      | HSQL Database Engine       | 2.7.4
+            derby       | Apache Derby               | 10.16.1.1
+            sqlite      | SQLite                     | 3.50.3
             """)
     void atMostOneDialectRecognizesAProduct(String id, String product, String version) {
         assertThat(CATALOG.dialects().stream().filter(dialect -> dialect.recognizes(new Fingerprint(product, version))))

@@ -1,4 +1,6 @@
 package io.bactrian.catalog.contract;
+import org.junit.jupiter.api.Test;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import org.junit.jupiter.api.Nested;
 
@@ -41,6 +43,13 @@ public abstract class Contract {
 
     @Nested
     class State extends StateContract {
+        @Test
+        @Override
+        protected void theTablesGoWithTheLastPipelineAndComeBackInARace() {
+            assumeTrue(subject.has(Subject.Gap.OVERLAPPING_TRANSACTIONS), "the losers of a race have an outage");
+            super.theTablesGoWithTheLastPipelineAndComeBackInARace();
+        }
+
         @Override
         protected Subject subject() {
             return Contract.this.subject();

@@ -30,6 +30,8 @@ public record Subject(String id, DataSource dataSource, Runnable cleanUp, boolea
         LOCKS,
         /** Telling empty text from NULL, or a trailing space from none. */
         EXACT_TEXT,
+        /** Writing in, or reading on in, a transaction that began before another's commit. */
+        OVERLAPPING_TRANSACTIONS,
         /** Reading a whole table. */
         SCANS,
         /** Enough of it for thousands of rows. */

@@ -52,6 +52,10 @@ abstract class TransactionsContract extends Bench {
         Table table = people();
         assertThat(find(table, 1)).containsExactly("none");
         sql("insert into " + table.name() + " (id, name) values (1, 'a')");
+        if (!subject.has(Gap.OVERLAPPING_TRANSACTIONS)) {
+            assertThatThrownBy(() -> session.write(insert(table, row(1, "b")))).isInstanceOf(OutageException.class);
+            session.rollback();
+        }
         assertThat(find(table, 1)).containsExactly("a");
     }
 

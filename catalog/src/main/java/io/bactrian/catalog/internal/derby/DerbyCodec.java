@@ -1,0 +1,60 @@
+package io.bactrian.catalog.internal.derby;
+import java.sql.PreparedStatement;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.spi.TableColumn;
+import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import io.bactrian.catalog.jdbc.StandardCodec;
+import java.time.ZoneOffset;
+import java.sql.ResultSet;
+
+import io.bactrian.ColumnType.Kind;
+import java.sql.Timestamp;
+import java.util.GregorianCalendar;
+
+/** Derby spells a timestamp in the JVM's time zone, which lacks an hour each spring. So it is read by a calendar at UTC. */
+final class DerbyCodec implements Codec {
+    private static final String TEXT = "cast(cast(? as varchar(40)) as ";
+
+    private final StandardCodec standard = new StandardCodec()
+            .asText(Kind.DATE, TEXT + "date)", "cast(%s as char(10))")
+            .asText(Kind.TIME, TEXT + "time)", "cast(%s as char(8))")
+            .asText(Kind.TIMESTAMP, TEXT + "timestamp)", "%s");
+
+    @Override
+    public @Nullable Object fit(@Nullable Object value, TableColumn column) {
+        return standard.fit(value, column);
+    }
+
+    @Override
+    public String marker(TableColumn column) {
+        return standard.marker(column);
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int index, @Nullable Object value, TableColumn column) throws SQLException {
+        if (value == null) {
+            // It takes a NULL only of the parameter's own type.
+            statement.setNull(index, statement.getParameterMetaData().getParameterType(index));
+        } else {
+            standard.bind(statement, index, value, column);
+        }
+    }
+
+    @Override
+    public String select(String name, TableColumn column) {
+        return standard.select(name, column);
+    }
+
+    @Override
+    public @Nullable Object read(ResultSet result, int index, TableColumn column) throws SQLException {
+        if (column.type().kind() != Kind.TIMESTAMP) {
+            return standard.read(result, index, column);
+        }
+        // One that is made of a ZonedDateTime has no Julian dates.
+        Timestamp time = result.getTimestamp(index, GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC)));
+        return time == null ? null : LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
+    }
+}
