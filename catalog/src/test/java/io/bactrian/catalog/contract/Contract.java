@@ -1,8 +1,9 @@
 package io.bactrian.catalog.contract;
-import org.junit.jupiter.api.Test;
+
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 
 /** What every SQL target does. A product's subclass supplies the database. */
 public abstract class Contract {

@@ -1,12 +1,12 @@
 package io.bactrian.catalog.embedded;
-import io.bactrian.testkit.Requirement;
-import java.nio.file.Path;
-import java.io.IOException;
-import javax.sql.DataSource;
-import java.nio.file.Files;
 
+import io.bactrian.testkit.Requirement;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.sql.DataSource;
 
 /** H2 in a class loader of its own, because Ignite brings an older one. */
 public final class IsolatedH2 {

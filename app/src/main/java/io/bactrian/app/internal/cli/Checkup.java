@@ -81,7 +81,8 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
 
     private Optional<StoredState> inspect(
             PipelineEnds wiring, List<Shape> shapes, Map<String, TableBehaviour> behaviours, boolean steps) {
-        try (Session session = wiring.target().open()) {
+        try (Session session = wiring.target().open();
+                LazySourceColumns columns = new LazySourceColumns(wiring)) {
             StateStore store = session.state(wiring.name());
             store.denial()
                     .ifPresent(denial ->
@@ -106,7 +107,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
             List<Shape> written = shapes.stream()
                     .map(shape -> steps ? state.written().getOrDefault(shape.entity(), shape) : shape)
                     .toList();
-            new Inspection(session, wiring.options(), state, listener).run(written);
+            new Inspection(session, wiring.options(), state, listener).run(shapes, columns, steps);
             TriggerInspection.run(session, store, wiring.options(), written, behaviours, listener);
             return Optional.of(state);
         } catch (OutageException e) {

@@ -1,18 +1,18 @@
 package io.bactrian.catalog.internal.derby;
-import java.sql.PreparedStatement;
-import io.bactrian.catalog.jdbc.Codec;
-import io.bactrian.spi.TableColumn;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import java.sql.SQLException;
-import java.time.LocalDateTime;
-import io.bactrian.catalog.jdbc.StandardCodec;
-import java.time.ZoneOffset;
-import java.sql.ResultSet;
 
 import io.bactrian.ColumnType.Kind;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.StandardCodec;
+import io.bactrian.spi.TableColumn;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.GregorianCalendar;
+import org.jspecify.annotations.Nullable;
 
 /** Derby spells a timestamp in the JVM's time zone, which lacks an hour each spring. So it is read by a calendar at UTC. */
 final class DerbyCodec implements Codec {
@@ -34,7 +34,8 @@ final class DerbyCodec implements Codec {
     }
 
     @Override
-    public void bind(PreparedStatement statement, int index, @Nullable Object value, TableColumn column) throws SQLException {
+    public void bind(PreparedStatement statement, int index, @Nullable Object value, TableColumn column)
+            throws SQLException {
         if (value == null) {
             // It takes a NULL only of the parameter's own type.
             statement.setNull(index, statement.getParameterMetaData().getParameterType(index));

@@ -1,21 +1,20 @@
 package io.bactrian.catalog.internal.h2;
-import io.bactrian.catalog.jdbc.Codec;
-import io.bactrian.ColumnType;
-import java.util.Locale;
-import io.bactrian.catalog.jdbc.StandardCodec;
 
 import static io.bactrian.catalog.Verdict.DUPLICATE_KEY;
 import static io.bactrian.catalog.Verdict.OUTAGE;
 
+import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
 import io.bactrian.catalog.jdbc.AbstractDialect;
+import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Describer;
 import io.bactrian.catalog.jdbc.Fingerprint;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Locks;
 import io.bactrian.catalog.jdbc.MetadataDescriber;
+import io.bactrian.catalog.jdbc.StandardCodec;
 import io.bactrian.catalog.jdbc.Syntax;
 import io.bactrian.catalog.jdbc.Tuning;
 import io.bactrian.catalog.jdbc.TypeTable;
@@ -23,6 +22,7 @@ import io.bactrian.catalog.jdbc.UniqueIndexes;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.Optional;
 
 /** H2 2, as a target and as the embedded store of pipelines' state. */
@@ -35,19 +35,23 @@ public final class H2 extends AbstractDialect {
 
     public H2() {
         super(
-                CatalogEntry.sql("h2", "H2", "Refuses a duplicate with SQLSTATE 23505.", CatalogEntry.Evidence.REAL_SERVER),
+                CatalogEntry.sql(
+                        "h2", "H2", "Refuses a duplicate with SQLSTATE 23505.", CatalogEntry.Evidence.REAL_SERVER),
                 ERRORS,
-                Syntax.standard().savepoints(Syntax.Savepoints.REPLACED)
- .overriding("overriding system value")
- .oneRow("update %s set %s where %s fetch first row only", "delete from %1$s where %3$s fetch first row only"),
+                Syntax.standard()
+                        .savepoints(Syntax.Savepoints.REPLACED)
+                        .overriding("overriding system value")
+                        .oneRow(
+                                "update %s set %s where %s fetch first row only",
+                                "delete from %1$s where %3$s fetch first row only"),
                 TypeTable.types()
                         .numbers("smallint", "integer", "bigint", "real", "double precision")
-.type(Kind.BOOLEAN, "boolean")
-.decimal("numeric(%d, %d)", 1000, 1000, "")
-.type(Kind.DATE, "date")
-.type(Kind.UUID, "uuid")
-.time(Kind.TIME, "time(9)", 9)
-.time(Kind.TIMESTAMP, "timestamp(9)", 9)
+                        .type(Kind.BOOLEAN, "boolean")
+                        .decimal("numeric(%d, %d)", 1000, 1000, "")
+                        .type(Kind.DATE, "date")
+                        .type(Kind.UUID, "uuid")
+                        .time(Kind.TIME, "time(9)", 9)
+                        .time(Kind.TIMESTAMP, "timestamp(9)", 9)
                         .time(Kind.INSTANT, "timestamp(9) with time zone", 9)
                         .text("varchar(%d)", 1_000_000, 2, "varchar")
                         .binary("varbinary(%d)", 1_000_000, "varbinary"));
@@ -85,7 +89,8 @@ public final class H2 extends AbstractDialect {
                         """))
                 .identity("select column_name from information_schema.columns"
                         + " where table_schema = ? and table_name = ? and identity_generation = 'ALWAYS'")
-                .triggers("select 1 from information_schema.triggers where event_object_schema = ? and event_object_table = ?");
+                .triggers(
+                        "select 1 from information_schema.triggers where event_object_schema = ? and event_object_table = ?");
         // DATABASE_TO_LOWER, which comes with the modes for PostgreSQL and MySQL, folds names the other way.
         return (link, schema, name) -> {
             Optional<Table> table = exact.describe(link, schema, name);
@@ -98,7 +103,9 @@ public final class H2 extends AbstractDialect {
     @Override
     public Tuning tune(Link link) throws SQLException {
         String timeout = link.strings("select lock_timeout()").get(0);
-        String zone = link.strings("select setting_value from information_schema.settings where setting_name = 'TIME ZONE'").get(0);
+        String zone = link.strings(
+                        "select setting_value from information_schema.settings where setting_name = 'TIME ZONE'")
+                .get(0);
         link.execute("set lock_timeout 600000; set time zone 'UTC'");
         return Tuning.restoredBy(() -> link.execute("set lock_timeout " + timeout + "; set time zone '" + zone + "'"))
                 .holding(true, Tuning.NONE.maxStatementBytes());
@@ -110,7 +117,8 @@ public final class H2 extends AbstractDialect {
      */
     @Override
     public void afterCommit(Link link) throws SQLException {
-        if (!link.strings("select 1 from information_schema.users where user_name = current_user and is_admin").isEmpty()) {
+        if (!link.strings("select 1 from information_schema.users where user_name = current_user and is_admin")
+                .isEmpty()) {
             link.execute("checkpoint sync");
         }
     }

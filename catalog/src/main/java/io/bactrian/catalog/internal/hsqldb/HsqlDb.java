@@ -1,28 +1,28 @@
 package io.bactrian.catalog.internal.hsqldb;
-import io.bactrian.catalog.jdbc.Link;
-import io.bactrian.catalog.jdbc.TypeTable;
-import io.bactrian.spi.TableColumn;
-import io.bactrian.ColumnType;
-import io.bactrian.catalog.jdbc.UniqueIndexes;
-import io.bactrian.catalog.jdbc.Syntax;
-import io.bactrian.catalog.jdbc.Describer;
-import io.bactrian.spi.Table;
-import io.bactrian.catalog.jdbc.MetadataDescriber;
-import io.bactrian.catalog.CatalogEntry;
-import io.bactrian.catalog.jdbc.Fingerprint;
-import java.sql.ResultSet;
-import io.bactrian.catalog.internal.h2.JsonArrays;
-import io.bactrian.catalog.jdbc.Codec;
-import java.util.List;
-import java.sql.SQLException;
-import io.bactrian.catalog.ErrorClassifier;
-import io.bactrian.spi.UniqueIndex;
-import io.bactrian.catalog.jdbc.StandardCodec;
-import io.bactrian.catalog.jdbc.AbstractDialect;
 
 import static io.bactrian.catalog.Verdict.DUPLICATE_KEY;
 
+import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.internal.h2.JsonArrays;
+import io.bactrian.catalog.jdbc.AbstractDialect;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.MetadataDescriber;
+import io.bactrian.catalog.jdbc.StandardCodec;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.catalog.jdbc.UniqueIndexes;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.UniqueIndex;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
 
 /** HyperSQL 2.7. */
 public final class HsqlDb extends AbstractDialect {
@@ -31,7 +31,11 @@ public final class HsqlDb extends AbstractDialect {
 
     public HsqlDb() {
         super(
-                CatalogEntry.sql("hsqldb", "HSQLDB", "Refuses a duplicate with SQLSTATE 23505.", CatalogEntry.Evidence.REAL_SERVER),
+                CatalogEntry.sql(
+                        "hsqldb",
+                        "HSQLDB",
+                        "Refuses a duplicate with SQLSTATE 23505.",
+                        CatalogEntry.Evidence.REAL_SERVER),
                 ErrorClassifier.classifier()
                         .sqlState("23505", DUPLICATE_KEY)
                         .namesTable("table: \"?(.+?)\"?$")
@@ -61,7 +65,8 @@ public final class HsqlDb extends AbstractDialect {
 
     @Override
     public String duplicateError(Table table, UniqueIndex index) {
-        return "integrity constraint violation: unique constraint or index violation; " + index.name() + " (SQLSTATE 23505)";
+        return "integrity constraint violation: unique constraint or index violation; " + index.name()
+                + " (SQLSTATE 23505)";
     }
 
     @Override
@@ -86,7 +91,8 @@ public final class HsqlDb extends AbstractDialect {
                         // NULLs never collide, and an index has neither expressions nor a predicate.
                         .map(index -> new UniqueIndex(index.name(), index.columns(), true, false))
                         .toList())
-                .triggers("select 1 from information_schema.triggers where event_object_schema = ? and event_object_table = ?");
+                .triggers(
+                        "select 1 from information_schema.triggers where event_object_schema = ? and event_object_table = ?");
     }
 
     /** The driver gives no time's fraction, which a write would then cut. */
@@ -100,23 +106,24 @@ public final class HsqlDb extends AbstractDialect {
 
     private static TableColumn column(ResultSet row) throws SQLException {
         String declaration = row.getString(2);
-        Kind kind = switch (declaration) {
-            case "boolean" -> Kind.BOOLEAN;
-            case "tinyint", "smallint" -> Kind.SMALLINT;
-            case "integer" -> Kind.INTEGER;
-            case "bigint" -> Kind.BIGINT;
-            case "decimal", "numeric" -> Kind.DECIMAL;
-            case "double precision", "double" -> Kind.DOUBLE;
-            case "character" -> Kind.CHAR;
-            case "character varying", "character large object" -> Kind.TEXT;
-            case "binary", "binary varying", "varbinary", "binary large object" -> Kind.BINARY;
-            case "date" -> Kind.DATE;
-            case "time" -> Kind.TIME;
-            case "timestamp" -> Kind.TIMESTAMP;
-            case "timestamp with time zone" -> Kind.INSTANT;
-            case "uuid" -> Kind.UUID;
-            default -> Kind.OTHER;
-        };
+        Kind kind =
+                switch (declaration) {
+                    case "boolean" -> Kind.BOOLEAN;
+                    case "tinyint", "smallint" -> Kind.SMALLINT;
+                    case "integer" -> Kind.INTEGER;
+                    case "bigint" -> Kind.BIGINT;
+                    case "decimal", "numeric" -> Kind.DECIMAL;
+                    case "double precision", "double" -> Kind.DOUBLE;
+                    case "character" -> Kind.CHAR;
+                    case "character varying", "character large object" -> Kind.TEXT;
+                    case "binary", "binary varying", "varbinary", "binary large object" -> Kind.BINARY;
+                    case "date" -> Kind.DATE;
+                    case "time" -> Kind.TIME;
+                    case "timestamp" -> Kind.TIMESTAMP;
+                    case "timestamp with time zone" -> Kind.INSTANT;
+                    case "uuid" -> Kind.UUID;
+                    default -> Kind.OTHER;
+                };
         boolean text = kind == Kind.CHAR || kind == Kind.TEXT;
         int size = text || kind == Kind.BINARY || kind == Kind.DECIMAL
                 ? (int) Math.min(row.getLong(3), Integer.MAX_VALUE)
@@ -125,6 +132,9 @@ public final class HsqlDb extends AbstractDialect {
                 ? TableColumn.Access.GENERATED
                 : "ALWAYS".equals(row.getString(6)) ? TableColumn.Access.INSERT_ONLY : TableColumn.Access.WRITABLE;
         return new TableColumn(
-                row.getString(1), new ColumnType(kind, size, row.getInt(4), "", declaration), access, !text && kind != Kind.OTHER);
+                row.getString(1),
+                new ColumnType(kind, size, row.getInt(4), "", declaration),
+                access,
+                !text && kind != Kind.OTHER);
     }
 }

@@ -1,26 +1,26 @@
 package io.bactrian.catalog.internal.sqlite;
-import io.bactrian.catalog.jdbc.Link;
-import io.bactrian.catalog.jdbc.TypeTable;
-import io.bactrian.spi.TableColumn;
-import io.bactrian.catalog.jdbc.Syntax;
-import io.bactrian.catalog.jdbc.Describer;
-import io.bactrian.spi.Table;
-import io.bactrian.catalog.CatalogEntry;
-import io.bactrian.catalog.jdbc.Fingerprint;
-import io.bactrian.internal.Values;
-import io.bactrian.catalog.jdbc.Rows;
-import java.math.BigDecimal;
-import io.bactrian.catalog.jdbc.Codec;
-import io.bactrian.catalog.ErrorClassifier;
-import io.bactrian.catalog.jdbc.Fit;
-import io.bactrian.spi.UniqueIndex;
-import io.bactrian.catalog.jdbc.StandardCodec;
-import io.bactrian.catalog.jdbc.AbstractDialect;
 
 import static io.bactrian.catalog.Verdict.DUPLICATE_KEY;
 import static io.bactrian.catalog.Verdict.OUTAGE;
 
 import io.bactrian.ColumnType.Kind;
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.jdbc.AbstractDialect;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.catalog.jdbc.Fit;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.Rows;
+import io.bactrian.catalog.jdbc.StandardCodec;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.internal.Values;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.UniqueIndex;
+import java.math.BigDecimal;
 
 /** SQLite 3, through the driver {@code org.xerial:sqlite-jdbc}. Dates and times are ISO text, as its own functions read them. */
 public final class Sqlite extends AbstractDialect {
@@ -32,7 +32,11 @@ public final class Sqlite extends AbstractDialect {
 
     public Sqlite() {
         super(
-                CatalogEntry.sql("sqlite", "SQLite", "Refuses a duplicate with SQLITE_CONSTRAINT.", CatalogEntry.Evidence.REAL_SERVER),
+                CatalogEntry.sql(
+                        "sqlite",
+                        "SQLite",
+                        "Refuses a duplicate with SQLITE_CONSTRAINT.",
+                        CatalogEntry.Evidence.REAL_SERVER),
                 ErrorClassifier.classifier()
                         .code(CONSTRAINT, "^\\[SQLITE_CONSTRAINT_(PRIMARYKEY|UNIQUE|ROWID)]", DUPLICATE_KEY)
                         .codes(OUTAGE, 5, 6) // busy, locked
@@ -62,7 +66,8 @@ public final class Sqlite extends AbstractDialect {
 
     @Override
     public String duplicateError(Table table, UniqueIndex index) {
-        return "UNIQUE constraint failed: " + table.name() + "." + String.join(", ", index.columns()) + " (code " + CONSTRAINT + ")";
+        return "UNIQUE constraint failed: " + table.name() + "." + String.join(", ", index.columns()) + " (code "
+                + CONSTRAINT + ")";
     }
 
     @Override

@@ -1,30 +1,31 @@
 package io.bactrian.catalog.internal.sqlite;
-import java.util.LinkedHashMap;
-import io.bactrian.catalog.jdbc.Link;
-import io.bactrian.spi.RefusalException;
-import java.util.regex.Pattern;
-import io.bactrian.spi.TableColumn;
-import io.bactrian.ColumnType;
-import io.bactrian.catalog.jdbc.UniqueIndexes;
-import io.bactrian.catalog.jdbc.Describer;
-import io.bactrian.spi.Table;
-import java.util.Optional;
-import java.sql.ResultSet;
-import java.util.regex.Matcher;
-import io.bactrian.internal.Values;
-import java.util.Objects;
-import io.bactrian.spi.ForeignKey;
-import java.util.List;
-import java.util.stream.Stream;
-import java.sql.SQLException;
-import java.util.Map;
 
+import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.UniqueIndexes;
+import io.bactrian.internal.Values;
+import io.bactrian.spi.ForeignKey;
+import io.bactrian.spi.RefusalException;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.TableColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Describes a table of the main database. SQLite takes any value in any column, so the declared types are Bactrian's to keep. */
 final class SqliteDescriber implements Describer {
     private static final Pattern SIZE = Pattern.compile("\\(\\s*(\\d{1,9})\\s*(?:,\\s*(\\d{1,9})\\s*)?\\)");
-    private static final Pattern OWN_STRATEGY = Pattern.compile("(?i)\\bon\\s+conflict\\s+(ignore|replace|rollback)\\b");
+    private static final Pattern OWN_STRATEGY =
+            Pattern.compile("(?i)\\bon\\s+conflict\\s+(ignore|replace|rollback)\\b");
 
     /** An INTEGER PRIMARY KEY is the row's id, and has no index. */
     private static final UniqueIndexes INDEXES = UniqueIndexes.query("""
@@ -63,15 +64,24 @@ final class SqliteDescriber implements Describer {
         String definition = found.get(0).get(1);
         if (OWN_STRATEGY.matcher(definition).find()) {
             throw RefusalException.other(
-                    Values.oneLine("the table " + name + " settles conflicts by itself. Create it anew without ON CONFLICT"), null, name);
+                    Values.oneLine(
+                            "the table " + name + " settles conflicts by itself. Create it anew without ON CONFLICT"),
+                    null,
+                    name);
         }
         return Optional.of(new Table(
                 "",
                 name,
-                link.query("select name, lower(type), hidden from pragma_table_xinfo(?, 'main') where hidden <> 1", SqliteDescriber::column, name),
+                link.query(
+                        "select name, lower(type), hidden from pragma_table_xinfo(?, 'main') where hidden <> 1",
+                        SqliteDescriber::column,
+                        name),
                 INDEXES.of(link, "", name),
                 foreignKeys(link, name),
-                !link.strings("select 1 from sqlite_master where type = 'trigger' and tbl_name = ? collate nocase", name).isEmpty(),
+                !link.strings(
+                                "select 1 from sqlite_master where type = 'trigger' and tbl_name = ? collate nocase",
+                                name)
+                        .isEmpty(),
                 false));
     }
 
@@ -80,10 +90,13 @@ final class SqliteDescriber implements Describer {
         Kind kind = kind(declaration);
         Matcher size = SIZE.matcher(declaration);
         boolean sized = (kind == Kind.TEXT || kind == Kind.DECIMAL) && size.find();
-        int scale = !sized || kind != Kind.DECIMAL ? ColumnType.UNLIMITED : size.group(2) == null ? 0 : Integer.parseInt(size.group(2));
+        int scale = !sized || kind != Kind.DECIMAL
+                ? ColumnType.UNLIMITED
+                : size.group(2) == null ? 0 : Integer.parseInt(size.group(2));
         return new TableColumn(
                 row.getString(1),
-                new ColumnType(kind, sized ? Integer.parseInt(size.group(1)) : ColumnType.UNLIMITED, scale, "", declaration),
+                new ColumnType(
+                        kind, sized ? Integer.parseInt(size.group(1)) : ColumnType.UNLIMITED, scale, "", declaration),
                 row.getInt(3) == 0 ? TableColumn.Access.WRITABLE : TableColumn.Access.GENERATED,
                 kind != Kind.TEXT && kind != Kind.OTHER);
     }
@@ -113,14 +126,19 @@ final class SqliteDescriber implements Describer {
     private static List<ForeignKey> foreignKeys(Link link, String table) throws SQLException {
         Map<String, ForeignKey> keys = new LinkedHashMap<>();
         for (ForeignKey part : link.query(FOREIGN_KEYS, SqliteDescriber::part, table)) {
-            keys.merge(part.name(), part, (first, next) -> new ForeignKey(
-                    first.name(),
-                    first.child(),
-                    Stream.concat(first.childColumns().stream(), next.childColumns().stream()).toList(),
-                    first.parent(),
-                    Stream.concat(first.parentColumns().stream(), next.parentColumns().stream()).toList(),
-                    first.onDelete(),
-                    first.onUpdate()));
+            keys.merge(
+                    part.name(),
+                    part,
+                    (first, next) -> new ForeignKey(
+                            first.name(),
+                            first.child(),
+                            Stream.concat(first.childColumns().stream(), next.childColumns().stream())
+                                    .toList(),
+                            first.parent(),
+                            Stream.concat(first.parentColumns().stream(), next.parentColumns().stream())
+                                    .toList(),
+                            first.onDelete(),
+                            first.onUpdate()));
         }
         return List.copyOf(keys.values());
     }

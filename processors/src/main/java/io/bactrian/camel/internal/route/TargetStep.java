@@ -6,6 +6,7 @@ import io.bactrian.camel.internal.endpoints.SimpleColumns;
 import io.bactrian.camel.internal.endpoints.StockEndpoints;
 import io.bactrian.camel.internal.endpoints.StockHeaders;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.camel.internal.endpoints.TargetSchemas;
 import io.bactrian.camel.internal.exchange.DestinationCheck;
 import io.bactrian.camel.internal.exchange.ExchangeWriter;
 import io.bactrian.camel.internal.exchange.RowDestinations;
@@ -13,6 +14,8 @@ import io.bactrian.camel.internal.exchange.TableCache;
 import io.bactrian.camel.internal.exchange.rows.RowDestination;
 import io.bactrian.camel.internal.exchange.rows.TargetTables;
 import io.bactrian.camel.internal.stock.StockConsumerStopper;
+import io.bactrian.catalog.internal.cutover.SchemaDatabase;
+import io.bactrian.catalog.internal.cutover.SchemaOwner;
 import io.bactrian.internal.Ids;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.options.TargetOptions;
@@ -48,7 +51,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A target as one step of a route has set it up, and what it does with exchanges that no {@code bactrian:} source sent. */
-public final class TargetStep {
+public final class TargetStep implements SchemaOwner {
     private static final Logger LOG = LoggerFactory.getLogger("io.bactrian.pipeline");
 
     /** What these promise is kept in a pipeline's state, or changes the target's schema. */
@@ -118,6 +121,11 @@ public final class TargetStep {
 
     public Target target() {
         return destination.target();
+    }
+
+    @Override
+    public SchemaDatabase openSchema() {
+        return TargetSchemas.open(settings.request, settings.dataSource);
     }
 
     /** The options for a pipeline, whose rows reach the target without their exchanges. */
