@@ -54,7 +54,7 @@ public final class BactrianComponent extends DefaultComponent {
         take(parameters, "pipeline").map(String::strip).ifPresent(endpoint::setPipeline);
         if (!endpoint.isSource()) {
             // Without the component, each of its options would be called unknown.
-            StockEndpoints.component(getCamelContext(), endpoint.delegateScheme());
+            Set<String> stock = Targets.endpointOptions(getCamelContext(), endpoint.delegateScheme());
             take(parameters, "product").map(String::strip).ifPresent(endpoint::setProduct);
             take(parameters, "notifyUri").map(String::strip).ifPresent(endpoint::setNotifyUri);
             take(parameters, "upsertUri").map(String::strip).ifPresent(endpoint::setUpsertUri);
@@ -64,7 +64,6 @@ public final class BactrianComponent extends DefaultComponent {
                                 value -> endpoint.getConfiguration().settings().put(name, value.strip()));
             }
             Map<String, Object> own = new LinkedHashMap<>(parameters);
-            Set<String> stock = StockEndpoints.optionsOf(getCamelContext(), endpoint.delegateScheme());
             own.keySet()
                     .removeIf(name -> stock.contains(name.split("\\.", 2)[0])
                             || StockEndpoints.isInFamily(getCamelContext(), endpoint.delegateScheme(), name));
