@@ -135,6 +135,29 @@ class MySqlGapsTest extends PipelineTestSupport {
         expectSame("select id from large order by id");
     }
 
+    @Test
+    void aRollbackLeavesTheRowsOfTablesWithoutTransactions() {
+        databases(Product.MARIADB, Product.POSTGRESQL);
+        tables("t");
+        source.execute(
+                "create table old" + COLUMNS + " engine = MyISAM",
+                "create table aria" + COLUMNS + " engine = Aria",
+                "create trigger copy after insert on t for each row insert into old values (new.id, 0)");
+        start(FAIL);
+        source.execute(
+                "begin",
+                "insert into t values (3, 0)",
+                "create temporary table a(x int)",
+                "savepoint s",
+                "insert into aria values (1, 0)",
+                "insert into t values (4, 0)",
+                "rollback to s",
+                "insert into old values (1, 0)",
+                "rollback",
+                "insert into t values (5, 0)");
+        expectTables("t", "old", "aria");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void aLoggedStatementMendsTheTablesThatItReaches(Product product) throws Exception {

@@ -161,7 +161,7 @@ class MySqlSourceTest extends PipelineTestSupport {
                 "3|NULL|c|éñ|NULL|NULL|NULL|NULL|NULL",
                 "4|NULL|NULL|NULL|NULL|[1, 2]|\\x610000|é|101",
                 "5|NULL|NULL|ü|NULL|NULL|NULL|ß|NULL");
-        assertThat(reloaded()).allMatch(reason -> reason.contains("The type of") || reason.contains("The new column"));
+        assertThat(reloaded()).allMatch(reason -> reason.matches(".*(The type of|The new column|has other values).*"));
     }
 
     @ParameterizedTest

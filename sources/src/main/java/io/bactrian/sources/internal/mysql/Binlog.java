@@ -32,6 +32,8 @@ final class Binlog implements Log {
     private static final int STANDALONE = 1;
     private static final long LAST_OFFSET = 0xFFFFFFFFL;
     private static final int NO_FOREIGN_KEY_CHECKS = 2;
+    private static final String NO_ROWS =
+            "A session with binlog_format=STATEMENT or MIXED has logged a statement, and not its rows.";
 
     private final MySqlSql sql;
     private final XaTransactions events;
@@ -100,8 +102,8 @@ final class Binlog implements Log {
     }
 
     /**
-     * A statement gets a poll of its own. It may lead to a reload, which must not loosen the strategies for the changes
-     * before it, and it may rename an entity, which must be committed before the changes after it are read.
+     * A statement that bears on entities gets a poll of its own. It may lead to a reload, which must not loosen the
+     * strategies for the changes before it, or rename an entity, which must be committed before its next change is read.
      */
     @Override
     public boolean poll(Listener listener) {
@@ -114,14 +116,21 @@ final class Binlog implements Log {
                     break;
                 } else if (event.type != BinlogEvent.Type.QUERY || event.controlsTransaction()) {
                     handle(event, listener);
-                    bytes += event.weight();
-                } else if (bytes > 0) {
-                    deferred = event;
-                    break;
                 } else {
-                    statement(event, listener);
-                    return true;
+                    LoggedStatement logged = event.statement(sql);
+                    LoggedStatement.Kind kind = altersNothing ? LoggedStatement.Kind.HARMLESS : logged.kind();
+                    List<MySqlTable> written =
+                            kind == LoggedStatement.Kind.ROWS || Ddl.selects(logged) ? written(logged) : List.of();
+                    boolean alone = kind == LoggedStatement.Kind.TABLES || !written.isEmpty();
+                    if (alone && bytes > 0) {
+                        deferred = event;
+                        break;
+                    }
+                    written.forEach(table -> entities.reload(table.entity(), NO_ROWS));
+                    statement(event, logged, kind, listener);
+                    bytes += alone ? POLL_BYTES : 0;
                 }
+                bytes += event.weight();
             }
         } catch (IOException e) {
             throw damaged(position, e);
@@ -327,13 +336,8 @@ final class Binlog implements Log {
                 entity, "The source has rolled back a large transaction that was in the binlog already."));
     }
 
-    private void statement(BinlogEvent event, Listener listener) throws IOException {
+    private void statement(BinlogEvent event, LoggedStatement logged, LoggedStatement.Kind kind, Listener listener) {
         boolean standalone = transaction == null;
-        LoggedStatement logged = event.statement(sql);
-        LoggedStatement.Kind kind = altersNothing ? LoggedStatement.Kind.HARMLESS : logged.kind();
-        if (kind == LoggedStatement.Kind.ROWS || (kind == LoggedStatement.Kind.TABLES && Ddl.selects(logged))) {
-            unlisted(logged);
-        }
         if (kind == LoggedStatement.Kind.TABLES) {
             String before = definitions.version();
             new DdlFollower(definitions, entities, options, () -> begin(event), open::add).follow(logged);
@@ -350,22 +354,20 @@ final class Binlog implements Log {
         }
     }
 
-    private void unlisted(LoggedStatement logged) {
+    /** The entities that a statement has probably written. Those that it cannot be proved to have left alone are doubted. */
+    private List<MySqlTable> written(LoggedStatement logged) {
         List<MySqlTable> followed = definitions.all().stream()
                 .filter(table -> entities.follows(table.entity()))
                 .toList();
         if (followed.isEmpty()) {
-            return;
+            return followed;
         }
-        String cause = "A session with binlog_format=STATEMENT or MIXED has logged a statement, and not its rows.";
         StatementReach.Reach found = reach.of(logged, position, followed);
-        for (MySqlTable table : followed) {
-            if (found.written().contains(table)) {
-                entities.reload(table.entity(), cause);
-            } else {
-                found.unsure().ifPresent(reason -> entities.doubt(table.entity(), cause + " " + reason));
-            }
-        }
+        found.unsure()
+                .ifPresent(reason -> followed.stream()
+                        .filter(table -> !found.written().contains(table))
+                        .forEach(table -> entities.doubt(table.entity(), NO_ROWS + " " + reason)));
+        return List.copyOf(found.written());
     }
 
     /** The server keeps its binlog for a set time, whoever has read it. */

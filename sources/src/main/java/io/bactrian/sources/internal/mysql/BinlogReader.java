@@ -13,6 +13,7 @@ import io.bactrian.internal.source.SizeLimit;
 import io.bactrian.spi.OutageException;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
@@ -55,6 +56,7 @@ final class BinlogReader implements AutoCloseable {
 
     private final String place;
     private final BinaryLogClient client;
+    private final Socket socket = new Socket();
     private final Thread thread;
     private final BlockingQueue<BinlogEvent> queue = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(AHEAD_BYTES);
@@ -75,6 +77,7 @@ final class BinlogReader implements AutoCloseable {
                 .filter(unused -> own)
                 .map(Long::parseLong)
                 .orElseGet(() -> ThreadLocalRandom.current().nextLong(1L << 24, 1L << 31)));
+        client.setSocketFactory(() -> socket);
         client.setSSLMode(SSLMode.valueOf(connector.sslMode()));
         client.setSslSocketFactory(new BinlogTls(connector));
         client.setConnectTimeout(connector.config().getLong("connect.timeout.ms", 30_000));
@@ -197,6 +200,8 @@ final class BinlogReader implements AutoCloseable {
         failure.compareAndSet(null, new IOException("the reader is closed"));
         thread.interrupt();
         try {
+            // Closing the TLS above it would wait for a server that may be silent.
+            socket.close();
             client.disconnect();
         } catch (IOException e) {
             LOG.debug("The binlog client did not close cleanly", e);

@@ -51,12 +51,9 @@ final class BinlogTables {
             reload(entity, reason);
         }
 
-        /** An entity's rows have other values, which can wait until it has caught up. */
-        default void refill(String entity, String reason) {}
-
-        /** Whether the target stores a column, or will. */
-        default boolean keeps(String entity, String column) {
-            return true;
+        /** Whether an entity's snapshot is to go on after some key. */
+        default boolean isHalfCopied(String entity) {
+            return false;
         }
 
         /** A row of any table was deleted or updated with foreign keys on. {@code change} is null if it is not captured. */
@@ -195,7 +192,15 @@ final class BinlogTables {
             byte[] needed = Arrays.copyOf(tableMap, tableMap.length - in.available());
             TableMapEventData map = new TableMapEventDataDeserializer().deserialize(new ByteArrayInputStream(needed));
             Charsets.learn(sql, table.selected(options));
-            rows = new RowsEvent(map, table, table.shape(options), new HiddenLabels(sql, table));
+            rows = new RowsEvent(
+                    map,
+                    table,
+                    table.shape(options),
+                    new HiddenLabels(
+                            sql,
+                            table,
+                            () -> entities.reload(
+                                    entity, "The catalog no longer tells a label of one of its columns.")));
         }
         if (readers.size() > 10_000) {
             readers.clear();

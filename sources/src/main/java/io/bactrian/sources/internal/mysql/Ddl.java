@@ -111,6 +111,9 @@ final class Ddl {
 
     /** The pairs take effect in turn, so {@code a TO x, b TO a, x TO b} exchanges a and b. */
     private void rename() {
+        if (statement.temporary()) {
+            throw new NotUnderstoodException("whether it is about a temporary table");
+        }
         tokens.skip();
         tokens.accept("if exists");
         Map<TableName, TableName> origins = new LinkedHashMap<>();
@@ -187,7 +190,8 @@ final class Ddl {
 
     /** Whether it is a CREATE TABLE with a query. Under binlog_format=ROW, the server logs the columns and rows instead. */
     static boolean selects(LoggedStatement statement) {
-        if (!statement.tokens(LoggedStatement.HEAD_TOKENS).at("create table", "create or replace table")) {
+        if (statement.kind() != LoggedStatement.Kind.TABLES
+                || !statement.tokens(LoggedStatement.HEAD_TOKENS).at("create table", "create or replace table")) {
             return false;
         }
         SqlTokens all = statement.tokens();

@@ -1,6 +1,7 @@
 package io.bactrian.sources.internal.mysql;
 
 import io.bactrian.Change;
+import io.bactrian.Column;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
 import io.bactrian.internal.source.Alteration;
@@ -90,27 +91,25 @@ final class DdlFollower implements Ddl.Effects {
         if (!follows(after.tableName())) {
             return;
         }
-        String refill = "";
-        for (Map.Entry<String, String> column : edit.rewritten().entrySet()) {
-            boolean identifies = edit.origins().containsKey(column.getKey())
-                    && (after.key().isEmpty() || after.key().contains(column.getKey()));
-            if (!options.selects(after.schema(), after.name(), column.getKey())) {
-                continue;
-            }
-            if (identifies) {
-                // Later changes would miss their rows, so this cannot wait until the entity has caught up.
-                unlisted(after.tableName(), column.getValue());
-            } else if (refill.isEmpty() && entities.keeps(after.entity(), column.getKey())) {
-                refill = column.getValue() + ", and the binlog does not list the new values.";
-            }
+        if (edit.reordered() && entities.isHalfCopied(after.entity())) {
+            entities.reload(after.entity(), "Its key was altered in the middle of its snapshot.");
         }
-        alter(alteration(before, after, edit.origins())
-                .withPartitions(edit.partitions())
-                .withRefill(refill));
+        Shape now = shape(after);
+        edit.rewritten().forEach((column, cause) -> {
+            boolean identifies = edit.origins().containsKey(column)
+                    && (after.key().isEmpty() || after.key().contains(column));
+            if (identifies && now.indexOf(column) >= 0) {
+                // Later changes would miss their rows, so this cannot wait until the entity has caught up.
+                unlisted(after.tableName(), cause);
+            }
+        });
+        alter(alteration(before, after, edit.origins(), edit.rewritten().keySet())
+                .withPartitions(edit.partitions()));
     }
 
     /** {@code origins} has the old name of each column that was there before, by its new name. */
-    private Alteration alteration(MySqlTable before, MySqlTable after, Map<String, String> origins) {
+    private Alteration alteration(
+            MySqlTable before, MySqlTable after, Map<String, String> origins, Set<String> rewritten) {
         Shape old = shape(before);
         Shape now = shape(after);
         Map<String, String> captured = new LinkedHashMap<>(origins);
@@ -121,20 +120,21 @@ final class DdlFollower implements Ddl.Effects {
                 .map(Map.Entry::getKey)
                 .toList();
         // A column that was left out under its old name has values that the target has never had.
-        String refill = origins.keySet().stream()
-                .filter(name -> now.indexOf(name) >= 0 && !captured.containsKey(name))
-                .findFirst()
-                .map(name -> "Its column " + name + " was not captured under its old name.")
-                .orElse("");
-        if (!refill.isEmpty()) {
-            entities.reload(before.entity(), refill);
-        }
-        return Alteration.of(old, now).withOrigins(captured).withRelaxed(relaxed);
+        List<String> unlogged = now.columns().stream()
+                .map(Column::name)
+                .filter(name -> rewritten.contains(name) || (origins.containsKey(name) && !captured.containsKey(name)))
+                .toList();
+        return Alteration.of(old, now)
+                .withOrigins(captured)
+                .withRelaxed(relaxed)
+                .withUnlogged(unlogged);
     }
 
     private void alter(Alteration alteration) {
-        if (!alteration.refill().isEmpty()) {
-            entities.refill(alteration.before().entity(), alteration.refill());
+        boolean matters = !alteration.before().equals(alteration.after())
+                || !alteration.equals(Alteration.of(alteration.before(), alteration.after()));
+        if (matters && entities.isPipeline()) {
+            out.accept(alteration.at(transaction.get()));
         }
     }
 
@@ -156,7 +156,7 @@ final class DdlFollower implements Ddl.Effects {
                 replace(to, replaced.getOrDefault(to, Optional.empty()), old);
             } else if (old.isPresent() && follows(from) && !names.containsValue(from) && isCaptured(to)) {
                 MySqlTable moved = old.get().movedTo(to);
-                alter(alteration(old.get(), moved, moved.originsIn(old.get())));
+                alter(alteration(old.get(), moved, moved.originsIn(old.get()), Set.of()));
             }
             old.filter(table -> tables.tracks(to))
                     .ifPresentOrElse(table -> tables.define(table.movedTo(to)), () -> tables.forget(to));
@@ -168,7 +168,7 @@ final class DdlFollower implements Ddl.Effects {
         entities.reload(name.entity(), "Another table has taken its name.");
         if (old.isPresent() && successor.isPresent()) {
             alter(alteration(
-                    old.get(), successor.get().movedTo(name), successor.get().originsIn(old.get())));
+                    old.get(), successor.get().movedTo(name), successor.get().originsIn(old.get()), Set.of()));
         }
     }
 

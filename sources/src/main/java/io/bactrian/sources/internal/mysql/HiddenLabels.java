@@ -11,9 +11,12 @@ import java.util.Map;
 final class HiddenLabels {
     private final MySqlSql sql;
     private final MySqlTable table;
+    private final Runnable lost;
     private final Map<String, String> found = new HashMap<>();
 
-    HiddenLabels(MySqlSql sql, MySqlTable table) {
+    /** {@code lost} hears that a label cannot be looked up, since its column has another name or type by now. */
+    HiddenLabels(MySqlSql sql, MySqlTable table, Runnable lost) {
+        this.lost = lost;
         this.sql = sql;
         this.table = table;
     }
@@ -35,7 +38,10 @@ final class HiddenLabels {
         }
         String name = MySqlSql.quote(column.name());
         String value = " where cast(" + name + " as unsigned) = " + Long.toUnsignedString(number);
-        if (!found.containsKey(value) && exists(column)) {
+        if (!found.containsKey(value) && !exists(column)) {
+            lost.run();
+            found.put(value, catalogued);
+        } else if (!found.containsKey(value)) {
             List<String> texts = sql.query(
                     "select convert(" + name + " using utf8mb4) from " + table.quoted() + value + " limit 1",
                     row -> row.getString(1));

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the triggers and foreign keys of the source's tables, again whenever the tables were read again. */
 final class MySqlBehaviours {
@@ -34,6 +35,11 @@ final class MySqlBehaviours {
     private static final String STATES = """
             select table_schema, table_name from information_schema.columns where table_schema in (%s)
               and table_name = 'bactrian_entities' and column_name = 'details' and privileges like '%%select%%'""";
+
+    private static final String COLUMNS = """
+            select constraint_name, column_name, referenced_column_name from information_schema.key_column_usage
+            where table_schema = ? and table_name = ? and referenced_table_schema = ? and referenced_table_name = ?
+            order by ordinal_position""";
 
     private final MySqlSql sql;
     private List<SourceTable> tables = List.of();
@@ -62,6 +68,16 @@ final class MySqlBehaviours {
                 REFERENCES,
                 schemas,
                 row -> new Reference(row.getString(3), Action.of(row.getString(4)), Action.of(row.getString(5))));
+        if (references.values().stream().flatMap(List::stream).anyMatch(each -> each.onDelete() == Action.UNKNOWN)) {
+            List<MySqlForeignKeys.Link> cascading = MySqlForeignKeys.cascading(
+                    sql, shapes.stream().map(Shape::schema).toList());
+            references.replaceAll((child, own) -> Stream.concat(
+                            own.stream().map(each -> new Reference(each.parent(), Action.REFUSE, Action.REFUSE)),
+                            cascading.stream()
+                                    .filter(link -> link.child().equals(child))
+                                    .map(link -> new Reference(link.parent(), link.onDelete(), link.onUpdate())))
+                    .toList());
+        }
         MySqlGrants grants = new MySqlGrants(sql.query("show grants", row -> row.getString(1)));
         CascadeLog log = sql.show("show global variables like 'innodb_native_foreign_keys'")
                         .containsValue("OFF")
@@ -96,6 +112,39 @@ final class MySqlBehaviours {
                             feeders));
         }
         return found;
+    }
+
+    /** See {@code Source#hasOrphan}. */
+    static boolean hasOrphan(MySqlSql sql, Shape child, Shape parent, List<String> value) {
+        return sql
+                .query(
+                        COLUMNS,
+                        row -> List.of(
+                                row.getString(1), MySqlSql.quote(row.getString(2)), MySqlSql.quote(row.getString(3))),
+                        child.schema(),
+                        child.table(),
+                        parent.schema(),
+                        parent.table())
+                .stream()
+                .collect(Collectors.groupingBy(pair -> pair.get(0)))
+                .values()
+                .stream()
+                .filter(pairs -> pairs.size() == value.size())
+                .anyMatch(pairs -> sql.test(
+                        "select true from " + quote(child) + " c where "
+                                + pairs.stream()
+                                        .map(pair -> "c." + pair.get(1) + " = ? and ")
+                                        .collect(Collectors.joining())
+                                + "not exists (select 1 from " + quote(parent) + " p where "
+                                + pairs.stream()
+                                        .map(pair -> "p." + pair.get(2) + " = c." + pair.get(1))
+                                        .collect(Collectors.joining(" and "))
+                                + ") limit 1",
+                        value.toArray()));
+    }
+
+    private static String quote(Shape table) {
+        return MySqlSql.quote(table.schema()) + "." + MySqlSql.quote(table.table());
     }
 
     private <T> Map<String, List<T>> byEntity(String query, Object[] schemas, SourceSql.Reader<T> reader) {

@@ -1,6 +1,9 @@
 package io.bactrian.sources.internal.mysql;
 
 import io.bactrian.ConfigurationException;
+import io.bactrian.catalog.internal.cutover.JdbcSchema;
+import io.bactrian.catalog.internal.cutover.SchemaDatabase;
+import io.bactrian.catalog.internal.cutover.SchemaOwner;
 import io.bactrian.internal.options.Spelling;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceConnector;
@@ -22,7 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** MySQL or MariaDB as a source: where it is, and how its snapshot locks. */
-public final class MySqlConnector implements SourceConnector {
+public final class MySqlConnector implements SourceConnector, SchemaOwner {
     /** The values of {@code snapshotLockingMode}. */
     enum Locking {
         MINIMAL,
@@ -124,6 +127,11 @@ public final class MySqlConnector implements SourceConnector {
     /** One of the driver's and the binlog client's modes, which have the same names. */
     String sslMode() {
         return config().getString("database.ssl.mode", "preferred").strip().toUpperCase(Locale.ROOT);
+    }
+
+    @Override
+    public SchemaDatabase openSchema() {
+        return JdbcSchema.of(open().jdbc(), place());
     }
 
     /** What messages call this source. */

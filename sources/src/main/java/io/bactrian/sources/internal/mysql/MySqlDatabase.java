@@ -53,7 +53,7 @@ final class MySqlDatabase implements SourceDatabase {
         this.catalog = new MySqlCatalog(sql, connector.options());
         this.behaviours = new MySqlBehaviours(sql);
         this.atPosition = new TablesAtPosition(sql, connector.options());
-        sql.timeOutAfter(Duration.ofSeconds(50));
+        sql.timeOutAfter(MySqlSql.QUERY_TIMEOUT);
     }
 
     @Override
@@ -196,10 +196,17 @@ final class MySqlDatabase implements SourceDatabase {
         return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.FIRST, entity -> true);
     }
 
+    @Override
+    public boolean hasOrphan(Shape child, Shape parent, List<String> value) {
+        return MySqlBehaviours.hasOrphan(sql, child, parent, value);
+    }
+
+    @Override
     public void checkStart(String start) {
         new StartPosition(connector, sql, start).locate();
     }
 
+    @Override
     public String startAt(String start, Feed pipeline) {
         return new StartPosition(connector, sql, start).begin(pipeline).toString();
     }
@@ -224,6 +231,7 @@ final class MySqlDatabase implements SourceDatabase {
 
     @Override
     public Optional<String> gapAt(String text) {
+        sql.checkAlive();
         BinlogPosition position = here(text).orElse(null);
         if (position == null) {
             BinlogPosition old = BinlogPosition.parse(text);

@@ -2,10 +2,10 @@ package io.bactrian.sources.internal.mysql;
 
 import io.bactrian.Change;
 import io.bactrian.internal.source.Feed;
-import io.bactrian.internal.source.Revisions.Fate;
 import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.sources.internal.capture.Log;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * definitions against that, so that a statement which it has misread, or which was never logged, does not go unnoticed.
  */
 final class MySqlLog implements Log, BinlogTables.Entities {
+    private static final Duration RENEWAL = Duration.ofSeconds(5);
     private static final Duration SOONEST = Duration.ofSeconds(1);
     private static final Duration LATEST = Duration.ofMinutes(1);
 
@@ -29,8 +30,11 @@ final class MySqlLog implements Log, BinlogTables.Entities {
     private final Binlog binlog;
     private final UnloggedCascades cascades;
 
-    /** In this poll. */
+    /** Each doubt costs a commit. One that an entity has already is renewed only now and then, for a verify under way. */
     private final Set<String> doubted = new HashSet<>();
+
+    private final Map<String, String> renewals = new HashMap<>();
+    private long renewedAt = System.nanoTime();
 
     private @Nullable Reading reading;
     private long readAt = System.nanoTime() - LATEST.toNanos();
@@ -49,9 +53,11 @@ final class MySqlLog implements Log, BinlogTables.Entities {
     @Override
     public boolean poll(Listener listener) {
         long statements = binlog.statements();
-        doubted.clear();
         boolean alive = binlog.poll(listener);
         cascades.report(this::doubt);
+        if (System.nanoTime() - renewedAt > RENEWAL.toNanos()) {
+            renewDoubts();
+        }
         if (binlog.statements() != statements) {
             cascades.catalogChanged();
             altered.run();
@@ -60,6 +66,7 @@ final class MySqlLog implements Log, BinlogTables.Entities {
         if (last == null) {
             Duration wait = compared == binlog.statements() ? LATEST : SOONEST;
             if (System.nanoTime() - readAt >= wait.toNanos()) {
+                sql.checkAlive();
                 binlog.definitions().awaitCatalog();
                 reading = new Reading(catalog.tables(), BinlogPosition.present(sql), binlog.statements());
                 readAt = System.nanoTime();
@@ -91,9 +98,21 @@ final class MySqlLog implements Log, BinlogTables.Entities {
 
     @Override
     public void doubt(String entity, String reason) {
-        if (follows(entity) && doubted.add(entity)) {
-            feed.doubt(entity, reason);
+        if (!follows(entity)) {
+            return;
         }
+        if (doubted.add(entity)) {
+            feed.doubt(entity, reason);
+        } else {
+            renewals.put(entity, reason);
+        }
+    }
+
+    private void renewDoubts() {
+        renewals.forEach(feed::doubt);
+        doubted.retainAll(renewals.keySet());
+        renewals.clear();
+        renewedAt = System.nanoTime();
     }
 
     @Override
@@ -104,13 +123,9 @@ final class MySqlLog implements Log, BinlogTables.Entities {
     }
 
     @Override
-    public void refill(String entity, String reason) {
-        feed.revisions().refill(entity, reason);
-    }
-
-    @Override
-    public boolean keeps(String entity, String column) {
-        return feed.revisions().fate(entity, column) != Fate.LEFT_OUT;
+    public boolean isHalfCopied(String entity) {
+        SnapshotProgress copy = feed.copy(entity);
+        return copy != null && !copy.cursor().isEmpty();
     }
 
     @Override
@@ -123,6 +138,8 @@ final class MySqlLog implements Log, BinlogTables.Entities {
 
     @Override
     public void close() {
-        binlog.close();
+        try (binlog) {
+            renewDoubts();
+        }
     }
 }

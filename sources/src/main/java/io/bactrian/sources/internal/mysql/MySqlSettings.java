@@ -25,6 +25,9 @@ final class MySqlSettings {
         MySqlSettings settings = new MySqlSettings(connector, sql);
         settings.checkServer();
         settings.checkUser();
+        if (settings.findings.stream().noneMatch(Finding::isError)) {
+            settings.checkFilters();
+        }
         return settings.findings;
     }
 
@@ -81,6 +84,17 @@ final class MySqlSettings {
         if (connector.locking.name().contains("PERCONA") && !variables.containsKey("have_backup_locks")) {
             findings.add(Finding.error(connector.place()
                     + " has no backup locks, which only Percona Server has. Set snapshotLockingMode to minimal."));
+        }
+    }
+
+    private void checkFilters() {
+        if (sql.query(sql.showBinlogStatus(), row -> row.getString(3) + row.getString(4)).stream()
+                .anyMatch(filters -> !filters.isEmpty())) {
+            findings.add(
+                    Finding.warning(
+                            connector.place()
+                                    + " filters its binlog with binlog_do_db or binlog_ignore_db. It goes by a"
+                                    + " session's default database for DDL, so a TRUNCATE from another one is not logged. Remove the filter, or set verifyEvery."));
         }
     }
 

@@ -2,6 +2,7 @@ package io.bactrian.sources.internal.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bactrian.Column;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.catalog.jdbc.Rows;
@@ -18,6 +19,7 @@ import io.bactrian.spi.OutageException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -280,6 +282,14 @@ final class MySqlSnapshot implements Snapshot {
 
     @Override
     public List<Boolean> precede(String entity, List<Row> rows, String cursor) {
+        Shape now = entry(entity).table().shape(options);
+        if (rows.stream()
+                .map(Row::shape)
+                .distinct()
+                .anyMatch(shape -> !keyColumns(shape).equals(keyColumns(now)))) {
+            // The log's reader is about to meet the ALTER TABLE, and the copy then starts over.
+            return Collections.nCopies(rows.size(), false);
+        }
         String limit = literal(entry(entity).table(), cursor);
         List<Boolean> answers = new ArrayList<>();
         for (int from = 0; from < rows.size(); from += COMPARISONS) {
@@ -290,6 +300,12 @@ final class MySqlSnapshot implements Snapshot {
                     .forEach(answer -> answers.add(answer == '1'));
         }
         return answers;
+    }
+
+    private static List<Column> keyColumns(Shape shape) {
+        return shape.key().stream()
+                .map(name -> shape.columns().get(shape.indexOf(name)))
+                .toList();
     }
 
     private static String keyOf(MySqlTable table) {

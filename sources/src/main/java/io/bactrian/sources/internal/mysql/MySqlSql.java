@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to MySQL or MariaDB. */
 final class MySqlSql extends SourceSql {
+    static final Duration QUERY_TIMEOUT = Duration.ofSeconds(60);
+
     private static final Set<Integer> DENIALS = Set.of(1044, 1045, 1142, 1143, 1227);
     private static final Set<Integer> ABSENCES = Set.of(1049, 1146);
     private final Map<Integer, String> charsets = new HashMap<>();
@@ -24,6 +27,11 @@ final class MySqlSql extends SourceSql {
 
     MySqlSql(Connection connection, String place) {
         super(connection, place);
+    }
+
+    /** For one who takes the connection over, and closes it. */
+    Connection jdbc() {
+        return connection;
     }
 
     static String quote(String identifier) {
@@ -49,6 +57,16 @@ final class MySqlSql extends SourceSql {
     /** The statement that tells where the binlog ends, and which databases it leaves out. */
     String showBinlogStatus() {
         return isMariaDb() || version().matches("(5|8\\.[01])\\..*") ? "show master status" : "show binary log status";
+    }
+
+    /**
+     * Fails soon if the connection has gone silent, and gives the next queries their time. Closing a TLS socket waits
+     * for the timeout a second time, so a query with the long one would hide the silence for minutes.
+     */
+    void checkAlive() {
+        timeOutAfter(Duration.ofSeconds(20));
+        execute("do 0");
+        timeOutAfter(QUERY_TIMEOUT);
     }
 
     /** The binlog's files with their sizes, oldest first. */

@@ -80,10 +80,10 @@ final class StatementReach {
         String unsure = null;
         if (!statement.whole()) {
             unsure = "It is too large to read.";
-        } else if (search.hidden
-                || !(known.complete
-                        || only.filter(name -> name.schema().equals("mysql")).isPresent())) {
+        } else if (only.filter(name -> name.schema().equals("mysql")).isPresent() && !search.hidden) {
             // The server's own tables cannot have triggers. Hosted services write their heartbeats there as statements.
+            return new Reach(search.written, Optional.empty());
+        } else if (search.hidden || !known.complete) {
             unsure = "The source's user cannot see which views, triggers and functions it has run. To let Bactrian"
                     + " tell, grant SELECT, SHOW VIEW and TRIGGER on *.*.";
         } else if (Stream.concat(Stream.of(ANY), search.names.stream())

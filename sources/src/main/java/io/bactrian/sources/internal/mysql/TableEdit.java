@@ -44,13 +44,15 @@ final class TableEdit {
      *
      * @param origins the old name of each column that was there before, by its new name
      * @param rewritten why a column has values that the binlog does not list, by its new name
+     * @param reordered whether the key, or the order of its values, may be another
      */
     record Result(
             MySqlTable before,
             MySqlTable after,
             Map<String, String> origins,
             Map<String, String> rewritten,
-            List<Partition> partitions) {}
+            List<Partition> partitions,
+            boolean reordered) {}
 
     /** A column on its way: where it comes from, if it is not new, and how it is declared now, if it is. */
     private record Slot(
@@ -271,7 +273,11 @@ final class TableEdit {
             }
             effect(slot, column, strict).ifPresent(reason -> rewritten.put(slot.name, reason));
         }
-        return new Result(table, table.edited(charset, columns, uniques, origins), origins, rewritten, partitions);
+        MySqlTable after = table.edited(charset, columns, uniques, origins);
+        boolean reordered = !after.key().equals(table.key())
+                || !conversion.isEmpty()
+                || table.key().stream().anyMatch(changed::containsKey);
+        return new Result(table, after, origins, rewritten, partitions, reordered);
     }
 
     private List<Slot> arrange() {
@@ -358,6 +364,8 @@ final class TableEdit {
         } else if (slot.declared != null && column.generated()) {
             return Optional.of("The generated column " + slot.name + " was computed anew");
         }
-        return ColumnConversion.effect(slot.old, column, strict).map(how -> "The column " + slot.name + " " + how);
+        // An older history does not tell that a key's columns are NOT NULL.
+        MySqlColumn old = table.key().contains(slot.old.name()) ? slot.old.notNull() : slot.old;
+        return ColumnConversion.effect(old, column, strict).map(how -> "The column " + slot.name + " " + how);
     }
 }

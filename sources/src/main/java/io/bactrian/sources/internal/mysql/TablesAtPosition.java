@@ -50,7 +50,7 @@ final class TablesAtPosition {
                 .forEach(table -> lost.add(table.entity()));
         for (SourceTable table : present) {
             lost.remove(table.entity());
-            if (feed.copy(table.entity()) == null) {
+            if (feed.copy(table.entity()) == null || feed.revisions().isRetired(table.entity())) {
                 gained.add(table.entity());
             }
         }
