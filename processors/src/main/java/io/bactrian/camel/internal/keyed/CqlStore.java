@@ -18,7 +18,6 @@ import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
-import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.InFlight;
 import io.bactrian.spi.ChangeSink;
@@ -41,11 +40,10 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.camel.component.cassandra.CassandraEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a keyspace in Cassandra or ScyllaDB. */
-final class CqlStore implements KeyedStore<TableMetadata, Object> {
+public final class CqlStore implements KeyedStore<TableMetadata, Object> {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private final String name;
@@ -57,39 +55,39 @@ final class CqlStore implements KeyedStore<TableMetadata, Object> {
     private final int inFlight;
     private final Map<List<Object>, PreparedStatement> prepared = new HashMap<>();
 
-    private CqlStore(TargetRequest request, CqlValues values, int inFlight) {
-        CassandraEndpoint endpoint = (CassandraEndpoint) request.endpoint();
-        this.name = request.name();
-        this.values = values;
+    /**
+     * Writes through a session that is connected.
+     *
+     * @param name what messages call the target
+     * @param owned whether the session is closed with this store
+     * @param millis whether a timestamp is cut to fit the type {@code timestamp}
+     */
+    public CqlStore(
+            String name,
+            CqlSession session,
+            boolean owned,
+            CqlIdentifier keyspace,
+            ConsistencyLevel consistency,
+            boolean millis,
+            int inFlight) {
+        this.name = name;
+        this.session = session;
+        this.owned = owned;
+        this.keyspace = keyspace;
+        this.consistency = consistency;
+        this.values = new CqlValues(millis);
         this.inFlight = inFlight;
-        this.owned = endpoint.getHosts() != null && !request.options().containsKey("session");
-        this.consistency = Objects.requireNonNullElse(endpoint.getConsistencyLevel(), ConsistencyLevel.LOCAL_QUORUM);
-        try {
-            endpoint.start();
-        } catch (RuntimeException e) {
-            String message = "Cannot connect to \"" + name + "\": " + ClientErrors.text(e.getMessage());
-            throw e instanceof DriverException
-                            && !(e instanceof InvalidKeyspaceException)
-                            && !message.contains("Authentication")
-                    ? new OutageException(message, e)
-                    : new ConfigurationException(
-                            message + ". Check the hosts, the keyspace, the username and the password.", e);
-        }
-        this.session = endpoint.getSession();
-        this.keyspace = session.getKeyspace()
-                .or(() -> Optional.ofNullable(endpoint.getKeyspace()).map(CqlIdentifier::fromCql))
-                .orElseThrow(() -> {
-                    close(session, owned);
-                    return request.mistake("it names no keyspace. Write cql:host:port/keyspace.");
-                });
     }
 
-    static Supplier<ChangeSink> opener(TargetRequest request) {
-        request.endpoint(); // refuses a wrong option now
-        CqlValues values =
-                new CqlValues(request.choice("timestamps", "EXACT", "MILLIS").equals("MILLIS"));
-        int inFlight = request.writesInFlight();
-        return () -> new KeyedSink<>(new CqlStore(request, values, inFlight));
+    /** What it means that no session could be made. */
+    public static RuntimeException unreachable(String name, RuntimeException error) {
+        String message = "Cannot connect to \"" + name + "\": " + ClientErrors.text(error.getMessage());
+        return error instanceof DriverException
+                        && !(error instanceof InvalidKeyspaceException)
+                        && !message.contains("Authentication")
+                ? new OutageException(message, error)
+                : new ConfigurationException(
+                        message + ". Check the hosts, the keyspace, the username and the password.", error);
     }
 
     @Override
@@ -293,10 +291,7 @@ final class CqlStore implements KeyedStore<TableMetadata, Object> {
 
     @Override
     public void close() {
-        close(session, owned);
-    }
-
-    private static void close(CqlSession session, boolean owned) {
+        
         if (owned) {
             session.close();
         }

@@ -1,8 +1,8 @@
 package io.bactrian.camel.internal.keyed;
+import software.amazon.awssdk.services.dynamodb.model.ProvisionedThroughput;
 
 import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.InFlight;
 import io.bactrian.spi.ChangeSink;
@@ -22,9 +22,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
-import org.apache.camel.component.aws2.ddb.Ddb2Configuration;
-import org.apache.camel.component.aws2.ddb.Ddb2Endpoint;
-import org.apache.camel.component.aws2.ddb.client.Ddb2ClientFactory;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.retries.api.BackoffStrategy;
@@ -44,7 +41,7 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 import software.amazon.awssdk.services.dynamodb.model.TableStatus;
 
 /** DynamoDB: a row is an item with an attribute for each column that is not NULL. */
-final class DynamoStore implements KeyedStore<DynamoTable, AttributeValue> {
+public final class DynamoStore implements KeyedStore<DynamoTable, AttributeValue> {
     private static final String DENIED = "AccessDeniedException";
     private static final Set<String> REFUSALS = Set.of(
             "ValidationException", "ItemCollectionSizeLimitExceededException", "ResourceNotFoundException", DENIED);
@@ -53,7 +50,8 @@ final class DynamoStore implements KeyedStore<DynamoTable, AttributeValue> {
     private static final int SECONDS_TO_CREATE = 120;
 
     private final String name;
-    private final Ddb2Configuration stock;
+    private final boolean owned;
+    private final @Nullable ProvisionedThroughput capacity;
     private final DynamoDbClient client;
     private final int inFlight;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
@@ -62,34 +60,29 @@ final class DynamoStore implements KeyedStore<DynamoTable, AttributeValue> {
         return thread;
     });
 
-    private DynamoStore(TargetRequest request, Ddb2Configuration stock, int inFlight) {
-        this.name = request.name();
-        this.stock = stock;
+    /**
+     * Connects to nothing yet.
+     *
+     * @param name what messages call the target
+     * @param owned whether the client is closed with this store
+     * @param capacity that of new tables; null to pay by request
+     */
+    public DynamoStore(
+            String name, DynamoDbClient client, boolean owned, @Nullable ProvisionedThroughput capacity, int inFlight) {
+        this.name = name;
+        this.client = client;
+        this.owned = owned;
+        this.capacity = capacity;
         this.inFlight = inFlight;
-        try {
-            this.client = stock.getAmazonDDBClient() != null
-                    ? stock.getAmazonDDBClient()
-                    : Ddb2ClientFactory.getDynamoDBClient(stock);
-        } catch (SdkException e) {
-            throw request.mistake(ClientErrors.text(e.getMessage()) + " Check the region and the credentials.");
-        }
     }
 
-    static Supplier<ChangeSink> opener(TargetRequest request) {
-        Ddb2Configuration stock = ((Ddb2Endpoint) request.endpoint()).getConfiguration();
-        int inFlight = request.writesInFlight();
-        return () -> {
-            DynamoStore store = new DynamoStore(request, stock, inFlight);
-            try {
-                store.call(() -> store.client.listTables(list -> list.limit(1)));
-            } catch (RefusalException notAllowed) {
-                return new KeyedSink<>(store); // it was reached, and knows the user
-            } catch (RuntimeException e) {
-                store.close();
-                throw e;
-            }
-            return new KeyedSink<>(store);
-        };
+    @Override
+    public void connect() {
+        try {
+            call(() -> client.listTables(list -> list.limit(1)));
+        } catch (RefusalException notAllowed) {
+            // It was reached, and knows the user.
+        }
     }
 
     @Override
@@ -135,9 +128,8 @@ final class DynamoStore implements KeyedStore<DynamoTable, AttributeValue> {
                                         DynamoTable.keyType(delivery.change().shape(), column))
                                 .build())
                         .toList());
-        if (stock.getReadCapacity() != null && stock.getWriteCapacity() != null) {
-            table.provisionedThroughput(units ->
-                    units.readCapacityUnits(stock.getReadCapacity()).writeCapacityUnits(stock.getWriteCapacity()));
+        if (capacity != null) {
+            table.provisionedThroughput(capacity);
         } else {
             table.billingMode(BillingMode.PAY_PER_REQUEST);
         }
@@ -257,7 +249,7 @@ final class DynamoStore implements KeyedStore<DynamoTable, AttributeValue> {
     @Override
     public void close() {
         threads.shutdownNow();
-        if (stock.getAmazonDDBClient() == null) {
+        if (owned) {
             client.close();
         }
     }

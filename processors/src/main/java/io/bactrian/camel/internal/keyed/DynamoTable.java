@@ -26,7 +26,7 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
  * @param key its key's attributes, with their types
  * @param joined whether its one key attribute is no column, and holds the text of the entity's whole key
  */
-record DynamoTable(String name, Map<String, ScalarAttributeType> key, boolean joined) {
+public record DynamoTable(String name, Map<String, ScalarAttributeType> key, boolean joined) {
     /** The attribute of a new table whose entity's key has more columns than DynamoDB's two. */
     static final String JOINED = "_key";
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Puts and deletes rows by key. It gathers each key's net change, and sends all deletes and then all puts, so that two
  * requests for one key are never under way together.
  */
-final class KeyedSink<T, V> implements ChangeSink {
+public final class KeyedSink<T, V> implements ChangeSink {
     private static final int MOST_KEYS = 5000;
     private static final long MOST_BYTES = 16 << 20;
 
@@ -33,8 +33,15 @@ final class KeyedSink<T, V> implements ChangeSink {
     private long bytes;
     private boolean unfinished;
 
-    KeyedSink(KeyedStore<T, V> store) {
+    /** Connects. The store is closed with this sink, or at once if it cannot be reached. */
+    public KeyedSink(KeyedStore<T, V> store) {
         this.store = store;
+        try {
+            store.connect();
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
     }
 
     @Override

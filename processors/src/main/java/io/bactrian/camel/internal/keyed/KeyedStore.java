@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what it knows of one of its tables
  * @param <V> a value in the form that its client takes
  */
-interface KeyedStore<T, V> extends AutoCloseable {
+public interface KeyedStore<T, V> extends AutoCloseable {
     /**
      * One request.
      *
@@ -31,6 +31,9 @@ interface KeyedStore<T, V> extends AutoCloseable {
             Map<String, Object> key,
             @Nullable Map<String, @Nullable V> values,
             boolean whole) {}
+
+    /** Makes sure that the store can be reached, and accepts the login. */
+    default void connect() {}
 
     /** Sees to it that the change's destination exists, and can hold its columns. */
     T table(Delivery delivery);

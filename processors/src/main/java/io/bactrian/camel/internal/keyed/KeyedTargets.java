@@ -62,7 +62,7 @@ public abstract class KeyedTargets implements TargetFactory {
 
         @Override
         public Target open(TargetRequest request) {
-            return request.sink("cassandra", CqlStore.opener(request));
+            return request.sink("cassandra", CqlEndpoints.opener(request));
         }
     }
 
@@ -79,7 +79,7 @@ public abstract class KeyedTargets implements TargetFactory {
 
         @Override
         public Target open(TargetRequest request) {
-            return request.sink("dynamodb", DynamoStore.opener(request));
+            return request.sink("dynamodb", DynamoEndpoints.opener(request));
         }
     }
 
@@ -91,7 +91,7 @@ public abstract class KeyedTargets implements TargetFactory {
 
         @Override
         public Target open(TargetRequest request) {
-            return request.sink("redis", RedisStore.opener(request));
+            return request.sink("redis", RedisEndpoints.opener(request));
         }
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
-import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.JsonValues;
 import io.bactrian.catalog.internal.documents.KeyText;
@@ -25,9 +24,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.camel.component.redis.RedisComponent;
-import org.apache.camel.component.redis.RedisEndpoint;
-import org.apache.camel.support.EndpointHelper;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.DataType;
@@ -42,7 +38,7 @@ import org.springframework.data.redis.core.RedisTemplate;
 import org.springframework.data.redis.core.ScanOptions;
 
 /** Redis: a row is a hash named {@code table:key}, with a field for each column that is not NULL. */
-final class RedisStore implements KeyedStore<String, byte[]> {
+public final class RedisStore implements KeyedStore<String, byte[]> {
     private static final KeyText KEYS = new KeyText("", Integer.MAX_VALUE);
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final int PAGE = 1000;
@@ -57,49 +53,27 @@ final class RedisStore implements KeyedStore<String, byte[]> {
         this.closer = closer;
     }
 
-    static Supplier<ChangeSink> opener(TargetRequest request) {
-        RedisEndpoint endpoint = (RedisEndpoint) request.endpoint();
-        RedisComponent component = (RedisComponent) endpoint.getComponent();
-        RedisConnectionFactory borrowed = borrowed(request, component);
-        String[] address = endpoint.getServiceUrl().split(":", -1);
-        if (borrowed == null && !address[1].matches("\\d+")) {
-            throw request.mistake("it names no server. Write spring-redis:host:port, or set connectionFactory.");
-        }
-        return () -> {
-            RedisStore store;
-            if (borrowed != null) {
-                store = new RedisStore(request.name(), borrowed, () -> {});
-            } else {
-                JedisConnectionFactory own = new JedisConnectionFactory(
-                        new RedisStandaloneConfiguration(address[0], Integer.parseInt(address[1])),
-                        JedisClientConfiguration.builder()
-                                .connectTimeout(TIMEOUT)
-                                .readTimeout(TIMEOUT)
-                                .usePooling()
-                                .build());
-                own.afterPropertiesSet();
-                store = new RedisStore(request.name(), own, own::destroy);
-            }
-            try {
-                store.run(RedisConnection::ping);
-            } catch (RuntimeException e) {
-                store.close();
-                throw e;
-            }
-            return new KeyedSink<>(store);
-        };
+    /** On connections that somebody else has set up, and closes. {@code name} is what messages call the target. */
+    public static RedisStore borrowing(String name, RedisConnectionFactory connections) {
+        return new RedisStore(name, connections, () -> {});
     }
 
-    /** The stock endpoint does not show its configuration, so its references are resolved again. */
-    private static @Nullable RedisConnectionFactory borrowed(TargetRequest request, RedisComponent component) {
-        Object given = request.options()
-                .getOrDefault("redisTemplate", request.options().get("connectionFactory"));
-        Object bean = given instanceof String reference
-                ? EndpointHelper.resolveReferenceParameter(request.context(), reference, Object.class)
-                : given != null ? given : component.getRedisTemplate();
-        return bean instanceof RedisTemplate<?, ?> template
-                ? template.getRequiredConnectionFactory()
-                : (RedisConnectionFactory) bean;
+    /** On a server without a password or TLS. */
+    public static RedisStore at(String name, String host, int port) {
+        JedisConnectionFactory own = new JedisConnectionFactory(
+                new RedisStandaloneConfiguration(host, port),
+                JedisClientConfiguration.builder()
+                        .connectTimeout(TIMEOUT)
+                        .readTimeout(TIMEOUT)
+                        .usePooling()
+                        .build());
+        own.afterPropertiesSet();
+        return new RedisStore(name, own, own::destroy);
+    }
+
+    @Override
+    public void connect() {
+        run(RedisConnection::ping);
     }
 
     @Override
