@@ -1,4 +1,6 @@
 package io.bactrian.camel.internal.keyed;
+import io.bactrian.catalog.internal.keyed.KeyedSink;
+import io.bactrian.catalog.internal.cassandra.CqlStore;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;

@@ -1,4 +1,6 @@
 package io.bactrian.camel.internal.keyed;
+import io.bactrian.catalog.internal.keyed.KeyedSink;
+import io.bactrian.catalog.internal.dynamodb.DynamoStore;
 
 import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.catalog.internal.connection.ClientErrors;

@@ -1,4 +1,6 @@
 package io.bactrian.camel.internal.keyed;
+import io.bactrian.catalog.internal.keyed.KeyedSink;
+import io.bactrian.catalog.internal.redis.RedisStore;
 
 import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.spi.ChangeSink;

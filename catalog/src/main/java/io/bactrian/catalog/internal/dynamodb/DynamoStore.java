@@ -1,4 +1,5 @@
-package io.bactrian.camel.internal.keyed;
+package io.bactrian.catalog.internal.dynamodb;
+import io.bactrian.catalog.internal.keyed.KeyedStore;
 import software.amazon.awssdk.services.dynamodb.model.ProvisionedThroughput;
 
 import io.bactrian.Column;

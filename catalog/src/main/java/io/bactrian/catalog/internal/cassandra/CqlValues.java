@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.keyed;
+package io.bactrian.catalog.internal.cassandra;
 
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.bactrian.ColumnType;

@@ -1,4 +1,5 @@
-package io.bactrian.camel.internal.keyed;
+package io.bactrian.catalog.internal.redis;
+import io.bactrian.catalog.internal.keyed.KeyedStore;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.keyed;
+package io.bactrian.catalog.internal.dynamodb;
 
 import static java.util.Objects.requireNonNull;
 

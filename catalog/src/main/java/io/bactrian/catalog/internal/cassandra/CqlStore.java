@@ -1,4 +1,5 @@
-package io.bactrian.camel.internal.keyed;
+package io.bactrian.catalog.internal.cassandra;
+import io.bactrian.catalog.internal.keyed.KeyedStore;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;

@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.keyed;
+package io.bactrian.catalog.internal.keyed;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,7 +6,7 @@ import io.bactrian.Change;
 import io.bactrian.Column;
 import io.bactrian.Operation;
 import io.bactrian.Row;
-import io.bactrian.camel.internal.keyed.KeyedStore.Write;
+import io.bactrian.catalog.internal.keyed.KeyedStore.Write;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.ChangeSink;
 import io.bactrian.spi.Delivery;

@@ -1,4 +1,4 @@
-package io.bactrian.camel.internal.keyed;
+package io.bactrian.catalog.internal.keyed;
 
 import io.bactrian.Column;
 import io.bactrian.spi.Delivery;
