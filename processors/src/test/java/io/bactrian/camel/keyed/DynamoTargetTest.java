@@ -1,4 +1,16 @@
 package io.bactrian.camel.keyed;
+import static org.assertj.core.api.Assertions.assertThat;
+import io.bactrian.testkit.Server;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
+import software.amazon.awssdk.services.dynamodb.model.DescribeTableRequest;
+import software.amazon.awssdk.services.dynamodb.model.CreateTableRequest;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 
 import io.bactrian.testkit.Daemons;
 import java.net.URI;
@@ -21,8 +33,38 @@ class DynamoTargetTest extends KeyedContract {
     private final DynamoDbClient client = closing(DynamoDbClient.builder()
             .endpointOverride(URI.create(url))
             .region(Region.US_EAST_1)
+            .overrideConfiguration(settings -> settings.addExecutionInterceptor(new SlowToKnowNewTables()))
             .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")))
             .build());
+
+    /** The real service may deny a table just after it has created it. */
+    private static final class SlowToKnowNewTables implements ExecutionInterceptor {
+        private final Set<String> fresh = ConcurrentHashMap.newKeySet();
+
+        @Override
+        public void beforeExecution(Context.BeforeExecution call, ExecutionAttributes attributes) {
+            if (call.request() instanceof CreateTableRequest create) {
+                fresh.add(create.tableName());
+            } else if (call.request() instanceof DescribeTableRequest describe && fresh.remove(describe.tableName())) {
+                throw ResourceNotFoundException.builder()
+                        .awsErrorDetails(AwsErrorDetails.builder()
+                                .errorCode("ResourceNotFoundException")
+                                .build())
+                        .build();
+            }
+        }
+    }
+
+    @Test
+    void aTableThatIsDeniedJustAfterItsCreationIsWaitedFor() {
+        context.getRegistry().bind("dynamo", client);
+        source = closing(Server.postgres().newDatabase());
+        source.execute("create table slow (id int primary key)", "insert into slow values (1)");
+        route(
+                sourceUri(""),
+                route -> route.to("bactrian:aws2-ddb:slow?amazonDDBClient=#dynamo&stateStore=file:" + folder));
+        eventually().ignoreExceptions().untilAsserted(() -> assertThat(read("slow")).containsExactly(Map.of("id", "1")));
+    }
 
     @Override
     protected String uri() {

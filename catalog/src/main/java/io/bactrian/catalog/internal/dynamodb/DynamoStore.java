@@ -90,21 +90,27 @@ public final class DynamoStore implements KeyedStore<DynamoTable, AttributeValue
     public DynamoTable table(Delivery delivery) {
         return call(() -> {
             try {
-                client.describeTable(describe -> describe.tableName(delivery.destination()));
+                TableDescription table = client.describeTable(describe -> describe.tableName(delivery.destination()))
+                        .table();
+                if (table.tableStatus() != TableStatus.CREATING) {
+                    return DynamoTable.of(table, delivery);
+                }
             } catch (ResourceNotFoundException e) {
                 create(delivery);
             }
-            TableDescription table = client.describeTable(describe -> describe.tableName(delivery.destination()))
-                    .table();
-            if (table.tableStatus() == TableStatus.CREATING) {
-                client.waiter()
-                        .waitUntilTableExists(
-                                describe -> describe.tableName(delivery.destination()),
-                                patience -> patience.maxAttempts(SECONDS_TO_CREATE)
-                                        .backoffStrategyV2(
-                                                BackoffStrategy.fixedDelayWithoutJitter(Duration.ofSeconds(1))));
-            }
-            return DynamoTable.of(table, delivery);
+            // DescribeTable may not find a table that was just created. The waiter asks again.
+            return DynamoTable.of(
+                    client.waiter()
+                            .waitUntilTableExists(
+                                    describe -> describe.tableName(delivery.destination()),
+                                    patience -> patience.maxAttempts(SECONDS_TO_CREATE)
+                                            .backoffStrategyV2(
+                                                    BackoffStrategy.fixedDelayWithoutJitter(Duration.ofSeconds(1))))
+                            .matched()
+                            .response()
+                            .orElseThrow()
+                            .table(),
+                    delivery);
         });
     }
 
