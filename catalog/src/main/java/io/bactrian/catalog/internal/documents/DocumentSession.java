@@ -13,6 +13,7 @@ import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.TableEditor;
 import io.bactrian.spi.UniqueIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -81,6 +82,11 @@ public final class DocumentSession<D> implements Session, Undoable {
     public void create(String name, List<Column> columns, List<String> key) {
         expect(name, columns, key);
         store.create(name, key);
+    }
+
+    @Override
+    public Optional<TableEditor> editor() {
+        return store.editor();
     }
 
     @Override

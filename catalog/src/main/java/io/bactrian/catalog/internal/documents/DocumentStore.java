@@ -4,6 +4,7 @@ import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.TableEditor;
 import io.bactrian.spi.UniqueIndex;
 import java.util.Collection;
 import java.util.List;
@@ -29,6 +30,11 @@ public interface DocumentStore<D> extends AutoCloseable {
     Optional<Table> describe(String name, List<TableColumn> columns, List<String> key);
 
     void create(String name, List<String> key);
+
+    /** See {@link Session#editor}. */
+    default Optional<TableEditor> editor() {
+        return Optional.empty();
+    }
 
     /** How the rows of a table that was described become documents. */
     DocumentLayout<D> layout(Table table);

@@ -22,6 +22,7 @@ import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.StateStore;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import io.bactrian.spi.TableEditor;
 import io.bactrian.spi.UniqueIndex;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -130,6 +131,11 @@ final class MongoStore implements DocumentStore<MongoDocument> {
                 link.collection(name).createIndex(Indexes.ascending(key), new IndexOptions().unique(true));
             }
         });
+    }
+
+    @Override
+    public Optional<TableEditor> editor() {
+        return Optional.of(new MongoTableEditor(link, settings));
     }
 
     @Override

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The configuration of a stock {@code debezium-*} endpoint, with what Bactrian supplies and what it reads itself. */
 public final class DebeziumOptions {
+    /** Bactrian's own option among the stock endpoint's. */
+    public static final String START_POSITION = "startPosition";
+
     private static final Map<String, String> SECRETS = Map.of(
             "databasePassword",
             "database.password",
@@ -120,11 +123,15 @@ public final class DebeziumOptions {
         stock.keySet()
                 .removeIf(name ->
                         SECRETS.containsKey(name) && (known.contains(name) || name.equals("databaseSslpassword")));
+        stock.remove(START_POSITION);
         stock.put(known.contains("mongodbPassword") ? "mongodbPassword" : "databasePassword", "set below");
         Configuration.Builder config = endpoint.apply(stock).edit();
         config.with("database.password", "").without("mongodb.password");
         SECRETS.forEach((option, property) ->
                 Optional.ofNullable(options.get(option)).ifPresent(secret -> config.with(property, secret.toString())));
+        Optional.ofNullable(options.get(START_POSITION))
+                .ifPresent(
+                        start -> config.with("start.position", start.toString().strip()));
         Set<String> given = options.keySet().stream().map(OwnedOptions::plain).collect(Collectors.toSet());
         DEFAULTS.forEach((property, value) -> {
             if (!given.contains(OwnedOptions.plain(property))) {

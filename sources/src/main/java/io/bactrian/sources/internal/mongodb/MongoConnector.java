@@ -1,4 +1,8 @@
 package io.bactrian.sources.internal.mongodb;
+import io.bactrian.catalog.internal.documents.SharedClient;
+import io.bactrian.catalog.internal.cutover.MongoSchema;
+import io.bactrian.catalog.internal.cutover.SchemaOwner;
+import io.bactrian.catalog.internal.cutover.SchemaDatabase;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
@@ -29,7 +33,7 @@ import java.util.function.Supplier;
  * MongoDB as a source. Debezium's connector lends its options, logins and filters, but not its task, which passes over a
  * dropped collection and hands documents on as JSON that cannot always be read back.
  */
-public final class MongoConnector implements SourceConnector {
+public final class MongoConnector implements SourceConnector, SchemaOwner {
     static final int UNAUTHORIZED = 13;
 
     private static final Map<String, String> REFUSED = Map.of(
@@ -114,6 +118,11 @@ public final class MongoConnector implements SourceConnector {
     @Override
     public boolean selects(Shape table) {
         return selection.find(new MongoNamespace(table.schema(), table.table())).isPresent();
+    }
+
+    @Override
+    public SchemaDatabase openSchema() {
+        return new MongoSchema(new SharedClient<>(() -> MongoClients.create(settings), MongoClient::close), "admin", place);
     }
 
     /** What messages call this source. */
