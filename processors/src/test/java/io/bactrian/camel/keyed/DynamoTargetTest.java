@@ -1,27 +1,28 @@
 package io.bactrian.camel.keyed;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import io.bactrian.testkit.Server;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
-import software.amazon.awssdk.services.dynamodb.model.DescribeTableRequest;
-import software.amazon.awssdk.services.dynamodb.model.CreateTableRequest;
-import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
-import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
-import software.amazon.awssdk.core.interceptor.Context;
-import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 
 import io.bactrian.testkit.Daemons;
+import io.bactrian.testkit.Server;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.CreateTableRequest;
+import software.amazon.awssdk.services.dynamodb.model.DescribeTableRequest;
+import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 
 /** An emulator of DynamoDB. */
 class DynamoTargetTest extends KeyedContract {
@@ -63,7 +64,9 @@ class DynamoTargetTest extends KeyedContract {
         route(
                 sourceUri(""),
                 route -> route.to("bactrian:aws2-ddb:slow?amazonDDBClient=#dynamo&stateStore=file:" + folder));
-        eventually().ignoreExceptions().untilAsserted(() -> assertThat(read("slow")).containsExactly(Map.of("id", "1")));
+        eventually()
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(read("slow")).containsExactly(Map.of("id", "1")));
     }
 
     @Override

@@ -1,5 +1,4 @@
 package io.bactrian.catalog.internal.cassandra;
-import io.bactrian.catalog.internal.keyed.KeyedStore;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
@@ -21,7 +20,7 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.InFlight;
-import io.bactrian.spi.ChangeSink;
+import io.bactrian.catalog.internal.keyed.KeyedStore;
 import io.bactrian.spi.Delivery;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
@@ -34,7 +33,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -292,7 +290,7 @@ public final class CqlStore implements KeyedStore<TableMetadata, Object> {
 
     @Override
     public void close() {
-        
+
         if (owned) {
             session.close();
         }

@@ -70,6 +70,9 @@ public final class BorrowedTransaction implements InvocationHandler {
             case "rollback()" -> {
                 if (start != null) {
                     host.rollback(start);
+                    // HSQLDB's driver goes back to a savepoint only once.
+                    release();
+                    begin();
                 }
             }
             case "close()", "setTransactionIsolation" -> LOG.trace("{} is left to the host", method.getName());

@@ -1,12 +1,10 @@
 package io.bactrian.catalog.internal.dynamodb;
-import io.bactrian.catalog.internal.keyed.KeyedStore;
-import software.amazon.awssdk.services.dynamodb.model.ProvisionedThroughput;
 
 import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.InFlight;
-import io.bactrian.spi.ChangeSink;
+import io.bactrian.catalog.internal.keyed.KeyedStore;
 import io.bactrian.spi.Delivery;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
@@ -37,6 +35,7 @@ import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.GetItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.KeySchemaElement;
 import software.amazon.awssdk.services.dynamodb.model.KeyType;
+import software.amazon.awssdk.services.dynamodb.model.ProvisionedThroughput;
 import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 import software.amazon.awssdk.services.dynamodb.model.TableStatus;

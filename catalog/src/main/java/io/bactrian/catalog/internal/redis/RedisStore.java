@@ -1,5 +1,4 @@
 package io.bactrian.catalog.internal.redis;
-import io.bactrian.catalog.internal.keyed.KeyedStore;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -9,7 +8,7 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.internal.connection.ClientErrors;
 import io.bactrian.catalog.internal.documents.JsonValues;
 import io.bactrian.catalog.internal.documents.KeyText;
-import io.bactrian.spi.ChangeSink;
+import io.bactrian.catalog.internal.keyed.KeyedStore;
 import io.bactrian.spi.Delivery;
 import io.bactrian.spi.OutageException;
 import io.bactrian.spi.RefusalException;
@@ -23,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
@@ -35,7 +33,6 @@ import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 import org.springframework.data.redis.core.Cursor;
-import org.springframework.data.redis.core.RedisTemplate;
 import org.springframework.data.redis.core.ScanOptions;
 
 /** Redis: a row is a hash named {@code table:key}, with a field for each column that is not NULL. */

@@ -1,7 +1,6 @@
 package io.bactrian.catalog.internal.split;
 
 import io.bactrian.catalog.TargetProvider;
-import io.bactrian.catalog.internal.h2.H2;
 import io.bactrian.catalog.internal.session.SessionFactory;
 import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.spi.Target;
@@ -27,9 +26,9 @@ public interface StateStores {
         return true;
     }
 
-    /** A SQL database of the catalog, or H2. */
+    /** A SQL database of the catalog. */
     static StateStores in(String name, DataSource dataSource) {
-        List<Dialect> dialects = new ArrayList<>(List.of(new H2()));
+        List<Dialect> dialects = new ArrayList<>();
         ServiceLoader.load(TargetProvider.class, TargetProvider.class.getClassLoader())
                 .forEach(provider -> {
                     if (provider instanceof Dialect dialect && dialect.entry().transactions()) {

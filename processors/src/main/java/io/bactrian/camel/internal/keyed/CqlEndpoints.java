@@ -1,11 +1,11 @@
 package io.bactrian.camel.internal.keyed;
-import io.bactrian.catalog.internal.keyed.KeyedSink;
-import io.bactrian.catalog.internal.cassandra.CqlStore;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.catalog.internal.cassandra.CqlStore;
+import io.bactrian.catalog.internal.keyed.KeyedSink;
 import io.bactrian.spi.ChangeSink;
 import java.util.Objects;
 import java.util.Optional;

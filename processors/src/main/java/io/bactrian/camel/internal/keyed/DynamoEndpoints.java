@@ -1,9 +1,9 @@
 package io.bactrian.camel.internal.keyed;
-import io.bactrian.catalog.internal.keyed.KeyedSink;
-import io.bactrian.catalog.internal.dynamodb.DynamoStore;
 
 import io.bactrian.camel.internal.endpoints.TargetRequest;
 import io.bactrian.catalog.internal.connection.ClientErrors;
+import io.bactrian.catalog.internal.dynamodb.DynamoStore;
+import io.bactrian.catalog.internal.keyed.KeyedSink;
 import io.bactrian.spi.ChangeSink;
 import java.util.function.Supplier;
 import org.apache.camel.component.aws2.ddb.Ddb2Configuration;

@@ -1,8 +1,8 @@
 package io.bactrian.camel.internal.keyed;
-import io.bactrian.catalog.internal.keyed.KeyedSink;
-import io.bactrian.catalog.internal.redis.RedisStore;
 
 import io.bactrian.camel.internal.endpoints.TargetRequest;
+import io.bactrian.catalog.internal.keyed.KeyedSink;
+import io.bactrian.catalog.internal.redis.RedisStore;
 import io.bactrian.spi.ChangeSink;
 import java.util.function.Supplier;
 import org.apache.camel.component.redis.RedisComponent;

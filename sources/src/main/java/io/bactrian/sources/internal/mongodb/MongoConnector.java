@@ -1,8 +1,4 @@
 package io.bactrian.sources.internal.mongodb;
-import io.bactrian.catalog.internal.documents.SharedClient;
-import io.bactrian.catalog.internal.cutover.MongoSchema;
-import io.bactrian.catalog.internal.cutover.SchemaOwner;
-import io.bactrian.catalog.internal.cutover.SchemaDatabase;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
@@ -15,6 +11,10 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
+import io.bactrian.catalog.internal.cutover.MongoSchema;
+import io.bactrian.catalog.internal.cutover.SchemaDatabase;
+import io.bactrian.catalog.internal.cutover.SchemaOwner;
+import io.bactrian.catalog.internal.documents.SharedClient;
 import io.bactrian.internal.Values;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.sources.internal.capture.SourceConnector;
@@ -122,7 +122,8 @@ public final class MongoConnector implements SourceConnector, SchemaOwner {
 
     @Override
     public SchemaDatabase openSchema() {
-        return new MongoSchema(new SharedClient<>(() -> MongoClients.create(settings), MongoClient::close), "admin", place);
+        return new MongoSchema(
+                new SharedClient<>(() -> MongoClients.create(settings), MongoClient::close), "admin", place);
     }
 
     /** What messages call this source. */
