@@ -14,6 +14,7 @@ final class Comparisons {
     static final List<String> NAMES = List.of(
             "skip",
             "skip-all",
+            "settle",
             "tables",
             "backlog",
             "tenfold",
@@ -68,6 +69,12 @@ final class Comparisons {
             case "skip" -> line(ours("inserts, 10% colliding", inserts.colliding(10), Place.POSTGRESQL, SKIP), plain);
             case "skip-all" ->
                 line(ours("inserts, all colliding", inserts.colliding(1), Place.POSTGRESQL, SKIP), plain);
+            case "settle" -> {
+                Workload colliding = Workload.inserts(rows / 10).colliding(1);
+                yield line(
+                        run("skipped rows applied", () -> SettleRace.rate(stage, colliding)),
+                        ours("a tenth of the inserts, all colliding", colliding, Place.POSTGRESQL, SKIP));
+            }
             case "latency" ->
                 line(
                         run("p99 latency in ms", () -> Race.latency(stage, Contender.bactrian())),

@@ -3,11 +3,16 @@ package io.bactrian.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.ChangeBatch;
+import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Operation;
 import io.bactrian.internal.apply.Count;
+import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.pipeline.entity.EntityStatus;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
+import io.bactrian.spi.ExceptionRecord.Resolution;
+import io.bactrian.spi.Session;
+import io.bactrian.spi.StateStore;
 import io.bactrian.testkit.Product;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -55,6 +60,47 @@ class ReloadTest extends PipelineTestSupport {
         assertThat(said("Reload of").get(1)).contains("2 row(s) copied", "1 row(s) that the source lacks");
         assertThat(entity("t").counts()).containsEntry(Count.OVERWRITTEN, 0L).containsEntry(Count.SKIPPED, 0L);
         assertThat(entity("t").warning()).isNull();
+    }
+
+    @Test
+    void aReloadKeepsTheRowsThatAnOperatorHasChosen() {
+        databases(TABLE);
+        target.execute("insert into t values (1, 'own'), (2, 'own'), (3, 'own')");
+        start(SKIP + "&recordOverwrites=true");
+        source.execute("insert into t values (1, 'a')");
+        expect(RECORDS, "SKIPPED|1");
+        pipeline().strategy("public.t", InsertConflictStrategy.UPSERT);
+        source.execute("insert into t values (2, 'b')");
+        expect(RECORDS, "OVERWRITTEN|1", "SKIPPED|1");
+        reloadAndWait("t", true);
+        expect("select * from t order by id", "1|own", "2|b");
+
+        try (Session session = pipeline().target().open()) {
+            StateStore store = session.state(id);
+            store.exceptions(Long.MAX_VALUE, 10)
+                    .forEach(record -> store.resolve(
+                            record.id(),
+                            record.resolution(),
+                            record.resolution() == Resolution.SKIPPED ? Resolution.DISMISSED : Resolution.UNDONE));
+            session.commit();
+        }
+        target.execute("update t set v = 'own'", "insert into t values (3, 'own')");
+        reloadAndWait("t", true);
+        expect("select * from t order by id", "1|own", "2|own", "3|own");
+        expect(RECORDS, "DISMISSED|1", "UNDONE|2");
+    }
+
+    @Test
+    void anAutomaticReloadDoesNotGetPastATruncateThatIsToFail() throws Exception {
+        databases(TABLE);
+        source.execute("insert into t values (1, 'a')");
+        start("onTruncate=FAIL", "snapshotMode=always");
+        restart(() -> source.execute("truncate t", "insert into t values (2, 'b')"));
+        expectStop("t", "onTruncate is FAIL");
+        resume("t", Rules.Once.DISCARD);
+        said("Reload of public.t finished");
+        expect("select id from t order by id", "1", "2");
+        assertThat(entity("t").warning()).contains("{id=1}");
     }
 
     /** With snapshotMode=always every start is an automatic reload. */

@@ -16,7 +16,6 @@ import io.bactrian.spi.ExceptionRecord.Resolution;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -86,23 +85,24 @@ final class DifferenceReasons implements AutoCloseable {
     }
 
     void readRecords() {
-        Map<String, Binding> entities = new HashMap<>();
-        source.tables()
-                .forEach(shape -> bindings.find(state.written().getOrDefault(shape.entity(), shape))
-                        .ifPresent(binding -> entities.put(shape.entity(), binding)));
-        List<ExceptionRecord> page = state.hasRun() ? store.exceptions(Long.MAX_VALUE, PAGE) : List.of();
-        while (!page.isEmpty()) {
-            for (ExceptionRecord record : page) {
-                Binding binding = entities.get(record.entity());
-                if (binding != null
-                        && record.resolution() != Resolution.STOPPED
-                        && record.resolution() != Resolution.RESUMED) {
-                    mark(binding, record);
-                }
-            }
-            page = store.exceptions(page.get(page.size() - 1).id(), PAGE);
+        if (state.hasRun()) {
+            source.tables()
+                    .forEach(shape -> bindings.find(state.written().getOrDefault(shape.entity(), shape))
+                            .ifPresent(this::readRecords));
         }
         session.rollback();
+    }
+
+    private void readRecords(Binding binding) {
+        StateStore.Search search = new StateStore.Search(binding.shape().entity(), Set.of(), Map.of(), Set.of());
+        List<ExceptionRecord> page = store.search(search, Long.MAX_VALUE, PAGE, true);
+        while (!page.isEmpty()) {
+            page.stream()
+                    .filter(record ->
+                            record.resolution() != Resolution.STOPPED && record.resolution() != Resolution.RESUMED)
+                    .forEach(record -> mark(binding, record));
+            page = store.search(search, page.get(page.size() - 1).id(), PAGE, true);
+        }
     }
 
     private void mark(Binding binding, ExceptionRecord record) {

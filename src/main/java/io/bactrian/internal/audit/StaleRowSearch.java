@@ -260,7 +260,7 @@ public final class StaleRowSearch implements AutoCloseable {
     private void withoutKept(Binding binding, Spool candidates, Consumer<List<Change>> stale) {
         for (Piece piece : candidates) {
             Iterator<Boolean> kept = reloads.state(session)
-                    .skipped(
+                    .kept(
                             binding.shape().entity(),
                             piece.changes().stream()
                                     .map(row -> key(binding, row))

@@ -1,6 +1,7 @@
 package io.bactrian.internal.pipeline.entity;
 
 import io.bactrian.InsertConflictStrategy;
+import io.bactrian.Operation;
 import io.bactrian.Shape;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Rules;
@@ -177,11 +178,20 @@ public final class Entity {
 
     Rules rules(EntityOptions options, Piece piece) {
         if (piece.sequence() <= reloadUntil) {
-            return Rules.reload(
-                    !piece.transaction().snapshot() || (once == Rules.Once.DISCARD && piece.sequence() == onceFor));
+            boolean superseded = !piece.transaction().snapshot() && !stopsOnTruncate(options, piece);
+            return Rules.reload(superseded || (once == Rules.Once.DISCARD && piece.sequence() == onceFor));
         }
         Rules rules = Rules.of(options, strategy(options));
         return once != null && piece.sequence() == onceFor ? rules.with(once) : rules;
+    }
+
+    /** No operator has asked for an automatic reload, so it does not get past {@code onTruncate=FAIL}. */
+    private boolean stopsOnTruncate(EntityOptions options, Piece piece) {
+        return mending != null
+                && options.onTruncate() == EntityOptions.OnTruncate.FAIL
+                && piece.changes().stream()
+                        .anyMatch(change -> change.operation() == Operation.TRUNCATE
+                                && change.entity().equals(name()));
     }
 
     Entity duplicate() {
