@@ -34,14 +34,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A real Kafka broker of one node, inside the JVM, which all its tests share. A new topic has three partitions. */
 public final class KafkaBroker {
+    /** A way to the broker by TLS and SCRAM-SHA-512. The trust store is PKCS12, and has the user's password. */
+    public record Secured(String address, Path trustStore, String user, String password) {}
+
     private static @Nullable KafkaBroker running;
 
     private final String address;
+    private final Secured secured;
     private final Proxy proxy;
     private final Admin admin;
     private final KafkaProducer<String, String> producer;
 
-    private KafkaBroker(String address, Proxy proxy) {
+    private KafkaBroker(String address, Proxy proxy, Secured secured) {
+        this.secured = secured;
         this.proxy = proxy;
         this.address = address;
         this.admin = Admin.create(Map.of("bootstrap.servers", address));
@@ -57,7 +62,10 @@ public final class KafkaBroker {
             try {
                 int hidden = LocalMySql.freePort();
                 Proxy proxy = new Proxy("127.0.0.1", hidden);
-                running = new KafkaBroker(start(hidden, proxy), proxy);
+                Path folder = Files.createTempDirectory("bactrian-kafka");
+                Secured secured = new Secured(
+                        "127.0.0.1:" + LocalMySql.freePort(), certificate(folder), Server.USER, Server.PASSWORD);
+                running = new KafkaBroker(start(folder, hidden, proxy, secured), proxy, secured);
                 Runtime.getRuntime().addShutdownHook(new Thread(running::closeClients));
             } catch (IOException e) {
                 throw new IllegalStateException("Cannot start Kafka: " + e.getMessage(), e);
@@ -66,8 +74,21 @@ public final class KafkaBroker {
         return running;
     }
 
-    private static String start(int hidden, Proxy proxy) throws IOException {
-        Path folder = Files.createTempDirectory("bactrian-kafka");
+    private static Path certificate(Path folder) throws IOException {
+        Path store = folder.resolve("broker.p12");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", store.toString()));
+        command.addAll(List.of("-genkeypair -keyalg EC -dname CN=broker -ext SAN=ip:127.0.0.1 -storepass".split(" ")));
+        command.add(Server.PASSWORD);
+        Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String said = new String(keytool.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (keytool.onExit().join().exitValue() != 0) {
+            throw new IOException(said);
+        }
+        return store;
+    }
+
+    private static String start(Path folder, int hidden, Proxy proxy, Secured secured) throws IOException {
         String address = "127.0.0.1:" + LocalMySql.freePort();
         String controller = "127.0.0.1:" + LocalMySql.freePort();
         Properties settings = new Properties();
@@ -76,12 +97,21 @@ public final class KafkaBroker {
                 Map.entry("node.id", "1"),
                 Map.entry(
                         "listeners",
-                        "PLAINTEXT://" + address + ",CONTROLLER://" + controller + ",PROXIED://127.0.0.1:" + hidden),
+                        "PLAINTEXT://" + address + ",CONTROLLER://" + controller + ",PROXIED://127.0.0.1:" + hidden
+                                + ",SECURED://" + secured.address),
                 Map.entry(
                         "advertised.listeners",
-                        "PLAINTEXT://" + address + ",PROXIED://" + proxy.host() + ":" + proxy.port()),
+                        "PLAINTEXT://" + address + ",PROXIED://" + proxy.host() + ":" + proxy.port() + ",SECURED://"
+                                + secured.address),
                 Map.entry(
-                        "listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,PROXIED:PLAINTEXT"),
+                        "listener.security.protocol.map",
+                        "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,PROXIED:PLAINTEXT,SECURED:SASL_SSL"),
+                Map.entry("listener.name.secured.sasl.enabled.mechanisms", "SCRAM-SHA-512"),
+                Map.entry(
+                        "listener.name.secured.scram-sha-512.sasl.jaas.config",
+                        "org.apache.kafka.common.security.scram.ScramLoginModule required;"),
+                Map.entry("listener.name.secured.ssl.keystore.location", secured.trustStore.toString()),
+                Map.entry("listener.name.secured.ssl.keystore.password", secured.password),
                 Map.entry("log.cleaner.backoff.ms", "300"),
                 Map.entry("controller.listener.names", "CONTROLLER"),
                 Map.entry("controller.quorum.voters", "1@" + controller),
@@ -103,7 +133,12 @@ public final class KafkaBroker {
             settings.store(writer, null);
         }
         StorageTool.execute(
-                new String[] {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + file},
+                new String[] {
+                    "format",
+                    "--cluster-id=" + Uuid.randomUuid(),
+                    "--config=" + file,
+                    "--add-scram=SCRAM-SHA-512=[name=" + secured.user + ",password=" + secured.password + "]"
+                },
                 new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
         KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();
@@ -127,6 +162,10 @@ public final class KafkaBroker {
     /** As {@code host:port}. */
     public String address() {
         return address;
+    }
+
+    public Secured secured() {
+        return secured;
     }
 
     /** A second way to the broker, for one test at a time, which restores it and does not close it. */

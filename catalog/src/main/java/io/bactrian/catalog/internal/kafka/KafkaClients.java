@@ -17,6 +17,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -107,11 +108,16 @@ public final class KafkaClients {
     /** A fault that is about no message: a refused login or a missing right, or else an outage. */
     public RuntimeException failure(String action, Throwable failure) {
         Throwable cause = rootCause(failure);
-        String message = "Cannot " + action + " Kafka at " + user.brokers() + ": " + words(cause);
+        String message = "Cannot " + action + " Kafka at " + user.brokers() + ": " + words(cause).replaceFirst("\\.$", "");
         for (Throwable each : causes(failure)) {
-            if (each instanceof AuthenticationException || each instanceof AuthorizationException) {
+            if (each instanceof SslAuthenticationException) {
                 return new ConfigurationException(
-                        message + " Check the credentials, and the rights of that user.", failure);
+                        message
+                                + " Check that sslTruststoreLocation trusts the brokers' certificates, and that those name their hosts.",
+                        failure);
+            } else if (each instanceof AuthenticationException || each instanceof AuthorizationException) {
+                return new ConfigurationException(
+                        message + ". Check the credentials, and the rights of that user.", failure);
             }
         }
         return new OutageException(message, failure);
