@@ -9,7 +9,7 @@
   <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Bactrian :: BOM</name>
-  <description>The versions of Bactrian's artifacts. Import it before Camel's, Spring Boot's or Quarkus's BOM</description>
+  <description>The versions of Bactrian's artifacts, and of nothing else</description>
 
   <licenses>
     <license>
@@ -60,12 +60,6 @@
         <groupId>io.bactrian</groupId>
         <artifactId>bactrian-testkit</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <!-- Camel and Spring Boot pick a client that is older than the Kafka Connect which Debezium brings. -->
-      <dependency>
-        <groupId>org.apache.kafka</groupId>
-        <artifactId>kafka-clients</artifactId>
-        <version>4.1.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

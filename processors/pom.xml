@@ -282,4 +282,40 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The suites that depend on the server's version, once more on those of POSTGRES18_HOME and MYSQL80_HOME. -->
+    <profile>
+      <id>versions</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>postgresql-18-and-mysql-8.0</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>TypeTablesTest</include>
+                    <include>SnapshotTest</include>
+                    <include>SchemaChangesTest</include>
+                    <include>MySqlSourceTest</include>
+                    <include>MySqlSnapshotTest</include>
+                  </includes>
+                  <environmentVariables>
+                    <POSTGRES_HOME>${env.POSTGRES18_HOME}</POSTGRES_HOME>
+                    <MYSQL_HOME>${env.MYSQL80_HOME}</MYSQL_HOME>
+                  </environmentVariables>
+                  <reportNameSuffix>versions</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

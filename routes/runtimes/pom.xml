@@ -13,6 +13,7 @@
     <module>sql-route</module>
     <module>redis-target</module>
     <module>camel-main</module>
+    <module>camel-latest</module>
     <module>spring-boot</module>
     <module>quarkus</module>
   </modules>

@@ -54,6 +54,4 @@ class KafkaSecurityTest extends WorkerTestSupport {
                 .contains("certification path", "sslTruststoreLocation")
                 .doesNotContain(broker.password());
     }
-
-
 }

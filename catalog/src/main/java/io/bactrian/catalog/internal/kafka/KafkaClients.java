@@ -108,7 +108,8 @@ public final class KafkaClients {
     /** A fault that is about no message: a refused login or a missing right, or else an outage. */
     public RuntimeException failure(String action, Throwable failure) {
         Throwable cause = rootCause(failure);
-        String message = "Cannot " + action + " Kafka at " + user.brokers() + ": " + words(cause).replaceFirst("\\.$", "");
+        String message = "Cannot " + action + " Kafka at " + user.brokers() + ": "
+                + words(cause).replaceFirst("\\.$", "");
         for (Throwable each : causes(failure)) {
             if (each instanceof SslAuthenticationException) {
                 return new ConfigurationException(

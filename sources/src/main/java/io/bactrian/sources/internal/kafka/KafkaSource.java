@@ -24,7 +24,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -155,10 +154,15 @@ public final class KafkaSource implements Source {
             try {
                 new Member(feed, steps, consumer, membership).run(subscription.pattern());
             } finally {
-                consumer.close(CloseOptions.timeout(Duration.ofSeconds(2)));
+                close(consumer);
             }
             return membership;
         });
+    }
+
+    @SuppressWarnings("deprecation") // its successor is not in the 3.9 client, which Camel 4.17 brings
+    private static void close(Consumer<?, ?> consumer) {
+        consumer.close(Duration.ofSeconds(2));
     }
 
     private <T> T withAdmin(Function<Admin, T> work) {
