@@ -91,6 +91,7 @@ class KarafIT extends RuntimeContract {
             command("bundle:install 'wrap:mvn:org.apache.camel/camel-%s/%s$Export-Package=*;version=%2$s'"
                     .formatted(jar, Versions.CAMEL));
         }
+        command("bundle:install -s mvn:io.bactrian/bactrian-sources/" + VERSION);
         command("bundle:install -s mvn:io.bactrian/camel-bactrian/" + VERSION);
         for (String bundle : new String[] {"core", "catalog", "sources", "camel"}) {
             assertThat(command("bundle:status io.bactrian." + bundle)).contains("Active");

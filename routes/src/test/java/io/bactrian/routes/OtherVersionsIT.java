@@ -48,6 +48,8 @@ class OtherVersionsIT extends ExampleSupport {
         Application.write(shop.properties, folder.resolve("application.properties"));
         Application application = closing(
                 Application.java(folder, "-cp", "." + File.pathSeparator + classPath, "org.apache.camel.main.Main"));
+        AutoCloseable report = () -> System.out.println(application.output());
+        closing(report);
 
         expectSameTypedRows(shop, application);
         shop.source.execute(
