@@ -42,6 +42,8 @@ class OtherVersionsIT extends ExampleSupport {
         shop.warehouse.execute(types);
         shop.properties.setProperty("kafka.brokers", KafkaBroker.shared().address());
         shop.properties.setProperty("kafka.prefix", shop.source.name());
+        // A consumer group belongs to one target.
+        shop.properties.setProperty("camel.component.kafka.groupId", shop.source.name());
         shop.properties.setProperty(
                 "camel.main.routesIncludePattern",
                 "file:" + Path.of("examples/through-kafka.yaml").toAbsolutePath());
