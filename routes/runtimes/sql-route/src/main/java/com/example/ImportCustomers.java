@@ -9,31 +9,37 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** A camel-sql route that imports CSV files. It used to end in {@code to(INSERT)}, and failed on the first duplicate. */
 public class ImportCustomers extends RouteBuilder {
-    private static final String INSERT =
-            "sql:insert into customers (id, note) values (cast(:#id as int), :#note)?batch=true";
+    static final String INSERT = "sql:insert into customers (id, note) values (cast(:#id as int), :#note)";
 
     public static void main(String[] arguments) throws Exception {
         Main main = new Main();
+        main.configure().addRoutesBuilder(new Warehouse());
         main.configure().addRoutesBuilder(new ImportCustomers());
         main.run(arguments);
     }
 
     @Override
     public void configure() {
-        PGSimpleDataSource warehouse = new PGSimpleDataSource();
-        warehouse.setUrl(getContext().resolvePropertyPlaceholders("{{warehouse.url}}"));
-        warehouse.setUser(getContext().resolvePropertyPlaceholders("{{warehouse.user}}"));
-        warehouse.setPassword(getContext().resolvePropertyPlaceholders("{{warehouse.password}}"));
-        bindToRegistry("warehouse", warehouse);
         CsvDataFormat csv = new CsvDataFormat();
         csv.setUseMaps("true");
 
-        from("file:in")
+        from("file:in?moveFailed=.failed")
+                .routeId("import")
                 .unmarshal(csv)
-                .process(DuplicateKeyProcessor.around(INSERT + "&dataSource=#warehouse")
-                        .table("customers")
-                        .keyColumns("id")
+                .process(DuplicateKeyProcessor.around(INSERT + "?batch=true&dataSource=#warehouse")
                         .strategy(InsertConflictStrategy.SKIP)
                         .build());
+    }
+
+    /** Binds the database, in whose place a test binds H2. */
+    private static final class Warehouse extends RouteBuilder {
+        @Override
+        public void configure() {
+            PGSimpleDataSource warehouse = new PGSimpleDataSource();
+            warehouse.setUrl(getContext().resolvePropertyPlaceholders("{{warehouse.url}}"));
+            warehouse.setUser(getContext().resolvePropertyPlaceholders("{{warehouse.user}}"));
+            warehouse.setPassword(getContext().resolvePropertyPlaceholders("{{warehouse.password}}"));
+            bindToRegistry("warehouse", warehouse);
+        }
     }
 }
