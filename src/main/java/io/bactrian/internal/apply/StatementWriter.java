@@ -37,18 +37,9 @@ final class StatementWriter {
      * @param mayLoad whether BULK may use the target's loader
      */
     void write(Plan plan, boolean checked, boolean mayLoad) {
-        Scheduler<RowWrite.Form, RowWrite> scheduler = new Scheduler<>();
-        for (RowWrite op : NetChanges.of(plan.ops())) {
-            scheduler.add(op.form(), keepsOrder(op.form()), op, footprint -> {
-                op.binding().constraints().touch(footprint, op.before(), op.after());
-                if (op.binding().table().triggers() && !isSilent(op)) {
-                    footprint.claim(TRIGGERS);
-                }
-            });
-        }
         marked = List.of(); // a rollback to a savepoint may have taken the last mark back
         try {
-            for (Scheduler.Group<RowWrite.Form, RowWrite> group : scheduler.groups()) {
+            for (Scheduler.Group<RowWrite.Form, RowWrite> group : schedule(NetChanges.of(plan.ops()))) {
                 RowWrite first = group.items().get(0);
                 try {
                     boolean found = first.idle() ? read(group.items(), plan) : write(group, mayLoad);
@@ -62,6 +53,25 @@ final class StatementWriter {
         } finally {
             suspend(false);
         }
+    }
+
+    private static List<Scheduler.Group<RowWrite.Form, RowWrite>> schedule(List<RowWrite> ops) {
+        RowWrite.Form first = ops.isEmpty() ? null : ops.get(0).form();
+        if (first != null
+                && first.operation() == Operation.INSERT
+                && ops.stream().allMatch(op -> op.form().equals(first))) {
+            return List.of(Scheduler.whole(first, ops));
+        }
+        Scheduler<RowWrite.Form, RowWrite> scheduler = new Scheduler<>();
+        for (RowWrite op : ops) {
+            scheduler.add(op.form(), keepsOrder(op.form()), op, footprint -> {
+                op.binding().constraints().touch(footprint, op.before(), op.after());
+                if (op.binding().table().triggers() && !isSilent(op)) {
+                    footprint.claim(TRIGGERS);
+                }
+            });
+        }
+        return scheduler.groups();
     }
 
     private static boolean isSilent(RowWrite op) {

@@ -14,8 +14,11 @@ import java.util.function.Consumer;
  * @param <K> what one statement can do: items of equal kinds may share a group
  */
 public final class Scheduler<K, T> {
-    /** A later group this small gives up running at once, rather than be followed by yet another. */
-    private static final int SMALL = 4;
+    /** How many groups of a kind may run at once before the repeats of a hot key go into one that is ordered. */
+    private static final int ROUNDS = 8;
+
+    /** Neighbours this small are not worth a statement each. */
+    private static final int SMALL = 8;
 
     /** Items of one kind. Unless it is ordered, none of them depends on another. */
     public static final class Group<K, T> {
@@ -39,6 +42,13 @@ public final class Scheduler<K, T> {
         public boolean ordered() {
             return ordered;
         }
+    }
+
+    /** All of some items, which must not depend on each other unless their kind keeps its order anyway. */
+    public static <K, T> Group<K, T> whole(K kind, List<T> items) {
+        Group<K, T> group = new Group<>(kind, false);
+        group.items.addAll(items);
+        return group;
     }
 
     /** The last groups that claim and that use a resource. */
@@ -93,23 +103,34 @@ public final class Scheduler<K, T> {
     private int place(K kind, boolean keepsOrder, int after) {
         TreeSet<Integer> own = byKind.computeIfAbsent(kind, unused -> new TreeSet<>());
         boolean follows = own.contains(after);
-        if (follows) {
-            Group<K, T> group = groups.get(after);
-            group.ordered |= group.items.size() <= SMALL && after != own.first();
-            if (keepsOrder || group.ordered) {
-                return after;
-            }
+        if (follows && (keepsOrder || groups.get(after).ordered)) {
+            return after;
         }
         Integer later = own.higher(after);
         if (later != null) {
             return later;
         }
         own.add(groups.size());
-        groups.add(new Group<>(kind, follows));
+        groups.add(new Group<>(kind, follows && own.size() > ROUNDS));
         return groups.size() - 1;
     }
 
+    /** The groups in their order. Call it once, after the last item. */
     public List<Group<K, T>> groups() {
-        return groups;
+        List<Group<K, T>> merged = new ArrayList<>();
+        for (Group<K, T> group : groups) {
+            Group<K, T> last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
+            if (last != null && last.kind.equals(group.kind) && isSmallOrOrdered(last) && isSmallOrOrdered(group)) {
+                last.items.addAll(group.items);
+                last.ordered = true;
+            } else {
+                merged.add(group);
+            }
+        }
+        return merged;
+    }
+
+    private static boolean isSmallOrOrdered(Group<?, ?> group) {
+        return group.ordered || group.items.size() < SMALL;
     }
 }

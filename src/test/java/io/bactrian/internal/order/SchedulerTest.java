@@ -44,12 +44,22 @@ class SchedulerTest {
     }
 
     @Test
+    void laterRoundsOfManyKeysStayUnordered() {
+        for (int key = 0; key < 50; key++) {
+            for (int round = 0; round < 3; round++) {
+                add("update", false, "k" + key);
+            }
+        }
+        assertThat(scheduler.groups()).hasSize(3).noneMatch(Group::ordered);
+    }
+
+    @Test
     void aHotRowTakesOneOrderedGroupAndLeavesTheOthersUnordered() {
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < 12; i++) {
             add("update", false, "hot");
             add("update", false, "cold" + i);
         }
-        assertThat(groups()).containsExactly("update[1, 2, 4, 6, 8]", "update[3, 5, 7] in order");
+        assertThat(groups()).containsExactly("update[1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24]", "update[3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23] in order");
     }
 
     @Test
