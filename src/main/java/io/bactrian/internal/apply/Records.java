@@ -28,6 +28,11 @@ public interface Records {
             public List<Boolean> skipped(String entity, List<Map<String, Object>> keys) {
                 return store.skipped(entity, keys);
             }
+
+            @Override
+            public List<Boolean> kept(String entity, List<Map<String, Object>> keys) {
+                return store.kept(entity, keys);
+            }
         };
     }
 }
