@@ -78,6 +78,7 @@ final class Run implements AutoCloseable {
     void command(Consumer<Pipeline> command) {
         await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(1))
+                .atMost(Duration.ofSeconds(30))
                 .ignoreExceptionsMatching(
                         failure -> failure instanceof ForbiddenException || failure instanceof NoSuchElementException)
                 .untilAsserted(() -> command.accept(pipeline));

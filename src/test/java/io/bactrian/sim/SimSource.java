@@ -111,8 +111,9 @@ final class SimSource implements Source {
                 LockSupport.parkNanos(100_000);
                 continue;
             }
-            List<Change> changes =
-                    log.subList(from, to).stream().flatMap(List::stream).toList();
+            List<Change> changes = List.copyOf(log).subList(from, to).stream()
+                    .flatMap(List::stream)
+                    .toList();
             int cut = dice.nextInt(changes.size() + 1);
             feed.add(changes.subList(0, cut));
             feed.add(changes.subList(cut, changes.size()));

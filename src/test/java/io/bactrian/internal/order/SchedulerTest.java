@@ -59,7 +59,10 @@ class SchedulerTest {
             add("update", false, "hot");
             add("update", false, "cold" + i);
         }
-        assertThat(groups()).containsExactly("update[1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24]", "update[3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23] in order");
+        assertThat(groups())
+                .containsExactly(
+                        "update[1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24]",
+                        "update[3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23] in order");
     }
 
     @Test
