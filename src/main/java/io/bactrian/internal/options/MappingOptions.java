@@ -122,6 +122,16 @@ public record MappingOptions(
                 && (old == null || old.size() < old.shape().columns().size());
     }
 
+    /**
+     * The date that {@code dateFormat} reads in a text. Text in another layout stays as it is, and may still be ISO 8601.
+     * Text in this layout that is no date is marked, so that the target refuses it rather than reading it another way.
+     */
+    public Object readDate(String text) {
+        return dateFormat == null || !DatePattern.of(dateFormat).resembles(text)
+                ? text
+                : DatePattern.of(dateFormat).read(text).orElse(text + " (no date as " + dateFormat + ")");
+    }
+
     /** Differs between two mappings that give other names or rows. Empty for the defaults. */
     public String fingerprint() {
         return names == Names.KEEP && renames.isEmpty() && where == null && invalidDates == InvalidDates.FAIL

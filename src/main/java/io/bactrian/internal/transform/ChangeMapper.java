@@ -86,7 +86,7 @@ public final class ChangeMapper {
                                         ? dates.nullInvalid(row, column -> nulled.accept(kept.entity(), column))
                                         : row),
                         kept.transaction(),
-                        change.foreignKeysOff()));
+                        change.foreignKeysOff() || kept.foreignKeysOff()));
     }
 
     private @Nullable Row row(@Nullable Row source, UnaryOperator<Row> mapValues) {

@@ -56,7 +56,8 @@ final class RowFilter {
                     + " may have left the filter of where, and the source sent neither a key nor the old row."
                     + LOG_WHOLE_ROWS);
         }
-        return mayBeThere ? Optional.of(Change.delete(old, change.transaction())) : Optional.empty();
+        // The source has deleted nothing, so the target must not cascade to the row's children.
+        return mayBeThere ? Optional.of(Change.delete(old, change.transaction()).withForeignKeysOff()) : Optional.empty();
     }
 
     /** What is known of the old row if the source sent none: that its key has not changed. */
