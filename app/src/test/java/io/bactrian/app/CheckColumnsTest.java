@@ -23,11 +23,13 @@ class CheckColumnsTest {
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void anIdenticalTableGivesNoFindingAndANarrowerOneStillDoes(Product product) {
         try (Shop shop = new Shop(folder, product, product)
-                .both("create table t (id int auto_increment primary key, a tinyint(1), b text, c enum('S', 'it''s'), d set('x', 'y'),"
-                        + " e timestamp not null default current_timestamp, f year, g tinytext character set latin1, h geometry, i json)")) {
+                .both(
+                        "create table t (id int auto_increment primary key, a tinyint(1), b text, c enum('S', 'it''s'), d set('x', 'y'),"
+                                + " e timestamp not null default current_timestamp, f year, g tinytext character set latin1, h geometry, i json)")) {
             assertThat(target(0, shop.route())).doesNotContain("The column");
             shop.target.execute("alter table t modify b tinytext, modify c enum('S')");
-            assertThat(target(1, shop.route())).contains("The column b is text", "The column c is enum", "2 warning(s)");
+            assertThat(target(1, shop.route()))
+                    .contains("The column b is text", "The column c is enum", "2 warning(s)");
         }
     }
 
@@ -38,9 +40,14 @@ class CheckColumnsTest {
                     "set sql_mode = 'ALLOW_INVALID_DATES'",
                     "create table OrderLine (LineId int primary key, Shipped datetime not null, Due date, Fine date, Kept date)",
                     "insert into OrderLine values (1, '0000-00-00', '2020-02-30', '2020-02-29', '0000-00-00'), (2, now(), null, null, null)");
-            shop.target.execute("create table order_line (line_id int primary key, shipped timestamp, due date, fine date, kept text)");
+            shop.target.execute(
+                    "create table order_line (line_id int primary key, shipped timestamp, due date, fine date, kept text)");
             assertThat(target(1, shop.route("names: SNAKE")))
-                    .contains("Shipped holds 0000-00-00 00:00:00", "Due holds 2020-02-30", "set invalidDates=NULL", "2 warning(s)")
+                    .contains(
+                            "Shipped holds 0000-00-00 00:00:00",
+                            "Due holds 2020-02-30",
+                            "set invalidDates=NULL",
+                            "2 warning(s)")
                     .doesNotContain("would be created", "would be added");
             String route = shop.route("names: SNAKE", "invalidDates: NULL", "where: \"${body[LineId]} > 1\"");
             assertThat(target(0, route)).contains("Such values become NULL");
@@ -52,9 +59,12 @@ class CheckColumnsTest {
     void infinityIsNamedOnlyIfTheTargetLacksIt() {
         for (Product product : new Product[] {Product.POSTGRESQL, Product.MARIADB}) {
             try (Shop shop = new Shop(folder, product)) {
-                shop.source.execute("create table t (id int primary key, until timestamptz)", "insert into t values (1, 'infinity')");
+                shop.source.execute(
+                        "create table t (id int primary key, until timestamptz)",
+                        "insert into t values (1, 'infinity')");
                 boolean lacks = product == Product.MARIADB;
-                assertThat(target(lacks ? 1 : 0, shop.route()).contains("until holds infinity")).isEqualTo(lacks);
+                assertThat(target(lacks ? 1 : 0, shop.route()).contains("until holds infinity"))
+                        .isEqualTo(lacks);
             }
         }
     }

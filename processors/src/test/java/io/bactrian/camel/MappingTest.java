@@ -25,7 +25,8 @@ class MappingTest extends PipelineTestSupport {
                 "create table EmptyOne (SomeId int primary key)",
                 "insert into OrderLine values (1, 'a', 't', '0000-00-00', 200)");
         String line = "entity." + nameOf("OrderLine");
-        start(FAIL + "&names=SNAKE&invalidDates=NULL&" + line + ".rename.ItemName=Title&" + line + ".rename.Title=heading");
+        start(FAIL + "&names=SNAKE&invalidDates=NULL&" + line + ".rename.ItemName=Title&" + line
+                + ".rename.Title=heading");
         restart(() -> source.execute(
                 "set sql_mode = 'ALLOW_INVALID_DATES'",
                 "insert into OrderLine values (2, 'b', 'u', '2026-01-02 03:04:05', 1), (4, 'c', 'v', '2026-02-30', 2)",
@@ -41,16 +42,24 @@ class MappingTest extends PipelineTestSupport {
                 "some_id|integer",
                 "line_id|integer",
                 "Title|character varying");
-        eventually().untilAsserted(() -> assertThat(entity("OrderLine").nulledDates()).isEqualTo(3));
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(entity("OrderLine").nulledDates()).isEqualTo(3));
         assertThat(pipeline().notifications()).noneMatch(said -> said.title().contains("reloaded"));
 
-        source.execute("alter table OrderLine add GiftNote text", "update OrderLine set GiftNote = 'x' where LineId = 2");
+        source.execute(
+                "alter table OrderLine add GiftNote text", "update OrderLine set GiftNote = 'x' where LineId = 2");
         expect("select line_id from order_line where gift_note = 'x'", "2");
         assertThat(differences()).isEmpty();
         target.execute("update order_line set heading = 'wrong' where line_id = 2");
-        assertThat(differences()).singleElement().satisfies(found -> assertThat(found.columns()).containsExactly("heading"));
+        assertThat(differences())
+                .singleElement()
+                .satisfies(found -> assertThat(found.columns()).containsExactly("heading"));
 
-        source.execute("alter table OrderLine add gift_note text", "delete from OrderLine where LineId = 4", "insert into EmptyOne values (1)");
+        source.execute(
+                "alter table OrderLine add gift_note text",
+                "delete from OrderLine where LineId = 4",
+                "insert into EmptyOne values (1)");
         expectStop("OrderLine", "GiftNote and gift_note", "rename.gift_note");
         expect("select some_id from empty_one", "1");
     }
@@ -58,7 +67,9 @@ class MappingTest extends PipelineTestSupport {
     @Test
     void aDateIsOnlyInvalidIfTheTargetLacksIt() {
         databases("create table t (id int primary key, day date)");
-        source.execute("insert into t values (1, 'infinity'), (2, '0044-03-15 BC')", "create table texts (id int primary key, day text)",
+        source.execute(
+                "insert into t values (1, 'infinity'), (2, '0044-03-15 BC')",
+                "create table texts (id int primary key, day text)",
                 "insert into texts values (1, '2024-01-02')");
         target.execute("create table texts (id int primary key, day date)");
         start("invalidDates=NULL&dateFormat=yyyy-dd-MM");
@@ -76,7 +87,8 @@ class MappingTest extends PipelineTestSupport {
         for (String table : tables) {
             source.execute(
                     "create table " + table + " (id int primary key, zone text, n int)",
-                    "insert into " + table + " values (1, 'EU', 0), (2, 'US', 0), (3, 'EU', 0), (4, 'US', 0), (5, null, 0), (6, 'EU', 0)");
+                    "insert into " + table
+                            + " values (1, 'EU', 0), (2, 'US', 0), (3, 'EU', 0), (4, 'US', 0), (5, null, 0), (6, 'EU', 0)");
         }
         source.execute("alter table by_row replica identity full");
         start(FAIL + "&" + IN_EUROPE);
@@ -129,7 +141,8 @@ class MappingTest extends PipelineTestSupport {
         }
         source.execute("alter table whole replica identity full");
         start(IN_EUROPE + "&entity.public.judged.where=${body[body]} != null");
-        source.execute("update entering set zone = 'EU'", "update judged set zone = 'EU'", "update whole set zone = 'EU'");
+        source.execute(
+                "update entering set zone = 'EU'", "update judged set zone = 'EU'", "update whole set zone = 'EU'");
         expect("select length(body) from whole", "9000");
         expectStop("entering", "body", "REPLICA IDENTITY FULL");
         expectStop("judged", "where reads the column body", "REPLICA IDENTITY FULL");
@@ -143,7 +156,9 @@ class MappingTest extends PipelineTestSupport {
     @Test
     void aBadMappingIsRefusedBeforeAnythingIsWritten() throws Exception {
         databases();
-        source.execute("create table t (id int primary key, zone text, \"Zone\" text)", "create table \"T\" (id int primary key)");
+        source.execute(
+                "create table t (id int primary key, zone text, \"Zone\" text)",
+                "create table \"T\" (id int primary key)");
         String rename = "&entity.public.t.rename.Zone=other";
         refuses("names=LOWER", "would both be named zone", "entity.public.t.rename.Zone");
         refuses("names=LOWER" + rename, "would be written to the table t");
@@ -153,12 +168,16 @@ class MappingTest extends PipelineTestSupport {
         refuses("where=zone = 'EU'", "for where", "${body[region]} == 'EU'");
         refuses("where=${body[zone]} = 'EU'", "for where");
         refuses("where=${body[zone] == 'EU'", "for where");
-        assertThat(target.rows("select tablename from pg_tables where schemaname = 'public'")).isEmpty();
-        assertThat(source.rows("select slot_name from pg_replication_slots where database = current_database()")).isEmpty();
+        assertThat(target.rows("select tablename from pg_tables where schemaname = 'public'"))
+                .isEmpty();
+        assertThat(source.rows("select slot_name from pg_replication_slots where database = current_database()"))
+                .isEmpty();
     }
 
     private void refuses(String options, String... words) throws Exception {
-        assertThat(refusal(() -> route(sourceUri(""), route -> route.to(targetUri(options))))).as(options).contains(words);
+        assertThat(refusal(() -> route(sourceUri(""), route -> route.to(targetUri(options)))))
+                .as(options)
+                .contains(words);
         context.getRouteController().stopRoute(id);
         context.removeRoute(id);
     }
@@ -166,14 +185,23 @@ class MappingTest extends PipelineTestSupport {
     @Test
     void aStepRenamesAKeyAndATruncateBringsNoColumnBack() {
         databases();
-        source.execute("create table people (\"Id\" int primary key, ssn text)", "insert into people values (1, 'secret')");
-        route(sourceUri(""), route -> route.transform()
-                .body(ChangeBatch.class, batch -> batch.mapRows("public.people", row -> row.without("ssn").rename("Id", "id")))
-                .to(targetUri(FAIL)));
+        source.execute(
+                "create table people (\"Id\" int primary key, ssn text)", "insert into people values (1, 'secret')");
+        route(
+                sourceUri(""),
+                route -> route.transform()
+                        .body(
+                                ChangeBatch.class,
+                                batch -> batch.mapRows(
+                                        "public.people",
+                                        row -> row.without("ssn").rename("Id", "id")))
+                        .to(targetUri(FAIL)));
         expect("select * from people", "1");
         source.execute("truncate people", "insert into people values (2, 'secret')", "update people set \"Id\" = 3");
         expect("select * from people", "3");
-        expect("select column_name, data_type from information_schema.columns where table_name = 'people'", "id|integer");
+        expect(
+                "select column_name, data_type from information_schema.columns where table_name = 'people'",
+                "id|integer");
     }
 
     @Test
@@ -186,7 +214,9 @@ class MappingTest extends PipelineTestSupport {
                 "insert into b select generate_series(1, 50)",
                 "analyze");
         Semaphore batches = new Semaphore(1);
-        route(sourceUri("snapshotFetchSize=100"), route -> route.process(exchange -> batches.acquire()).to(targetUri("")));
+        route(
+                sourceUri("snapshotFetchSize=100"),
+                route -> route.process(exchange -> batches.acquire()).to(targetUri("")));
         eventually().ignoreExceptions().until(() -> entity("a").copy().rows() == 100);
         SnapshotProgress copy = entity("a").copy();
         SnapshotProgress waiting = entity("b").copy();

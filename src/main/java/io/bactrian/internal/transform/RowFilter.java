@@ -57,7 +57,9 @@ final class RowFilter {
                     + LOG_WHOLE_ROWS);
         }
         // The source has deleted nothing, so the target must not cascade to the row's children.
-        return mayBeThere ? Optional.of(Change.delete(old, change.transaction()).withForeignKeysOff()) : Optional.empty();
+        return mayBeThere
+                ? Optional.of(Change.delete(old, change.transaction()).withForeignKeysOff())
+                : Optional.empty();
     }
 
     /** What is known of the old row if the source sent none: that its key has not changed. */

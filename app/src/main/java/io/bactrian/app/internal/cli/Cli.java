@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CheckCommand.class,
             RehearseCommand.class,
             VerifyCommand.class,
+            CutoverCommand.class,
             CatalogCommand.class,
             StatusCommand.class,
             EntityCommand.Strategy.class,

@@ -44,7 +44,8 @@ public final class PipelineConsumer extends DefaultConsumer {
         String name = givenName != null ? givenName : getRouteId();
         Pipelines pipelines = Pipelines.of(getEndpoint().getCamelContext());
         PipelineProducer target = pipelines.target(name);
-        PipelineEnds wired = new PipelineEnds(name, source.apply(name, runner), target.target(), target.options());
+        PipelineEnds wired =
+                new PipelineEnds(name, source.apply(name, runner), target.target(), target.options(), target.step());
         pipelines.add(name, this);
         wiring = wired;
         String notifyUri = target.step().notifyUri();
