@@ -5,6 +5,7 @@ import io.bactrian.Column;
 import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.Shape;
+import io.bactrian.internal.DatePattern;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.options.ColumnExpression;
 import io.bactrian.internal.options.EntityOptions;
@@ -245,6 +246,15 @@ public final class Binding {
         if (row != null) {
             layouts.computeIfAbsent(row.shape(), from -> new ColumnPositions(from, table))
                     .copy(row, image);
+        }
+        if (options.mapping().dateFormat() != null) {
+            for (int column : carried.positions()) {
+                if (image.get(column) instanceof String text
+                        && DatePattern.appliesTo(
+                                table.columns().get(column).type().kind())) {
+                    image.set(column, options.mapping().readDate(text));
+                }
+            }
         }
         for (int column : constants.positions()) {
             image.set(column, constantValues.get(column));
