@@ -25,6 +25,11 @@ public final class Extensions {
     /** The connectors that do not bring their driver. */
     private static final Map<String, String> DRIVERS = Map.of("camel-debezium-db2", "jdbc:db2");
 
+    /** The clients of the targets that have no Camel component. */
+    private static final Map<String, Artifact> CLIENTS = Map.of(
+            "aerospike", new Artifact("com.aerospike", "aerospike-client-jdk8", "9.2.0"),
+            "ravendb", new Artifact("net.ravendb", "ravendb", "6.0.2"));
+
     private Extensions() {}
 
     /** The launcher sets the variable, and puts the folder's jars on the class path. */
@@ -45,7 +50,7 @@ public final class Extensions {
     public static List<Artifact> named(String name) {
         String plain =
                 name.strip().replaceFirst("^bactrian:|^camel-(?=[^:]*$)", "").replaceFirst(":$", "");
-        return Drivers.forUrl(plain)
+        return Drivers.forUrl(plain).or(() -> Optional.ofNullable(CLIENTS.get(plain)))
                 .or(() -> plain.startsWith("jdbc:") ? Optional.empty() : Artifact.parse(plain))
                 .or(() -> Stream.of(CamelPart.values())
                         .flatMap(part -> part.artifact(plain).stream())
@@ -53,6 +58,7 @@ public final class Extensions {
                 .map(Extensions::withDriver)
                 .orElseThrow(() -> {
                     List<String> known = new ArrayList<>(Drivers.urls());
+known.addAll(CLIENTS.keySet());
                     Stream.of(CamelPart.values()).forEach(part -> known.addAll(part.names()));
                     return new ConfigurationException("Cannot add " + name + ": no component or driver has that name."
                             + Spelling.suggestion(plain, known) + " For any other jar, give GROUP:ARTIFACT:VERSION.");

@@ -1,4 +1,5 @@
 package io.bactrian.app.internal.jars;
+import java.util.Map;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.Scratch;
@@ -33,13 +34,15 @@ public final class Fetcher {
     private static final String EXCLUSION = "<exclusion><groupId>%s</groupId><artifactId>*</artifactId></exclusion>";
 
     /**
-     * What Debezium's Oracle connector lists and Bactrian does not use: buffers outside the heap, of which Ehcache asks for
-     * JAXB by a range that may not resolve, and an XML parser that would take the place of the JDK's.
+     * The groups that an artifact lists and Bactrian does not use. For Debezium's Oracle connector: buffers outside the heap,
+     * of which Ehcache asks for JAXB by a range that may not resolve, and an XML parser that would take the place of the JDK's.
+     * For RavenDB: an old Jetty.
      */
-    private static final String NOT_FOR_ORACLE = Stream.of(
-                    "org.infinispan", "org.ehcache", "org.glassfish.jaxb", "com.oracle.database.xml")
-            .map(group -> EXCLUSION.formatted(group))
-            .collect(Collectors.joining("", "<exclusions>", "</exclusions>"));
+    private static final Map<String, List<String>> UNUSED = Map.of(
+            "camel-debezium-oracle",
+            List.of("org.infinispan", "org.ehcache", "org.glassfish.jaxb", "com.oracle.database.xml"),
+            "ravendb",
+            List.of("org.eclipse.jetty.websocket"));
 
     private Fetcher() {}
 
@@ -85,7 +88,9 @@ public final class Fetcher {
                         artifact.group(),
                         artifact.name(),
                         artifact.version(),
-                        artifact.name().equals("camel-debezium-oracle") ? NOT_FOR_ORACLE : ""))
+                        UNUSED.getOrDefault(artifact.name(), List.of()).stream()
+                                .map(group -> EXCLUSION.formatted(group))
+                                .collect(Collectors.joining("", "<exclusions>", "</exclusions>"))))
                 .collect(Collectors.joining());
         Files.writeString(work.resolve("pom.xml"), POM.formatted(dependencies));
         ProcessBuilder builder = new ProcessBuilder(

@@ -94,4 +94,49 @@ public abstract class KeyedTargets implements TargetFactory {
             return request.sink("redis", RedisEndpoints.opener(request));
         }
     }
+
+    /** Refuses a target whose maker's client is not installed. */
+    private static void requireClient(TargetRequest request, String resource, String artifact) {
+        if (KeyedTargets.class.getResource(resource) == null) {
+            throw request.mistake("its client is not on the class path. Add " + artifact + ". On the command line, run"
+                    + " 'bactrian add " + request.scheme() + "'.");
+        }
+    }
+
+    /** Aerospike, which has no Camel component. */
+    public static final class Aerospike extends KeyedTargets {
+        public Aerospike() {
+            super("aerospike", "writesInFlight", "durableDeletes");
+        }
+
+        @Override
+        public Optional<Set<String>> optionsWithoutComponent() {
+            return Optional.of(Set.of("username", "password", "client"));
+        }
+
+        @Override
+        public Target open(TargetRequest request) {
+            requireClient(request, "/com/aerospike/client/Key.class", "com.aerospike:aerospike-client-jdk8");
+            return request.sink("aerospike", AerospikeEndpoints.opener(request));
+        }
+    }
+
+    /** RavenDB, which has no Camel component. */
+    public static final class Raven extends KeyedTargets {
+        public Raven() {
+            super("ravendb");
+        }
+
+        @Override
+        public Optional<Set<String>> optionsWithoutComponent() {
+            return Optional.of(Set.of("client"));
+        }
+
+        @Override
+        public Target open(TargetRequest request) {
+            requireClient(request, "/net/ravendb/client/documents/DocumentStore.class", "net.ravendb:ravendb");
+            return request.sink("ravendb", RavenEndpoints.opener(request));
+        }
+    }
+
 }
