@@ -1,14 +1,13 @@
-# A pipeline on Camel K. Its state is in the target, so it needs no volume, and the second replica stands by.
+# A pipeline on Camel K 2.9 or later. Its state is in the target, so it needs no volume. The second replica stands by.
 apiVersion: camel.apache.org/v1
 kind: Integration
 metadata:
   name: shop
-  annotations:
-    trait.camel.apache.org/camel.runtime-provider: plain-quarkus
 spec:
   replicas: 2
   traits:
     camel:
+      runtimeProvider: plain-quarkus
       # Quarkus 3.31 is the first with Camel 4.17.
       runtimeVersion: 3.31.3
     mount:

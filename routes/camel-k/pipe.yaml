@@ -3,24 +3,22 @@ apiVersion: camel.apache.org/v1
 kind: Pipe
 metadata:
   name: shop
-  annotations:
-    trait.camel.apache.org/camel.runtime-provider: plain-quarkus
 spec:
   replicas: 2
-  integration:
-    traits:
-      camel:
-        # Quarkus 3.31 is the first with Camel 4.17.
-        runtimeVersion: 3.31.3
-      mount:
-        configs: [secret:shop-databases]
-      health:
-        enabled: true
-        livenessProbeEnabled: true
-        readinessProbeEnabled: true
-      container:
-        requestMemory: 512Mi
-        limitMemory: 1Gi
+  traits:
+    camel:
+      runtimeProvider: plain-quarkus
+      # Quarkus 3.31 is the first with Camel 4.17.
+      runtimeVersion: 3.31.3
+    mount:
+      configs: [secret:shop-databases]
+    health:
+      enabled: true
+      livenessProbeEnabled: true
+      readinessProbeEnabled: true
+    container:
+      requestMemory: 512Mi
+      limitMemory: 1Gi
   source:
     ref:
       apiVersion: camel.apache.org/v1

@@ -76,7 +76,9 @@ spec:
   dependencies:
     - camel:kamelet
     - camel:jdbc
-    - camel:debezium-db2
+    # Camel Quarkus has no extension for Db2, and the connector brings no driver.
+    - mvn:org.apache.camel:camel-debezium-db2:4.17.0
+    - mvn:com.ibm.db2:jcc:11.5.9.0
     - mvn:io.bactrian:camel-bactrian:0.1.0-SNAPSHOT
   template:
     from:

@@ -11,7 +11,7 @@ spec:
   definition:
     title: Bactrian Endpoint Sink
     description: >-
-      Writes a pipeline's changes to any other target of the catalog, such as Couchbase, Cassandra or S3. Add that
+      Writes a pipeline's changes to any other target of the catalog, such as S3, JMS or a folder. Add that
       endpoint's component to the integration's dependencies, and give its options as further properties.
     type: object
     required: [pipeline, endpoint, stateJdbcUrl, stateUsername, statePassword]

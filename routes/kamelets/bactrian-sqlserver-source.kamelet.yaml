@@ -60,6 +60,12 @@ spec:
         description: >-
           Regular expressions for the columns to leave out, as schema.table.column, separated by commas.
         type: string
+      additionalProperties.database.trustServerCertificate:
+        title: Trust any certificate
+        description: >-
+          The driver encrypts, and checks the server's certificate. Set this to true for a self-signed one.
+        type: boolean
+        default: false
       snapshotIsolationMode:
         title: Snapshot isolation
         description: What the snapshot locks and promises. The start-up log says what each choice means.

@@ -1,4 +1,5 @@
 package io.bactrian.routes;
+import java.nio.file.Files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +24,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CamelKTest extends ExampleSupport {
     private static final Path INTEGRATION = Path.of("camel-k/integration.yaml");
     private static final Path PIPE = Path.of("camel-k/pipe.yaml");
+
+    /** A folder with a release's CRDs. Without it, those of 2.4 are used, which is the last that is published as a jar. */
+    private static final String RELEASE = System.getenv("CAMEL_K_CRDS");
 
     static Stream<Path> resources() {
         return Stream.concat(Stream.of(INTEGRATION, PIPE), Resources.in("kamelets", ".yaml").stream());
@@ -54,7 +58,10 @@ class CamelKTest extends ExampleSupport {
                 .isEqualTo(
                         "{\"configs\":[\"secret:%s\"]}",
                         secret.at("/metadata/name").asText());
-        assertThat(pipe.at("/spec/integration/traits")).isEqualTo(integration.get("traits"));
+        assertThat(pipe.at("/spec/traits")).isEqualTo(integration.get("traits"));
+        // The Pipe's controller ignores the first, and beside spec.traits the second.
+        assertThat(pipe.get("spec").has("integration")).isFalse();
+        assertThat(pipe.get("metadata").has("annotations")).isFalse();
         closing(new Running(properties))
                 .wire(Running.yaml(Resources.YAML.writeValueAsString(integration.get("flows"))));
         String route = Resources.asRoute(pipe, properties);
@@ -63,11 +70,14 @@ class CamelKTest extends ExampleSupport {
 
     private static List<String> violations(JsonNode resource) throws IOException {
         String plural = resource.get("kind").asText().toLowerCase(Locale.ROOT) + "s";
-        try (InputStream definition = CamelKTest.class.getResourceAsStream("/camel.apache.org_" + plural + ".yaml")) {
+        try (InputStream definition = definition(plural)) {
             JsonNode version = Resources.YAML.readTree(definition).at("/spec/versions/0");
             assertThat(resource.get("apiVersion").asText())
                     .isEqualTo("camel.apache.org/" + version.get("name").asText());
             JsonNode schema = version.at("/schema/openAPIV3Schema");
+            if (RELEASE == null && !plural.equals("kamelets")) {
+                addNewerFields((ObjectNode) schema.at("/properties/spec/properties"));
+            }
             close(schema);
             return JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V4)
                     .getSchema(schema)
@@ -76,6 +86,25 @@ class CamelKTest extends ExampleSupport {
                     .map(ValidationMessage::getMessage)
                     .toList();
         }
+    }
+
+    private static InputStream definition(String plural) throws IOException {
+        String file = "camel.apache.org_" + plural + ".yaml";
+        return RELEASE == null
+                ? CamelKTest.class.getResourceAsStream("/" + file)
+                : Files.newInputStream(Path.of(RELEASE, file));
+    }
+
+    /** The two fields of Camel K 2.9 that the resources use. */
+    private static void addNewerFields(ObjectNode spec) {
+        if (spec.has("integration")) {
+            spec.set("traits", spec.at("/integration/properties/traits"));
+        }
+        ((ObjectNode) spec.at("/traits/properties/camel/properties"))
+                .putObject("runtimeProvider")
+                .putArray("enum")
+                .add("quarkus")
+                .add("plain-quarkus");
     }
 
     /** Kubernetes drops or refuses the fields that a schema does not name, where JSON Schema would admit them. */

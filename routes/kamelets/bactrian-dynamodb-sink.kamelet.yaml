@@ -1,0 +1,120 @@
+apiVersion: camel.apache.org/v1
+kind: Kamelet
+metadata:
+  name: bactrian-dynamodb-sink
+  labels:
+    camel.apache.org/kamelet.type: sink
+  annotations:
+    camel.apache.org/provider: Bactrian
+    camel.apache.org/kamelet.group: Bactrian
+spec:
+  definition:
+    title: Bactrian DynamoDB Sink
+    description: >-
+      Writes a pipeline's changes into DynamoDB. The pipeline's state is kept in a SQL database. Every other option of
+      bactrian:aws2-ddb is taken as a property too.
+    type: object
+    required: [pipeline, region, stateJdbcUrl, stateUsername, statePassword]
+    properties:
+      pipeline:
+        title: Pipeline
+        description: The pipeline's name, the same at its source and at its sink. Its state is stored under it.
+        type: string
+        example: shop
+      region:
+        title: Region
+        description: The tables' AWS region.
+        type: string
+        example: "eu-west-1"
+      table:
+        title: Table
+        description: The name of each source table's DynamoDB table.
+        type: string
+        default: "${table}"
+      useDefaultCredentialsProvider:
+        title: Default credentials
+        description: Whether to use the pod's own AWS identity instead of a key.
+        type: boolean
+        default: false
+      accessKey:
+        title: Access key
+        description: The id of an access key.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      secretKey:
+        title: Secret key
+        description: Its secret.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      stateJdbcUrl:
+        title: State database
+        description: >-
+          The JDBC URL of the database that keeps the pipeline's position and backlog. Add its driver to the
+          integration's dependencies.
+        type: string
+        example: "jdbc:postgresql://state/bactrian"
+      stateUsername:
+        title: State user
+        description: A user who may create the bactrian_ tables there.
+        type: string
+      statePassword:
+        title: State password
+        description: That user's password.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      onTruncate:
+        title: Truncate
+        description: What happens when a source table is truncated.
+        type: string
+        enum: [APPLY, SKIP, FAIL]
+        default: APPLY
+      outageTimeout:
+        title: Outage timeout
+        description: How long an outage is waited out before the pipeline fails. By default for ever.
+        type: string
+        example: 10m
+      backlogLimit:
+        title: Backlog limit
+        description: The size of the stopped tables' backlog at which the whole pipeline waits.
+        type: string
+        default: 10GB
+      notifyUri:
+        title: Notifications
+        description: A Camel endpoint that gets every notification.
+        type: string
+        example: "log:bactrian"
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      scheme:
+        title: Component
+        description: >-
+          The name of the Bactrian component. It is a property because Camel K refuses a literal scheme that its
+          catalog lacks.
+        type: string
+        default: bactrian
+  dependencies:
+    - camel:kamelet
+    - camel:jdbc
+    - camel:aws2-ddb
+    - mvn:com.zaxxer:HikariCP:7.0.2
+    - mvn:io.bactrian:camel-bactrian:0.1.0-SNAPSHOT
+  template:
+    beans:
+      - name: state
+        type: "#class:com.zaxxer.hikari.HikariDataSource"
+        properties:
+          jdbcUrl: "{{stateJdbcUrl}}"
+          username: "{{stateUsername}}"
+          password: "{{statePassword}}"
+    from:
+      uri: kamelet:source
+      steps:
+        - to:
+            uri: "{{scheme}}:aws2-ddb:{{pipeline}}"
+            parameters:
+              stateStore: "{{state}}"
+              optionsFrom: "{{routeId}}"
+              optionsExcept: scheme,stateJdbcUrl,stateUsername,statePassword
