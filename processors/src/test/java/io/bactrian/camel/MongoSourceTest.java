@@ -194,7 +194,7 @@ class MongoSourceTest extends MongoSourceTestSupport {
     @Test
     void whatCannotWorkIsRefusedWithItsRemedyAndWithoutThePassword() {
         assertThat(refusalOf(mongoUri(MongoServer.standalone().uri(), "databaseIncludeList=a")))
-                .contains("no replica set", "rs.initiate()");
+                .contains("not a replica set", "rs.initiate()");
         assertThat(refusalOf(mongoUri("mongo://ada:s3cret@127.0.0.1", "databaseIncludeList=a")))
                 .contains("mongodbConnectionString")
                 .doesNotContain("s3cret");

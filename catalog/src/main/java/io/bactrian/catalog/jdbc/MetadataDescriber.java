@@ -173,7 +173,7 @@ public final class MetadataDescriber implements Describer {
         if (!dropping.isEmpty()) {
             throw RefusalException.other(
                     Values.oneLine("the index " + dropping.get(0) + " of " + Table.id(schema, name)
-                            + " drops a duplicate without an error. Create it anew without IGNORE_DUP_KEY"),
+                            + " drops a duplicate without an error. Recreate it without IGNORE_DUP_KEY"),
                     null,
                     Table.id(schema, name));
         }

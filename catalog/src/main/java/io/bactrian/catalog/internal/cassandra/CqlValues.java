@@ -77,9 +77,9 @@ final class CqlValues {
                 return fitted;
             }
         } catch (ArithmeticException | NumberFormatException e) {
-            throw RefusalException.value(column, "it is no number that the type " + name + " holds");
+            throw RefusalException.value(column, "it is not a number that the type " + name + " holds");
         }
-        throw RefusalException.value(column, "it is no value of the type " + name);
+        throw RefusalException.value(column, "it is not a value of the type " + name);
     }
 
     private static @Nullable Object as(Class<?> type, Object value) {

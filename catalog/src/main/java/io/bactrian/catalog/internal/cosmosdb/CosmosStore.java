@@ -104,7 +104,7 @@ final class CosmosStore implements DocumentStore<JsonDocument> {
                         && !field.equals(ID)
                         && key.stream().map(CosmosLayout::field).noneMatch(field::equals)) {
                     throw RefusalException.other(
-                            "the container " + name + " is partitioned by /" + field + ", which is no part of the key "
+                            "the container " + name + " is partitioned by /" + field + ", which is not part of the key "
                                     + key
                                     + ", so an item could not be found by its key. Add that column to keyColumns, or partition by /id",
                             null,

@@ -266,7 +266,7 @@ public final class DocumentSession<D> implements Session, Undoable {
         try (store) {
             rollback();
         } catch (RuntimeException e) {
-            LOG.warn("Cannot take back a write that was not committed: {}", e.getMessage());
+            LOG.warn("Cannot undo a batch that was not committed: {}", e.getMessage());
         }
     }
 }

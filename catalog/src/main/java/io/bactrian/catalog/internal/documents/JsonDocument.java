@@ -31,7 +31,7 @@ public record JsonDocument(String address, ObjectNode body, String version) {
 
     private static RefusalException notAnObject(String address, @Nullable Throwable cause) {
         return RefusalException.other(
-                "the document " + Values.oneLine(address) + " is no JSON object, so it cannot hold the row",
+                "the document " + Values.oneLine(address) + " is not a JSON object, so it cannot hold the row",
                 cause,
                 null);
     }

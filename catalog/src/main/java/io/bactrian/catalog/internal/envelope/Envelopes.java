@@ -90,7 +90,7 @@ public final class Envelopes {
         if (sorted instanceof Event || sorted == NO_CHANGE) {
             return sorted instanceof Event event ? Optional.of(event) : Optional.empty();
         }
-        throw new IllegalArgumentException("The message is no Debezium envelope, since it lacks op and source."
+        throw new IllegalArgumentException("The message is not a Debezium envelope: it has no op and no source."
                 + " Take a transformation such as ExtractNewRecordState off the connector.");
     }
 

@@ -107,6 +107,6 @@ public final class SingleStore extends AbstractDialect {
                 names.isEmpty()
                         ? ""
                         : "The key " + String.join(", ", names)
-                                + " is UNENFORCED. Create the table anew with an enforced key.");
+                                + " is UNENFORCED. Recreate the table with an enforced key.");
     }
 }

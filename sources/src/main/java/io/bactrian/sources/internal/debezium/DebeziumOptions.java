@@ -166,7 +166,7 @@ public final class DebeziumOptions {
         } catch (PatternSyntaxException e) {
             throw new ConfigurationException(
                     "An include or exclude list of the source holds " + e.getPattern()
-                            + ", which is no regular expression: " + e.getDescription(),
+                            + ", which is not a regular expression: " + e.getDescription(),
                     e);
         }
     }

@@ -16,7 +16,7 @@ final class OwnedOptions {
             "(decimal|binary|interval|hstore|bigintunsigned)handlingmode|timeprecisionmode|includeunknowndatatypes|converters|unavailablevalueplaceholder|enabletimeadjuster",
             "Bactrian chooses the value modes that lose nothing.",
             "event(processing|converting|deserialization)failurehandlingmode|inconsistentschemahandlingmode",
-            "Bactrian never passes over a change that it cannot read.",
+            "Bactrian never skips a change that it cannot read.",
             "transforms|predicates|postprocessors",
             "The snapshot would not pass through it. Use a step of the route.",
             "messagekeycolumns",

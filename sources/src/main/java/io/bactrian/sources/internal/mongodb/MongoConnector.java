@@ -38,7 +38,7 @@ public final class MongoConnector implements SourceConnector, SchemaOwner {
 
     private static final Map<String, String> REFUSED = Map.of(
             "cursor.pipeline", "The snapshot would not pass through it. Use a step of the route.",
-            "cursor.oversize.skip.threshold", "Bactrian never passes over a change.",
+            "cursor.oversize.skip.threshold", "Bactrian never skips a change.",
             "capture.start.op.time", "Bactrian stores the position itself, with the rows.");
 
     private final DebeziumOptions options;

@@ -75,7 +75,7 @@ final class Selection {
                 overrides.put(entity, BsonDocument.parse(filter));
             } catch (JsonParseException | org.bson.BsonInvalidOperationException e) {
                 throw new ConfigurationException(
-                        OVERRIDES + entity + " is no JSON document. Write it as the filter of a find.", e);
+                        OVERRIDES + entity + " is not a JSON document. Write it as the filter of a find.", e);
             }
         });
     }

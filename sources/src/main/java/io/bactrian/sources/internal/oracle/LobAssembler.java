@@ -131,7 +131,7 @@ final class LobAssembler implements ChangeAssembler {
                 .accept(
                         logged.entity(),
                         "Debezium sent a change of this table with LOBs that the source had rolled back, and Bactrian"
-                                + " took it back. Run bactrian verify.");
+                                + " undid it. Run bactrian verify.");
     }
 
     private static List<?> id(Row row) {

@@ -219,7 +219,7 @@ final class OracleServer extends SourceSql implements VendorServer {
         String declared = row.getString(4);
         if (name.length() > LONGEST_NAME || table.table().length() > LONGEST_NAME) {
             table.refuse(
-                    "has a name or a column's name of more than 30 characters, so LogMiner passes over it. Shorten that, or leave the table out with tableExcludeList.");
+                    "has a table or column name of more than 30 characters, so LogMiner ignores it. Shorten that name, or leave the table out with tableExcludeList.");
         }
         Optional<ColumnType> type =
                 OracleTypes.of(declared, row.getInt(declared.equals("RAW") ? 6 : 5), number(row, 7), number(row, 8));

@@ -26,7 +26,7 @@ record RedoPosition(Map<String, String> offset) {
     static RedoPosition parse(String text) {
         if (!text.matches("(.*;)?scn=\\d+(;.*)?")) {
             throw new ConfigurationException("The pipeline's position " + text
-                    + " is none of Oracle's, so its state belongs to another source. Give the route another id.");
+                    + " is not an Oracle position, so its state belongs to another source. Give the route another id.");
         }
         return new RedoPosition(Arrays.stream(text.split(";", -1))
                 .map(part -> part.split("=", 2))

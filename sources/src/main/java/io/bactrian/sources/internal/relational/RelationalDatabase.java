@@ -234,7 +234,7 @@ final class RelationalDatabase implements SourceDatabase {
                 return found.get();
             }
             String reason = "The capture program of " + source.place()
-                    + " has not caught up with its log. See to it that it runs.";
+                    + " has not caught up with its log. Check that it is running.";
             if (feed == null && System.nanoTime() - since > READERS_PATIENCE.toNanos()) {
                 throw new OutageException(reason, null);
             } else if (feed != null && !said && System.nanoTime() - since > PATIENCE.toNanos()) {

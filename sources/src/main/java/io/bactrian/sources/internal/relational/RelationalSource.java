@@ -45,6 +45,17 @@ public abstract class RelationalSource implements SourceConnector {
     /** Each poll is a query of the source. */
     private static final int POLL_MILLIS = 200;
 
+    /**
+     * Debezium finds its parts by name, with the thread's class loader, and {@link JournalHistory} is one of them. Under
+     * OSGi, no bundle's loader sees both.
+     */
+    private static final ClassLoader DEBEZIUM_AND_BACTRIAN = new ClassLoader(BaseSourceTask.class.getClassLoader()) {
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            return JournalHistory.class.getClassLoader().loadClass(name);
+        }
+    };
+
     protected final DebeziumOptions options;
 
     /** What the pipeline's tasks, and anything that they create, are called. */
@@ -179,6 +190,9 @@ public abstract class RelationalSource implements SourceConnector {
             List<byte[]> history,
             Consumer<byte[]> journal) {
         JournalHistory.Attachment attachment = JournalHistory.attach(properties, history, journal);
+        Thread thread = Thread.currentThread();
+        ClassLoader callers = thread.getContextClassLoader();
+        thread.setContextClassLoader(DEBEZIUM_AND_BACTRIAN);
         try {
             DebeziumTask task = new DebeziumTask(newTask(), place(), properties, offset);
             return new Records() {
@@ -197,6 +211,8 @@ public abstract class RelationalSource implements SourceConnector {
         } catch (RuntimeException e) {
             attachment.close();
             throw e;
+        } finally {
+            thread.setContextClassLoader(callers);
         }
     }
 

@@ -242,7 +242,7 @@ final class SqlServerCdc extends ChangeTables {
                 .filter(oldest -> number(oldest).compareTo(number(position).add(BigInteger.ONE)) > 0)
                 .map(oldest -> "The changes of " + source.place() + " begin at " + oldest
                         + ", after the pipeline's position " + position
-                        + ". The clean-up job has removed what lay between, or change data capture was set up anew.");
+                        + ". The clean-up job has removed the changes in between, or change data capture was set up again.");
     }
 
     @Override
