@@ -45,7 +45,8 @@ class KameletsTest extends ExampleSupport {
         for (Map.Entry<String, JsonNode> property : definition.get("properties").properties()) {
             JsonNode schema = property.getValue();
             assertThat(schema.fieldNames()).toIterable().as(property.getKey()).contains("title", "description", "type");
-            if (property.getKey().matches("(?i).*(password|Key(?<=accountKey|secretKey)|connection(Uri)?String|jaas.*|notifyUri)")) {
+            if (property.getKey()
+                    .matches("(?i).*(password|Key(?<=accountKey|secretKey)|connection(Uri)?String|jaas.*|notifyUri)")) {
                 assertThat(schema.path("format").asText()).as(property.getKey()).isEqualTo("password");
                 assertThat(schema.path("x-descriptors").toString()).contains("urn:camel:group:credentials");
             }

@@ -50,7 +50,8 @@ public final class Extensions {
     public static List<Artifact> named(String name) {
         String plain =
                 name.strip().replaceFirst("^bactrian:|^camel-(?=[^:]*$)", "").replaceFirst(":$", "");
-        return Drivers.forUrl(plain).or(() -> Optional.ofNullable(CLIENTS.get(plain)))
+        return Drivers.forUrl(plain)
+                .or(() -> Optional.ofNullable(CLIENTS.get(plain)))
                 .or(() -> plain.startsWith("jdbc:") ? Optional.empty() : Artifact.parse(plain))
                 .or(() -> Stream.of(CamelPart.values())
                         .flatMap(part -> part.artifact(plain).stream())
@@ -58,7 +59,7 @@ public final class Extensions {
                 .map(Extensions::withDriver)
                 .orElseThrow(() -> {
                     List<String> known = new ArrayList<>(Drivers.urls());
-known.addAll(CLIENTS.keySet());
+                    known.addAll(CLIENTS.keySet());
                     Stream.of(CamelPart.values()).forEach(part -> known.addAll(part.names()));
                     return new ConfigurationException("Cannot add " + name + ": no component or driver has that name."
                             + Spelling.suggestion(plain, known) + " For any other jar, give GROUP:ARTIFACT:VERSION.");

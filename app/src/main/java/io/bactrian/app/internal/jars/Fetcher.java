@@ -1,5 +1,4 @@
 package io.bactrian.app.internal.jars;
-import java.util.Map;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.app.internal.Scratch;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;

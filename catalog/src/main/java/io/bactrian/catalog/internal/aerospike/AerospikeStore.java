@@ -76,7 +76,11 @@ public final class AerospikeStore implements KeyedStore<String, Value> {
 
     /** {@code name} is what messages call the target. */
     public AerospikeStore(
-            String name, SharedClient<IAerospikeClient> client, String namespace, boolean durableDeletes, int inFlight) {
+            String name,
+            SharedClient<IAerospikeClient> client,
+            String namespace,
+            boolean durableDeletes,
+            int inFlight) {
         this.name = name;
         this.client = client;
         this.namespace = namespace;
@@ -85,7 +89,8 @@ public final class AerospikeStore implements KeyedStore<String, Value> {
     }
 
     /** A client without TLS. {@code hosts} are separated by commas, and each may have a port. */
-    public static SharedClient<IAerospikeClient> client(String hosts, @Nullable String user, @Nullable String password) {
+    public static SharedClient<IAerospikeClient> client(
+            String hosts, @Nullable String user, @Nullable String password) {
         ClientPolicy policy = new ClientPolicy();
         policy.user = user;
         policy.password = password;
@@ -103,7 +108,8 @@ public final class AerospikeStore implements KeyedStore<String, Value> {
         String set = delivery.destination();
         if (set.getBytes(UTF_8).length > SET_BYTES || set.contains(":") || set.contains(";")) {
             throw RefusalException.other(
-                    "the name of a set may have " + SET_BYTES + " bytes, and no colon or semicolon. Set the option table",
+                    "the name of a set may have " + SET_BYTES
+                            + " bytes, and no colon or semicolon. Set the option table",
                     null,
                     null);
         }
@@ -224,7 +230,8 @@ public final class AerospikeStore implements KeyedStore<String, Value> {
                     error);
         } else if (LOGINS.contains(code)) {
             return new ConfigurationException(
-                    "Cannot write to \"" + name + "\": " + text + ". Check the namespace, the username and the password.",
+                    "Cannot write to \"" + name + "\": " + text
+                            + ". Check the namespace, the username and the password.",
                     error);
         }
         return REFUSALS.contains(code)

@@ -152,7 +152,8 @@ public final class RavenStore implements KeyedStore<String, JsonNode> {
                 commands.add(new DeleteCommandData(id, null));
                 continue;
             }
-            ObjectNode document = stored.getOrDefault(id.toLowerCase(Locale.ROOT), JsonNodeFactory.instance.objectNode());
+            ObjectNode document =
+                    stored.getOrDefault(id.toLowerCase(Locale.ROOT), JsonNodeFactory.instance.objectNode());
             row.forEach(document::set);
             ObjectNode metadata = document.withObjectProperty(METADATA).put(COLLECTION, write.table());
             String version = metadata.path("@change-vector").textValue();
@@ -228,7 +229,8 @@ public final class RavenStore implements KeyedStore<String, JsonNode> {
                                     document.path(METADATA).path(COLLECTION).asText())
                             && delivery.constants().entrySet().stream()
                                     .allMatch(constant -> constant.getValue()
-                                            .equals(document.path(constant.getKey()).asText(null))))
+                                            .equals(document.path(constant.getKey())
+                                                    .asText(null))))
                     .<ICommandData>map(document -> new DeleteCommandData(idOf(document), null))
                     .toList();
             commit(deletes);
@@ -253,7 +255,8 @@ public final class RavenStore implements KeyedStore<String, JsonNode> {
         String text = ClientErrors.text(String.valueOf(error.getMessage()).replaceFirst("(?s)\\R\\s+at .*", ""));
         if (is(error, SecurityException.class) || is(error, DatabaseDoesNotExistException.class)) {
             return new ConfigurationException(
-                    "Cannot open \"" + name + "\": " + text + ". Check the database's name and the client's certificate.",
+                    "Cannot open \"" + name + "\": " + text
+                            + ". Check the database's name and the client's certificate.",
                     error);
         }
         return is(error, DocumentCollectionMismatchException.class)

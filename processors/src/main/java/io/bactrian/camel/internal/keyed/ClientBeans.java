@@ -13,7 +13,8 @@ final class ClientBeans {
             String name = given.toString().strip().replaceFirst("^#(bean:)?", "");
             C bean = request.context().getRegistry().lookupByNameAndType(name, type);
             if (bean == null) {
-                throw request.mistake("there is no " + type.getSimpleName() + " named " + name + ". Declare it under beans.");
+                throw request.mistake(
+                        "there is no " + type.getSimpleName() + " named " + name + ". Declare it under beans.");
             }
             return SharedClient.borrowed(bean);
         });

@@ -138,5 +138,4 @@ public abstract class KeyedTargets implements TargetFactory {
             return request.sink("ravendb", RavenEndpoints.opener(request));
         }
     }
-
 }

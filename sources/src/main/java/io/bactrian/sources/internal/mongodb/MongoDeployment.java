@@ -86,8 +86,9 @@ final class MongoDeployment implements SourceDatabase {
     public List<Finding> findings() {
         String place = connector.place();
         if (!hello.containsKey("setName") && !sharded()) {
-            return List.of(Finding.error(place + " is not a replica set, so it has no oplog to read changes from. Start it"
-                    + " with --replSet, and run rs.initiate(); one member is enough."));
+            return List.of(
+                    Finding.error(place + " is not a replica set, so it has no oplog to read changes from. Start it"
+                            + " with --replSet, and run rs.initiate(); one member is enough."));
         } else if (wireVersion() < WIRE_VERSION_6) {
             return List.of(Finding.error(place + " is older than 6.0. Bactrian needs that version or a later one."));
         }

@@ -74,8 +74,9 @@ public abstract class ChangeTables extends SourceSql implements VendorServer {
 
     protected static byte[] bytes(String position) {
         if (!position.matches("\\p{XDigit}{8}:\\p{XDigit}{8}:(\\p{XDigit}{2})+")) {
-            throw new ConfigurationException("The pipeline's position " + position
-                    + " is not a log sequence number, so its state belongs to another source. Give the route another id.");
+            throw new ConfigurationException(
+                    "The pipeline's position " + position
+                            + " is not a log sequence number, so its state belongs to another source. Give the route another id.");
         }
         return HexFormat.of().parseHex(position.replace(":", ""));
     }

@@ -240,9 +240,10 @@ final class SqlServerCdc extends ChangeTables {
     protected Optional<String> prunedAt(String position) {
         return lsn("select min(start_lsn) from cdc.lsn_time_mapping")
                 .filter(oldest -> number(oldest).compareTo(number(position).add(BigInteger.ONE)) > 0)
-                .map(oldest -> "The changes of " + source.place() + " begin at " + oldest
-                        + ", after the pipeline's position " + position
-                        + ". The clean-up job has removed the changes in between, or change data capture was set up again.");
+                .map(
+                        oldest -> "The changes of " + source.place() + " begin at " + oldest
+                                + ", after the pipeline's position " + position
+                                + ". The clean-up job has removed the changes in between, or change data capture was set up again.");
     }
 
     @Override
