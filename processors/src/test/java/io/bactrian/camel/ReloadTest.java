@@ -2,6 +2,7 @@ package io.bactrian.camel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mongodb.client.MongoDatabase;
 import io.bactrian.ChangeBatch;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Operation;
@@ -13,9 +14,11 @@ import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.spi.ExceptionRecord.Resolution;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
+import io.bactrian.testkit.MongoServer;
 import io.bactrian.testkit.Product;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.bson.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -198,6 +201,31 @@ class ReloadTest extends PipelineTestSupport {
         said("Reload of public.t finished");
         expectSame("select * from t order by id");
         expect(RECORDS, "REMOVED|2500");
+    }
+
+    @Test
+    void staleDocumentsAreRemovedFromACollectionThatWasEmpty() throws Exception {
+        databases(TABLE, TABLE.replace(" t(", " seeded("));
+        source.execute("insert into t values (1, 'a')");
+        MongoDatabase documents = MongoServer.replicaSet().newDatabase();
+        closing(documents::drop);
+        documents.createCollection("t");
+        documents.getCollection("seeded").insertOne(new Document("_id", 9));
+        route(
+                sourceUri("snapshotMode=always"),
+                route -> route.to("bactrian:mongodb:documents?connectionUriString=RAW("
+                        + MongoServer.replicaSet().uri() + ")&database=" + documents.getName()));
+        expectPhase(Phase.STREAMING);
+        restart(() -> documents.getCollection("t").insertOne(new Document("_id", 9)));
+        said("Reload of public.t finished");
+        said("Reload of public.seeded finished");
+
+        assertThat(documents.getCollection("t").find())
+                .extracting(row -> row.get("_id"))
+                .containsExactly(1);
+        assertThat(entity("t").warning()).isNull();
+        assertThat(documents.getCollection("seeded").countDocuments()).isOne();
+        assertThat(entity("seeded").warning()).contains("1 row(s) that the source lacks");
     }
 
     @Test

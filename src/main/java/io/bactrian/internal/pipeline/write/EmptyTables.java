@@ -4,8 +4,6 @@ import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.spi.RefusalException;
-import io.bactrian.spi.Table;
-import java.util.Optional;
 
 /** Finds out whether an entity starts on a table without rows, which {@code staleRows=AUTO} goes by. */
 final class EmptyTables {
@@ -17,9 +15,11 @@ final class EmptyTables {
             return true;
         }
         try {
-            Optional<Table> table =
-                    leased.session.describe(leased.bindings.options(shape).tableFor(shape));
-            return table.isEmpty() || leased.session.isEmpty(table.get());
+            // A store without a schema describes only the columns that it was told of, which may be none yet.
+            return leased.bindings
+                    .table(shape)
+                    .map(table -> !table.columns().isEmpty() && leased.session.isEmpty(table))
+                    .orElseGet(() -> leased.bindings.unusable(shape).isEmpty());
         } catch (RefusalException | ConfigurationException unreadable) {
             return false;
         } finally {
