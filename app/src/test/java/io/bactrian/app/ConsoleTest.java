@@ -195,7 +195,7 @@ class ConsoleTest {
     @Test
     void recordsAreSearchedAndAppliedBySelectionAndAllAtOnce() throws Exception {
         try (Shop shop = new Shop(folder)
-                        .both("create table t(id int primary key, v text)", "create table other(id int)");
+                        .both("create table t(id int primary key, v text)", "create table other(id int primary key)");
                 Host host = new Host()) {
             shop.target.execute("insert into t select g, 'local' from generate_series(1, 120) g");
             shop.source.execute("insert into t select g, 'new' from generate_series(1, 120) g");
@@ -207,7 +207,7 @@ class ConsoleTest {
                             browser.findElements(By.cssSelector("tbody tr")).size() == 1);
             press(By.linkText("Exceptions"), Keys.ENTER);
             expect("#total", "120 records");
-            press(By.id("filter-resolution"), "Sk");
+            browser.findElement(By.cssSelector("option[value=SKIPPED]")).click();
             press(By.id("older"), Keys.ENTER);
             expect("tbody", "{id=70}");
             press(By.cssSelector("tbody tr:last-child td:last-child a"), Keys.ENTER);
@@ -227,6 +227,7 @@ class ConsoleTest {
             expect("#total", "1 record");
             press(By.id("tick-page"), Keys.SPACE);
             confirm("apply-selected", "Apply 1 record?");
+            expect("#toast", "1 record applied");
             expect("tbody", "{id=7}", "Applied");
             browser.navigate().back();
             expect("#total", "120 records");
@@ -290,8 +291,9 @@ class ConsoleTest {
                     .containsExactly("one", "two", "c");
 
             confirm("skip-once", "holds 1 change of");
-            expect(".heading", "Running");
+            expect("#toast", "Resumed");
             press(By.linkText("Its exceptions"), Keys.ENTER);
+            expect("#total", "4 records");
             press(By.id("filter-key"), "2" + Keys.ENTER);
             expect("#total", "2 records");
             confirm("apply-all", "Apply 1 record?");

@@ -92,6 +92,26 @@ class SettlingTest {
     }
 
     @Test
+    void settlingRunsNoTriggerASecondTimeAndRevivesARowThatWasMarkedAsDeleted() throws Exception {
+        try (Shop shop = new Shop(folder)
+                        .both(
+                                "create table t(id int primary key, v int)",
+                                "create function bump() returns trigger language plpgsql as 'begin new.v = new.v + 1; return new; end'");
+                Host host = new Host()) {
+            shop.target.execute("alter table t add gone boolean", "insert into t values (1, 0), (2, 0)");
+            shop.both("create trigger bump before insert or update on t for each row execute function bump()");
+            shop.source.execute("insert into t values (1, 10)");
+            Rest rest = host.start(shop, "insertConflictStrategy: SKIP", "onDelete.gone: 'true'");
+            assertThat(settle(rest, "apply", "")).isEqualTo("1 done, 0 refused");
+            rest.ask(200, "POST", T + "/reload", "{'delete':true}");
+            shop.expect("select id from t where gone", "2");
+            assertThat(settle(rest, "undo", "")).isEqualTo("1 done, 0 refused");
+            assertThat(shop.target.rows("select id, v from t where gone is null order by id"))
+                    .containsExactly("1|11", "2|0");
+        }
+    }
+
+    @Test
     void theShellListsAndSettlesAndItsCsvStaysText() throws Exception {
         try (Shop shop = new Shop(folder).both("create table t(a int, b text, n numeric, primary key (a, b))");
                 Host host = new Host()) {

@@ -1,11 +1,13 @@
 package io.bactrian.internal.audit;
 
+import io.bactrian.ConfigurationException;
 import io.bactrian.internal.Values;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.internal.pipeline.entity.ForbiddenException;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.Notification;
 import io.bactrian.spi.OutageException;
+import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import io.bactrian.spi.StateStore.Search;
@@ -147,7 +149,7 @@ public final class Exceptions {
             }
             announce(search, action, outcome, "");
             return outcome;
-        } catch (ForbiddenException | OutageException e) {
+        } catch (ForbiddenException | OutageException | RefusalException | ConfigurationException e) {
             if (outcome.done == 0) {
                 throw e;
             }

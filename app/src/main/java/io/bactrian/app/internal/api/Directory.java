@@ -24,7 +24,17 @@ final class Directory {
     }
 
     List<PipelineStatus> statuses() {
-        return running().stream().map(Pipeline::status).toList();
+        List<Pipeline> all = running();
+        if (all.isEmpty() && !context.isStarted()) {
+            throw notStarted();
+        }
+        return all.stream().map(Pipeline::status).toList();
+    }
+
+    private Problem notStarted() {
+        return new Problem(
+                Status.UNAVAILABLE,
+                "The routes are " + (context.isStarting() ? "starting" : "stopping") + ". Ask again in a moment.");
     }
 
     Pipeline pipeline(Call call) {
@@ -37,10 +47,7 @@ final class Directory {
                 .filter(pipeline -> pipeline.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> !context.isStarted()
-                        ? new Problem(
-                                Status.UNAVAILABLE,
-                                "The routes are " + (context.isStarting() ? "starting" : "stopping")
-                                        + ". Ask again in a moment.")
+                        ? notStarted()
                         : new NoSuchElementException("There is no pipeline " + Values.oneLine(name) + "."
                                 + Spelling.suggestion(
                                         name, all.stream().map(Pipeline::name).toList())));

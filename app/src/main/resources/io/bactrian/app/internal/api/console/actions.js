@@ -1,6 +1,6 @@
 // Buttons that call REST: they ask first, show that they are busy, and say how it went.
 import { h, patch } from "./dom.js";
-import { notice, refresh } from "./parts.js";
+import { notice, refreshed } from "./parts.js";
 
 /** The actions under way, each as its page and its button's id. */
 const busy = new Set();
@@ -22,15 +22,12 @@ export function action(label, work, { question, primary, off, id = label.toLower
     if (question && !(await ask(label, question))) return;
     busy.add(name);
     button.setAttribute("aria-busy", "true");
-    try {
-      const said = await work();
-      if (said) say(...(Array.isArray(said) ? said : ["good", said]));
-    } catch (refusal) {
-      say("bad", refusal.message);
-    } finally {
-      busy.delete(name);
-      refresh();
-    }
+    const said = await work().catch((refusal) => ["bad", refusal.message]);
+    // By the time that the operator reads the result, the buttons are those of the new state.
+    await refreshed();
+    busy.delete(name);
+    document.getElementById(id)?.removeAttribute("aria-busy");
+    if (said) say(...(Array.isArray(said) ? said : ["good", said]));
   };
   // The id keeps focus from passing to another action that takes this one's place. A disabled button would lose it.
   const attributes = { id, type: "button", onclick, title: off, "aria-busy": busy.has(name) && "true", "aria-disabled": Boolean(off) && "true" };

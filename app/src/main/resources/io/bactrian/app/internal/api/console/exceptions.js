@@ -34,7 +34,7 @@ export async function exceptions({ pipelines, parameters }) {
       "Exceptions",
       h(
         "div.actions.end",
-        filter("Pipeline", "pipeline", pipelines.map(({ name }) => [name, name]), { pipeline, resolution }),
+        filter("Pipeline", "pipeline", pipelines.map(({ name }) => [name, name]), { pipeline }, { entity: "" }),
         filter("Entity", "entity", [["", "All"], ...entities.map(({ name }) => [name, name])], parameters),
         filter("Resolution", "resolution", [["", "All"], ...RESOLUTIONS.map((name) => [name, words(name)])], parameters),
         search("Key", "key", "id=7, or a=1,b=2", parameters),

@@ -61,6 +61,7 @@ async function render() {
   if (!failure) patch(page, content);
   else if (!away) patch(page, notice("bad", failure.message));
   keepPlace(arrival, focused);
+  dispatchEvent(new Event("drawn"));
   timer = setTimeout(render, document.hidden ? 10 * INTERVAL : INTERVAL);
 }
 

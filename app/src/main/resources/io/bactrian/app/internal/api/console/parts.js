@@ -38,9 +38,9 @@ export function table(headings, rows) {
   return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", rows)));
 }
 
-/** A drop-down whose value lives in the address, so that a filtered list can be linked to. */
-export function filter(label, name, options, parameters) {
-  const choose = (event) => go({ ...parameters, [name]: event.target.value, before: "" });
+/** A drop-down whose value lives in the address, so that a filtered list can be linked to. A choice also sets `others`. */
+export function filter(label, name, options, parameters, others) {
+  const choose = (event) => go({ ...others, [name]: event.target.value, before: "" });
   const choices = options.map(([value, text]) => h("option", { value, selected: value === (parameters[name] ?? "") }, text));
   return h("label.filter", label, h("select", { id: `filter-${name}`, onchange: choose }, choices));
 }
@@ -50,12 +50,12 @@ const field = (label, name, placeholder, parameters, handler) =>
 
 /** A text that the server searches for, once it is entered. */
 export const search = (label, name, placeholder, parameters) =>
-  field(label, name, placeholder, parameters, { onchange: (event) => go({ ...parameters, [name]: event.target.value, before: "" }) });
+  field(label, name, placeholder, parameters, { onchange: (event) => go({ [name]: event.target.value, before: "" }) });
 
 /** A text that narrows a list of names as it is typed. */
 export function finder(label, parameters) {
   const oninput = (event) => {
-    history.replaceState(history.state, "", address({ ...parameters, find: event.target.value }));
+    history.replaceState(history.state, "", address({ find: event.target.value }));
     refresh();
   };
   return field(label, "find", "Part of a name", parameters, { oninput });
@@ -66,12 +66,25 @@ export const isFound = (name, parameters) => name.toLowerCase().includes((parame
 export function pager(page, size, parameters) {
   return h(
     "div.pager",
-    parameters.before && h("button", { id: "newest", onclick: () => go({ ...parameters, before: "" }) }, "Newest"),
-    page.length === size && h("button", { id: "older", onclick: () => go({ ...parameters, before: page.at(-1).id }) }, "Older"),
+    parameters.before && h("button", { id: "newest", onclick: () => go({ before: "" }) }, "Newest"),
+    page.length === size && h("button", { id: "older", onclick: () => go({ before: page.at(-1).id }) }, "Older"),
   );
 }
 
-const address = (parameters) => (location.hash.split("?")[0] || "#/") + query(parameters);
-const go = (parameters) => (location.hash = address(parameters));
+/** The present address with these changes. The page may still show an earlier one. */
+function address(changes) {
+  const [place, search] = location.hash.split("?");
+  return (place || "#/") + query({ ...Object.fromEntries(new URLSearchParams(search)), ...changes });
+}
+
+const go = (changes) => (location.hash = address(changes));
 
 export const refresh = () => dispatchEvent(new Event("refresh"));
+
+/** Refreshes the page, and waits for that unless it takes long. */
+export const refreshed = () =>
+  new Promise((resolve) => {
+    addEventListener("drawn", resolve, { once: true });
+    setTimeout(resolve, 10_000);
+    refresh();
+  });
