@@ -14,14 +14,17 @@ import java.time.ZoneOffset;
 import java.util.GregorianCalendar;
 import org.jspecify.annotations.Nullable;
 
-/** Derby spells a timestamp in the JVM's time zone, which lacks an hour each spring. So it is read by a calendar at UTC. */
+/**
+ * Derby's casts, batches and texts take a timestamp through the JVM's time zone, which lacks an hour each spring. The
+ * function {@code timestamp} and a calendar at UTC do not.
+ */
 final class DerbyCodec implements Codec {
     private static final String TEXT = "cast(cast(? as varchar(40)) as ";
 
     private final StandardCodec standard = new StandardCodec()
             .asText(Kind.DATE, TEXT + "date)", "cast(%s as char(10))")
             .asText(Kind.TIME, TEXT + "time)", "cast(%s as char(8))")
-            .asText(Kind.TIMESTAMP, TEXT + "timestamp)", "%s");
+ .asText(Kind.TIMESTAMP, "timestamp(cast(? as varchar(40)))", "%s");
 
     @Override
     public @Nullable Object fit(@Nullable Object value, TableColumn column) {
@@ -54,8 +57,12 @@ final class DerbyCodec implements Codec {
         if (column.type().kind() != Kind.TIMESTAMP) {
             return standard.read(result, index, column);
         }
-        // One that is made of a ZonedDateTime has no Julian dates.
-        Timestamp time = result.getTimestamp(index, GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC)));
+        Timestamp time = result.getTimestamp(index, utc());
         return time == null ? null : LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
+    }
+
+    /** One that is made of a ZonedDateTime has no Julian dates. */
+    private static GregorianCalendar utc() {
+        return GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
     }
 }
