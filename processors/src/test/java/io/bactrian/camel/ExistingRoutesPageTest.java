@@ -32,6 +32,7 @@ class ExistingRoutesPageTest extends DirectTestSupport {
             "false [1|Ann|mine, 2|Bo|NULL]",
             "false [1|Anna|mine, 2|Bo|NULL]",
             "true [1|Ann|mine]",
+            "false [1|Ann|mine, 2|Bo|NULL]",
             "false [1|Anna|Ann, 2|Bo|NULL]",
             "true [1|Ann|mine]",
             "true [1|Ann|mine]");

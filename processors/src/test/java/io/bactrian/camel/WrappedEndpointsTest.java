@@ -256,6 +256,9 @@ class WrappedEndpointsTest extends DirectTestSupport {
             assertThat(PipelineTestSupport.refusal(() -> context.getEndpoint(source + option + "=SKIP")))
                     .contains(option + " is a target's", "Move it to the route's target");
         }
+        assertThat(PipelineTestSupport.refusal(
+                        () -> context.getEndpoint("bactrian:jdbc:warehouse?insertConflictStrategy=IGNORE")))
+                .contains("Did you mean SKIP?");
         assertThatThrownBy(() -> context.getEndpoint(source + "tableIncludeList=orders,customers")
                         .createConsumer(exchange -> {}))
                 .hasMessageContaining("Put its schema in front, as in public.orders");

@@ -14,8 +14,13 @@ public final class ImportCsv extends RouteBuilder {
         warehouse.setUsername(getContext().resolvePropertyPlaceholders("{{warehouse.user}}"));
         warehouse.setPassword(getContext().resolvePropertyPlaceholders("{{warehouse.password}}"));
 
-        from("file:{{import.folder}}")
-                .unmarshal(dataFormat().csv().useMaps(true).end())
+        from("file:{{import.folder}}?moveFailed=.failed&charset=UTF-8")
+                .unmarshal(dataFormat()
+                        .csv()
+                        .useOrderedMaps(true)
+                        .delimiter(",")
+                        .allowMissingColumnNames(true)
+                        .end())
                 .process(DuplicateKeyProcessor.into(warehouse)
                         .table("customers")
                         .strategy(InsertConflictStrategy.SKIP)

@@ -1,13 +1,13 @@
 package io.bactrian.catalog.embedded;
-import java.util.UUID;
-import io.bactrian.testkit.UrlDataSource;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Nested;
-import org.junit.jupiter.api.io.TempDir;
+
 import io.bactrian.catalog.contract.Contract;
 import io.bactrian.catalog.contract.Subject;
-
 import io.bactrian.catalog.contract.Subject.Gap;
+import io.bactrian.testkit.UrlDataSource;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The databases that run inside the JVM, as users' tests have them. */
 class EmbeddedDatabasesTest {
@@ -26,7 +26,8 @@ class EmbeddedDatabasesTest {
     class OnH2 extends Contract {
         @Override
         protected Subject subject() {
-            return Subject.shared("h2", IsolatedH2.at("jdbc:h2:mem:" + name() + ";DB_CLOSE_DELAY=-1")).without(Gap.LOADER, Gap.TWO_PHASE);
+            return Subject.shared("h2", IsolatedH2.at("jdbc:h2:mem:" + name() + ";DB_CLOSE_DELAY=-1"))
+                    .without(Gap.LOADER, Gap.TWO_PHASE);
         }
     }
 
@@ -34,7 +35,9 @@ class EmbeddedDatabasesTest {
     class OnHsqlDb extends Contract {
         @Override
         protected Subject subject() {
-            return open("hsqldb", "jdbc:hsqldb:mem:" + name() + ";hsqldb.tx=mvcc").plain().without(Gap.EXACT_TEXT);
+            return open("hsqldb", "jdbc:hsqldb:mem:" + name() + ";hsqldb.tx=mvcc")
+                    .plain()
+                    .without(Gap.EXACT_TEXT);
         }
     }
 
@@ -53,7 +56,9 @@ class EmbeddedDatabasesTest {
     class OnSqlite extends Contract {
         @Override
         protected Subject subject() {
-            return open("sqlite", "jdbc:sqlite:" + folder.resolve(name()) + "?foreign_keys=on&journal_mode=wal").plain().without(Gap.OVERLAPPING_TRANSACTIONS);
+            return open("sqlite", "jdbc:sqlite:" + folder.resolve(name()) + "?foreign_keys=on&journal_mode=wal")
+                    .plain()
+                    .without(Gap.OVERLAPPING_TRANSACTIONS);
         }
     }
 }

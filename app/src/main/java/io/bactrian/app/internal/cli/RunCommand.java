@@ -10,9 +10,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "run", description = "Runs YAML or Java routes, with REST and the console, until it is stopped.")
+@Command(name = "run", description = "Runs YAML, XML or Java routes, with REST and the console, until it is stopped.")
 final class RunCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "ROUTE", arity = "1..*", description = "A YAML or Java route file.")
+    @Parameters(paramLabel = "ROUTE", arity = "1..*", description = "A YAML, XML or Java route file.")
     private List<Path> files = new ArrayList<>();
 
     @Mixin

@@ -1,28 +1,28 @@
 package io.bactrian.catalog.internal.derby;
-import java.sql.ResultSet;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.TreeMap;
-import io.bactrian.catalog.jdbc.Link;
-import io.bactrian.catalog.jdbc.TypeTable;
-import io.bactrian.catalog.jdbc.UniqueIndexes;
-import io.bactrian.catalog.jdbc.Syntax;
-import io.bactrian.catalog.jdbc.Describer;
-import io.bactrian.spi.Table;
-import io.bactrian.catalog.CatalogEntry;
-import io.bactrian.catalog.jdbc.Fingerprint;
-import io.bactrian.catalog.jdbc.MetadataDescriber;
-import io.bactrian.catalog.jdbc.Codec;
-import java.util.List;
-import java.sql.SQLException;
-import io.bactrian.catalog.ErrorClassifier;
-import io.bactrian.spi.UniqueIndex;
-import io.bactrian.catalog.jdbc.AbstractDialect;
 
 import static io.bactrian.catalog.Verdict.DUPLICATE_KEY;
 import static io.bactrian.catalog.Verdict.OUTAGE;
 
 import io.bactrian.ColumnType.Kind;
+import io.bactrian.catalog.CatalogEntry;
+import io.bactrian.catalog.ErrorClassifier;
+import io.bactrian.catalog.jdbc.AbstractDialect;
+import io.bactrian.catalog.jdbc.Codec;
+import io.bactrian.catalog.jdbc.Describer;
+import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.catalog.jdbc.Link;
+import io.bactrian.catalog.jdbc.MetadataDescriber;
+import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.catalog.jdbc.TypeTable;
+import io.bactrian.catalog.jdbc.UniqueIndexes;
+import io.bactrian.spi.Table;
+import io.bactrian.spi.UniqueIndex;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Apache Derby 10.16. A savepoint's name cannot be used twice there, so a refused batch is replayed from its start. */
 public final class Derby extends AbstractDialect {
@@ -31,7 +31,11 @@ public final class Derby extends AbstractDialect {
 
     public Derby() {
         super(
-                CatalogEntry.sql("derby", "Apache Derby", "Refuses a duplicate with SQLSTATE 23505.", CatalogEntry.Evidence.REAL_SERVER),
+                CatalogEntry.sql(
+                        "derby",
+                        "Apache Derby",
+                        "Refuses a duplicate with SQLSTATE 23505.",
+                        CatalogEntry.Evidence.REAL_SERVER),
                 ErrorClassifier.classifier()
                         .sqlState("23505", DUPLICATE_KEY)
                         .sqlState("40XL", OUTAGE) // lock timeout
@@ -82,7 +86,8 @@ public final class Derby extends AbstractDialect {
         List<UniqueIndex> all = new ArrayList<>(UniqueIndexes.reported(link, schema, table));
         Map<String, List<String>> constraints = new TreeMap<>();
         link.strings(
-                        "select x.conglomeratename from sys.sysconglomerates x join sys.syskeys k on k.conglomerateid = x.conglomerateid" + OF_TABLE,
+                        "select x.conglomeratename from sys.sysconglomerates x join sys.syskeys k on k.conglomerateid = x.conglomerateid"
+                                + OF_TABLE,
                         schema,
                         table)
                 .forEach(name -> constraints.put(name, new ArrayList<>()));

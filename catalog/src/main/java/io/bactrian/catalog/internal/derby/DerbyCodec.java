@@ -24,7 +24,7 @@ final class DerbyCodec implements Codec {
     private final StandardCodec standard = new StandardCodec()
             .asText(Kind.DATE, TEXT + "date)", "cast(%s as char(10))")
             .asText(Kind.TIME, TEXT + "time)", "cast(%s as char(8))")
- .asText(Kind.TIMESTAMP, "timestamp(cast(? as varchar(40)))", "%s");
+            .asText(Kind.TIMESTAMP, "timestamp(cast(? as varchar(40)))", "%s");
 
     @Override
     public @Nullable Object fit(@Nullable Object value, TableColumn column) {

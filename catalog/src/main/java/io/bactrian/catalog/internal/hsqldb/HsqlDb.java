@@ -74,7 +74,10 @@ public final class HsqlDb extends AbstractDialect {
         String text = "cast(%s as varchar(40))";
         return new StandardCodec()
                 .asText(Kind.DATE, "cast(" + TEXT + " as date)", text)
-                .asText(Kind.TIME, "cast(" + TEXT + " as time(9))", "repeat('0', case when hour(%1$s) < 10 then 1 else 0 end) || cast(%1$s as varchar(40))")
+                .asText(
+                        Kind.TIME,
+                        "cast(" + TEXT + " as time(9))",
+                        "repeat('0', case when hour(%1$s) < 10 then 1 else 0 end) || cast(%1$s as varchar(40))")
                 .asText(Kind.TIMESTAMP, "cast(" + TEXT + " as timestamp(9))", text)
                 .asText(
                         Kind.INSTANT,

@@ -19,6 +19,9 @@ final class DebeziumEndpoints {
     private DebeziumEndpoints() {}
 
     static DebeziumOptions options(CamelContext context, String uri, Map<String, Object> options) {
+        if (uri.startsWith("debezium-mysql:")) {
+            requireMySqlDriver(uri);
+        }
         requireQualifiedTables(uri, options.get("tableIncludeList"));
         return DebeziumOptions.of(
                 uri,
@@ -27,6 +30,18 @@ final class DebeziumEndpoints {
                 stock -> ((DebeziumEndpoint<?>) StockEndpoints.create(context, uri, stock))
                         .getConfiguration()
                         .createDebeziumConfiguration());
+    }
+
+    /** Camel's component leaves the driver out, and Debezium cannot even read its options without it. */
+    private static void requireMySqlDriver(String uri) {
+        try {
+            Class.forName("com.mysql.cj.jdbc.Driver", false, DebeziumEndpoint.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new ConfigurationException(
+                    "Cannot set up bactrian:" + uri + ": MySQL's driver is not on the class path."
+                            + " Add com.mysql:mysql-connector-j, also for MariaDB.",
+                    e);
+        }
     }
 
     /** Debezium matches each item against schema.table, so a bare name selects nothing, and says nothing. */

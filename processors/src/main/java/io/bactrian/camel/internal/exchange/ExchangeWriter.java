@@ -23,7 +23,7 @@ import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Hints;
 import io.bactrian.internal.apply.OutcomeCounts;
 import io.bactrian.internal.apply.Records;
-import io.bactrian.internal.apply.ReplayException;
+import io.bactrian.internal.apply.Replay;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.mapping.Binding;
@@ -189,7 +189,7 @@ public final class ExchangeWriter {
                     .distinct()
                     .forEach(shape -> fit(shape, intake, tables, session, bindings));
             Hints hints = new Hints();
-            while (true) {
+            return Replay.run(() -> startOver(session), () -> {
                 skipped.clear();
                 Applier applier = new Applier(target(), session, bindings, this, hints, Limits.DEFAULT.chunk());
                 try {
@@ -203,15 +203,17 @@ public final class ExchangeWriter {
                 } catch (StopException stop) {
                     throw refusals.stopped(
                             stop, bindings.get(stop.shape()).table(), session.refusal(), intake, positions);
-                } catch (ReplayException replay) {
-                    if (session.leavesRows()) {
-                        throw session.refusal()
-                                .orElseGet(() -> RefusalException.other(
-                                        "A row of \"" + target() + "\" went missing during the write.", null, null));
-                    }
-                    session.rollback();
                 }
+            });
+        }
+
+        private void startOver(ExchangeWriteSession session) {
+            if (session.leavesRows()) {
+                throw session.refusal()
+                        .orElseGet(() -> RefusalException.other(
+                                "A row of \"" + target() + "\" went missing during the write.", null, null));
             }
+            session.rollback();
         }
 
         private List<Change> changes(ChangeMaker intake, TargetTables tables) {
