@@ -68,6 +68,13 @@ class InitTest {
     }
 
     @Test
+    void aMisplacedUrlIsQuotedWithoutItsPassword() {
+        assertThat(Outcome.of("init", "a.yaml", "--from", SOURCE, "--to", TARGET, TARGET + "?password=hunter2").exits(2).err())
+                .contains("Unmatched argument")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     void itOverwritesNothingAndNamesASchemaThatDescribesBothEnds() throws IOException {
         assertThat(init(SOURCE + "&tcpKeepAlive=true", TARGET).exits(0).out()).contains("left out: tcpKeepAlive");
         String route = route();

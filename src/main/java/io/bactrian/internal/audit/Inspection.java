@@ -59,11 +59,6 @@ public final class Inspection {
         this.foresight = session.foresight();
     }
 
-    /** For shapes that need no mapping, from a source that tells no more. */
-    public void run(List<Shape> shapes) {
-        run(shapes, SourceColumns.NONE, false);
-    }
-
     /**
      * Reports on the source's tables.
      *

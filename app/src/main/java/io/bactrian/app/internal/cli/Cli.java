@@ -63,7 +63,7 @@ public final class Cli {
             command.usage(System.err);
             return MISTAKE;
         }
-        System.err.println(mistake.getMessage());
+        System.err.println(Secrets.hide(String.valueOf(mistake.getMessage())));
         UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
         System.err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return MISTAKE;
