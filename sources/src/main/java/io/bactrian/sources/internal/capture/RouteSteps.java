@@ -1,4 +1,6 @@
 package io.bactrian.sources.internal.capture;
+import io.bactrian.internal.source.Alteration;
+import java.util.Optional;
 
 import io.bactrian.Change;
 import io.bactrian.ConfigurationException;
@@ -16,4 +18,9 @@ public interface RouteSteps {
 
     /** Throws a {@link ConfigurationException} if changes have reached the target outside of their exchange. */
     void check();
+
+    /** Why an entity has to stop at an alteration, after which these steps would let hidden values through. */
+    default Optional<String> objection(Alteration alteration) {
+        return Optional.empty();
+    }
 }
