@@ -128,6 +128,29 @@ class CutoverTest {
     }
 
     @Test
+    void whatThePartitionsHaveGoesToTheOneTableThatHoldsTheirRows() throws Exception {
+        try (Shop shop = new Shop(folder);
+                Host host = new Host()) {
+            shop.source.execute(
+                    "create table staff (id int primary key)",
+                    "create table payment (id int primary key, clerk int, boss int) partition by range (id)",
+                    "create table early partition of payment (foreign key (clerk) references staff, foreign key (boss) references staff)"
+                            + " for values from (0) to (10)",
+                    "create table late partition of payment (foreign key (clerk) references staff) default",
+                    "create index on early (clerk)",
+                    "create index on late (clerk)",
+                    "insert into payment values (10, null, 9)");
+            host.start(shop);
+            assertThat(Outcome.of("cutover", shop.route(), "--yes").exits(0).out())
+                    .containsOnlyOnce("create index")
+                    .containsOnlyOnce("of a partition")
+                    .contains("constraint early_boss_fkey of a partition", "partitioning by RANGE (id)");
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> shop.target.execute("insert into payment values (11, 9, null)"));
+        }
+    }
+
+    @Test
     void itWaitsForAQuietSourceAndAnEqualTargetAndCanBeRunAgain() throws Exception {
         try (Shop shop = new Shop(folder);
                 Host host = new Host()) {

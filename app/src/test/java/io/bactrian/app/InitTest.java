@@ -69,7 +69,9 @@ class InitTest {
 
     @Test
     void aMisplacedUrlIsQuotedWithoutItsPassword() {
-        assertThat(Outcome.of("init", "a.yaml", "--from", SOURCE, "--to", TARGET, TARGET + "?password=hunter2").exits(2).err())
+        assertThat(Outcome.of("init", "a.yaml", "--from", SOURCE, "--to", TARGET, TARGET + "?password=hunter2")
+                        .exits(2)
+                        .err())
                 .contains("Unmatched argument")
                 .doesNotContain("hunter2");
     }

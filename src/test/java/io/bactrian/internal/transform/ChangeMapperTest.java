@@ -44,7 +44,8 @@ class ChangeMapperTest {
     @Test
     void aRowThatLeavesWithoutItsOldImageIsDeletedByKeyColumnsOrRefused() {
         List<Change> leaving = List.of(Change.update(null, Row.of(KEYLESS, "2026-01-02", "US"), TRANSACTION));
-        assertThat(mapper(Map.of("where", "EU", "names", "LOWER", "keyColumns", "day")).map(leaving))
+        assertThat(mapper(Map.of("where", "EU", "names", "LOWER", "keyColumns", "day"))
+                        .map(leaving))
                 .singleElement()
                 .satisfies(change -> {
                     assertThat(change.operation()).isEqualTo(Operation.DELETE);
@@ -59,10 +60,12 @@ class ChangeMapperTest {
     @Test
     void anInvalidDateBecomesNullInBothImagesButNeverInAKey() {
         ChangeMapper mapper = mapper(Map.of("invalidDates", "NULL"));
-        Change update = Change.update(Row.of(KEYLESS, "0000-00-00", "a"), Row.of(KEYLESS, "infinity", "b"), TRANSACTION);
+        Change update =
+                Change.update(Row.of(KEYLESS, "0000-00-00", "a"), Row.of(KEYLESS, "infinity", "b"), TRANSACTION);
         assertThat(mapper.map(List.of(update)))
                 .containsExactly(Change.update(Row.of(KEYLESS, null, "a"), Row.of(KEYLESS, null, "b"), TRANSACTION));
-        Change keyed = Change.insert(Row.of(new Shape("", "t", COLUMNS, List.of("Day")), "0000-00-00", "a"), TRANSACTION);
+        Change keyed =
+                Change.insert(Row.of(new Shape("", "t", COLUMNS, List.of("Day")), "0000-00-00", "a"), TRANSACTION);
         assertThat(mapper.map(List.of(keyed))).containsExactly(keyed);
     }
 }

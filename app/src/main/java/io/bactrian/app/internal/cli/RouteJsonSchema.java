@@ -99,7 +99,12 @@ final class RouteJsonSchema {
             if (option.has("enum")) {
                 choices.addObject().set("enum", option.get("enum"));
             }
-            choices.addObject().putArray("type").add("string").add(option.has("enum") ? "null" : "boolean");
+            ArrayNode types = choices.addObject().putArray("type").add("string");
+            if (!option.has("enum")) {
+                types.add("boolean");
+            } else if (option.get("enum").toString().contains("\"NULL\"")) {
+                types.add("null"); // which is how YAML reads that value without quotes
+            }
         }
         return described;
     }

@@ -92,6 +92,8 @@ final class PgSchema extends JdbcSchema {
     /** Forms of a foreign key that are only listed. */
     private static final String ODD_REFERENCE = " NOT ENFORCED$|PERIOD |ON DELETE SET \\w+ \\(";
 
+    private static final String OF_A_PARTITION = " of a partition";
+
     private static final String EXTRAS = """
             with own as (select ?::oid as oid), parts as (select relid from own, pg_partition_tree(own.oid) where level > 0)
             select 'trigger ' || tgname from pg_trigger, own where tgrelid = own.oid and not tgisinternal
@@ -156,20 +158,60 @@ final class PgSchema extends JdbcSchema {
     TableSchema table(String schema, String name) {
         long oid = query("select ?::regclass::oid::bigint", row -> row.getLong(1), quote(schema, name))
                 .get(0);
+        List<Long> partitions = query(
+                "select relid::oid::bigint from pg_partition_tree(?::oid::regclass) where isleaf and level > 0 order by 1",
+                row -> row.getLong(1),
+                oid);
+        List<String> extras = new ArrayList<>(strings(EXTRAS, oid, ODD_REFERENCE));
         return new TableSchema(
                 schema,
                 name,
                 strings("select relkind::text from pg_class where oid = ?::oid", oid)
                         .contains("p"),
                 query(COLUMNS, this::field, oid),
-                query(INDEXES, PgSchema::index, oid),
+                indexes(oid, partitions, extras),
                 query(
                         CHECKS,
                         row -> new Check(
                                 row.getString(1), new Expression(row.getString(2), array(row, 3)), row.getBoolean(4)),
                         oid),
-                query(REFERENCES, PgSchema::reference, oid, ODD_REFERENCE),
-                strings(EXTRAS, oid, ODD_REFERENCE));
+                references(oid, partitions, extras),
+                extras);
+    }
+
+    /** An index for lookups that any partition has counts as the table's, and is taken out of {@code extras}. */
+    private List<Index> indexes(long oid, List<Long> partitions, List<String> extras) {
+        List<Index> indexes = query(INDEXES, PgSchema::index, oid);
+        for (long partition : partitions) {
+            for (Index index : query(INDEXES, PgSchema::index, partition)) {
+                if (index.role() == Index.Role.LOOKUP
+                        && index.valid()
+                        && extras.remove("index " + index.name() + OF_A_PARTITION)
+                        && indexes.stream()
+                                .noneMatch(known -> known.definition().equals(index.definition()))) {
+                    indexes.add(index);
+                }
+            }
+        }
+        return indexes;
+    }
+
+    /** A foreign key that every partition has counts as the table's, and is taken out of {@code extras}. */
+    private List<Reference> references(long oid, List<Long> partitions, List<String> extras) {
+        List<Reference> references = query(REFERENCES, PgSchema::reference, oid, ODD_REFERENCE);
+        List<List<Reference>> own = partitions.stream()
+                .map(partition -> query(REFERENCES, PgSchema::reference, partition, ODD_REFERENCE))
+                .toList();
+        for (Reference first : own.isEmpty() ? List.<Reference>of() : own.get(0)) {
+            if (own.stream().allMatch(others -> others.stream().anyMatch(first::isLike))) {
+                references.add(first);
+                own.stream()
+                        .flatMap(List::stream)
+                        .filter(first::isLike)
+                        .forEach(like -> extras.remove("constraint " + like.name() + OF_A_PARTITION));
+            }
+        }
+        return references;
     }
 
     private Field field(ResultSet row) throws SQLException {

@@ -3,7 +3,6 @@ package io.bactrian.catalog.internal.cutover;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,9 +122,19 @@ record TableSchema(
             boolean matchFull,
             String deferral,
             boolean valid) {
-        boolean changesChildren() {
-            return Stream.of(onDelete, onUpdate)
-                    .anyMatch(action -> action.equals("cascade") || action.startsWith("set"));
+        /** Whether the two differ in their names at most. */
+        boolean isLike(Reference other) {
+            return other.equals(new Reference(
+                    other.name,
+                    columns,
+                    parentSchema,
+                    parentTable,
+                    parentColumns,
+                    onDelete,
+                    onUpdate,
+                    matchFull,
+                    deferral,
+                    valid));
         }
     }
 

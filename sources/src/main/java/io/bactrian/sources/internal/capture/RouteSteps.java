@@ -1,11 +1,11 @@
 package io.bactrian.sources.internal.capture;
-import io.bactrian.internal.source.Alteration;
-import java.util.Optional;
 
 import io.bactrian.Change;
 import io.bactrian.ConfigurationException;
+import io.bactrian.internal.source.Alteration;
 import io.bactrian.spi.OutageException;
 import java.util.List;
+import java.util.Optional;
 
 /** The steps of a route between a pipeline's two ends. */
 public interface RouteSteps {

@@ -17,7 +17,10 @@ class SnapshotMeterTest {
             5000 | 0       | 10000 | 5,000 rows
             """)
     void theTimeLeftIsToldOnlyWhereTheEstimateAllows(int rows, long estimate, long millis, String line) {
-        assertThat(SnapshotMeter.describe(SnapshotProgress.FIRST.estimated(estimate).advanced("k", rows).took(millis)))
+        assertThat(SnapshotMeter.describe(SnapshotProgress.FIRST
+                        .estimated(estimate)
+                        .advanced("k", rows)
+                        .took(millis)))
                 .isEqualTo(line);
     }
 }
