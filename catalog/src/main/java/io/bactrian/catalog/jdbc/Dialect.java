@@ -1,4 +1,6 @@
 package io.bactrian.catalog.jdbc;
+import java.sql.Connection;
+import javax.sql.DataSource;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.TargetProvider;
@@ -26,6 +28,14 @@ public interface Dialect extends TargetProvider {
 
     default Describer describer() {
         return new MetadataDescriber();
+    }
+
+    /**
+     * Whether a pooler gives this connection's transactions to changing sessions of the server. It is asked once, before
+     * {@link #tune}, while the connection commits each statement.
+     */
+    default boolean poolsTransactions(Connection connection, DataSource others) throws SQLException {
+        return false;
     }
 
     /** Sets a new connection up, while it still commits each statement. */

@@ -1,4 +1,5 @@
 package io.bactrian.catalog.internal.postgresql;
+import java.sql.Connection;
 
 import io.bactrian.catalog.jdbc.Link;
 import java.sql.PreparedStatement;
@@ -28,6 +29,11 @@ final class PgDriver {
     /** Null if the connection is another driver's. */
     static @Nullable PgDriver of(Link link) throws SQLException {
         return link.connection().isWrapperFor(PGConnection.class) ? new PgDriver(link) : null;
+    }
+
+    /** The server's process id as the driver was told it, or 0 if the connection is another driver's. */
+    static int announcedProcess(Connection connection) throws SQLException {
+        return connection.isWrapperFor(PGConnection.class) ? connection.unwrap(PGConnection.class).getBackendPID() : 0;
     }
 
     /** Has a statement planned each time. A plan made while its table was small would go on scanning all of it. */

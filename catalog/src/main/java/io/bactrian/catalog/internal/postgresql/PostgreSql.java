@@ -1,4 +1,7 @@
 package io.bactrian.catalog.internal.postgresql;
+import java.sql.Connection;
+import io.bactrian.internal.TransactionPooling;
+import javax.sql.DataSource;
 
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
@@ -58,6 +61,11 @@ public final class PostgreSql extends AbstractDialect {
     @Override
     public Describer describer() {
         return new PgDescriber();
+    }
+
+    @Override
+    public boolean poolsTransactions(Connection connection, DataSource others) throws SQLException {
+        return TransactionPooling.isBetween(connection, PgDriver.announcedProcess(connection), others::getConnection);
     }
 
     @Override

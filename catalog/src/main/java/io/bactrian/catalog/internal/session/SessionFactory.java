@@ -1,4 +1,5 @@
 package io.bactrian.catalog.internal.session;
+import io.bactrian.internal.TransactionPooling;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.Catalog;
@@ -33,6 +34,7 @@ public final class SessionFactory implements Target {
     private final List<Dialect> dialects;
     private final Map<String, Table> stateTables = new ConcurrentHashMap<>();
     private volatile @Nullable Dialect dialect;
+    private volatile boolean ownsSessions;
 
     public SessionFactory(String name, DataSource dataSource, List<Dialect> dialects, @Nullable Dialect chosen) {
         this.name = name;
@@ -73,7 +75,27 @@ public final class SessionFactory implements Target {
 
     /** Opens a session whose watchdog looks this often. */
     public Session open(Duration interval) {
+        if (!ownsSessions) {
+            refusePooler();
+        }
         return open(connect(), interval, unused -> SessionConnection.Settings.TUNED);
+    }
+
+    /** The lease is a lock of its session, and the session's settings would reach the pooler's other clients. */
+    private void refusePooler() {
+        try (Connection connection = connect()) {
+            boolean autoCommit = connection.getAutoCommit();
+            connection.setAutoCommit(true);
+            ownsSessions = !recognize(connection).poolsTransactions(connection, dataSource);
+            connection.setAutoCommit(autoCommit);
+        } catch (SQLException e) {
+            throw LoginFailures.failure(name, e);
+        }
+        if (!ownsSessions) {
+            throw new ConfigurationException("Cannot write to \"" + name + "\": " + TransactionPooling.NAME
+                    + " stands in front of it, and a pipeline needs sessions of its own. Connect to the server itself, or"
+                    + " to a pool in session mode.");
+        }
     }
 
     /**
