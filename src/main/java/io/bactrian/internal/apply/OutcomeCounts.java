@@ -82,6 +82,15 @@ public final class OutcomeCounts {
 
     /** One warning for each entity and kind of row that was left out. */
     public void warn(Warner warner) {
+        warn(warner, "; see bactrian_exceptions");
+    }
+
+    /** As {@link #warn(Warner)}, for a writer that keeps no records. */
+    public void warnWithoutRecords(Warner warner) {
+        warn(warner, "");
+    }
+
+    private void warn(Warner warner, String records) {
         duplicates.forEach((entity, rows) -> warner.warn(
                 entity,
                 "Duplicate rows skipped on " + entity,
@@ -91,12 +100,10 @@ public final class OutcomeCounts {
         missing.forEach((entity, rows) -> warner.warn(
                 entity,
                 "Missing rows skipped on " + entity,
-                rows.total + " change(s) found no row and were skipped; see bactrian_exceptions. "
-                        + rows.rows("skipped")));
+                rows.total + " change(s) found no row and were skipped" + records + ". " + rows.rows("skipped")));
         dropped.forEach((entity, rows) -> warner.warn(
                 entity,
                 "Changes not applied to " + entity,
-                rows.total + " change(s) were recorded instead of applied; see bactrian_exceptions. "
-                        + rows.rows("recorded")));
+                rows.total + " change(s) were recorded instead of applied" + records + ". " + rows.rows("recorded")));
     }
 }

@@ -1,14 +1,14 @@
 package io.bactrian.catalog.jdbc;
-import java.sql.Connection;
-import javax.sql.DataSource;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.TargetProvider;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import javax.sql.DataSource;
 
 /** A SQL target, as the parts in which it differs from the standard. It keeps no state, and is shared by threads. */
 public interface Dialect extends TargetProvider {

@@ -1,7 +1,7 @@
 package io.bactrian.catalog.internal.postgresql;
-import java.sql.Connection;
 
 import io.bactrian.catalog.jdbc.Link;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,7 +33,9 @@ final class PgDriver {
 
     /** The server's process id as the driver was told it, or 0 if the connection is another driver's. */
     static int announcedProcess(Connection connection) throws SQLException {
-        return connection.isWrapperFor(PGConnection.class) ? connection.unwrap(PGConnection.class).getBackendPID() : 0;
+        return connection.isWrapperFor(PGConnection.class)
+                ? connection.unwrap(PGConnection.class).getBackendPID()
+                : 0;
     }
 
     /** Has a statement planned each time. A plan made while its table was small would go on scanning all of it. */

@@ -1,7 +1,4 @@
 package io.bactrian.catalog.internal.postgresql;
-import java.sql.Connection;
-import io.bactrian.internal.TransactionPooling;
-import javax.sql.DataSource;
 
 import io.bactrian.catalog.CatalogEntry;
 import io.bactrian.catalog.ErrorClassifier;
@@ -16,11 +13,14 @@ import io.bactrian.catalog.jdbc.Locks;
 import io.bactrian.catalog.jdbc.Permits;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Tuning;
+import io.bactrian.internal.TransactionPooling;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.UniqueIndex;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import javax.sql.DataSource;
 
 /** PostgreSQL 12 and later. */
 public final class PostgreSql extends AbstractDialect {

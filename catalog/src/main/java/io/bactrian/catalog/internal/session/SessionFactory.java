@@ -1,5 +1,4 @@
 package io.bactrian.catalog.internal.session;
-import io.bactrian.internal.TransactionPooling;
 
 import io.bactrian.ConfigurationException;
 import io.bactrian.catalog.Catalog;
@@ -11,6 +10,7 @@ import io.bactrian.catalog.internal.connection.SessionConnection;
 import io.bactrian.catalog.internal.connection.Watchdog;
 import io.bactrian.catalog.jdbc.Dialect;
 import io.bactrian.catalog.jdbc.Fingerprint;
+import io.bactrian.internal.TransactionPooling;
 import io.bactrian.internal.Values;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
