@@ -224,6 +224,18 @@ class MySqlGapsTest extends PipelineTestSupport {
         expectWarning("audited", "SHOW VIEW and TRIGGER");
     }
 
+    @Test
+    void aCascadeWhoseForeignKeyIsGoneByNowIsMended() throws Exception {
+        databases(Product.MARIADB, Product.POSTGRESQL);
+        tables("parent");
+        source.execute(
+                "create table child(id int primary key, constraint up foreign key (id) references parent(id) on delete cascade)",
+                "insert into child values (1), (2)");
+        start(FAIL);
+        restart(() -> source.execute("delete from parent where id = 1", "alter table child drop foreign key up"));
+        expectTables("parent", "child");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void aBinlogThatWasResetAndHasGrownAgainIsAGap(Product product) throws Exception {

@@ -340,6 +340,7 @@ final class Binlog implements Log {
         boolean standalone = transaction == null;
         if (kind == LoggedStatement.Kind.TABLES) {
             String before = definitions.version();
+            entities.altering(logged, position);
             new DdlFollower(definitions, entities, options, () -> begin(event), open::add).follow(logged);
             if (!before.equals(definitions.version()) || logged.words().contains("foreign")) {
                 cascades = definitions.cascades();

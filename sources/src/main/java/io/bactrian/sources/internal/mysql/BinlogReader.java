@@ -1,5 +1,6 @@
 package io.bactrian.sources.internal.mysql;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.deserialization.ChecksumType;
@@ -174,6 +175,7 @@ final class BinlogReader implements AutoCloseable {
         String words = Values.oneLine(String.valueOf(cause.getMessage()));
         String message = "Cannot read the binlog of " + place + ": " + words;
         if (cause instanceof BinlogFraming.DamagedException
+                || cause instanceof ZstdIOException
                 || (cause instanceof ServerException && DAMAGE.matcher(words).find())) {
             throw new IOException(words, cause);
         } else if (cause instanceof ServerException refusal && DENIALS.contains(refusal.getErrorCode())) {

@@ -56,6 +56,9 @@ final class BinlogTables {
             return false;
         }
 
+        /** A statement about tables starts at this position. */
+        default void altering(LoggedStatement statement, BinlogPosition position) {}
+
         /** A row of any table was deleted or updated with foreign keys on. {@code change} is null if it is not captured. */
         default void mayCascade(String table, boolean delete, @Nullable Change change) {}
 

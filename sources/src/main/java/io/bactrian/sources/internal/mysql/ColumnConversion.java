@@ -38,8 +38,8 @@ final class ColumnConversion {
 
     /** The server converts by label. A set's text lists its members in the order of their declaration. */
     private static boolean keepsLabels(MySqlColumn old, MySqlColumn now) {
-        List<String> before = old.labels().stream().map(HiddenLabels::shown).toList();
-        List<String> after = now.labels().stream().map(HiddenLabels::shown).toList();
+        List<String> before = old.labels();
+        List<String> after = now.labels();
         return old.type().equals("enum")
                 ? after.containsAll(before)
                 : after.stream().filter(before::contains).toList().equals(before);

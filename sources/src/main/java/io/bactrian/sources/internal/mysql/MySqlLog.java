@@ -59,7 +59,6 @@ final class MySqlLog implements Log, BinlogTables.Entities {
             renewDoubts();
         }
         if (binlog.statements() != statements) {
-            cascades.catalogChanged();
             altered.run();
         }
         Reading last = reading;
@@ -126,6 +125,11 @@ final class MySqlLog implements Log, BinlogTables.Entities {
     public boolean isHalfCopied(String entity) {
         SnapshotProgress copy = feed.copy(entity);
         return copy != null && !copy.cursor().isEmpty();
+    }
+
+    @Override
+    public void altering(LoggedStatement statement, BinlogPosition position) {
+        cascades.follow(statement, position, this::reload);
     }
 
     @Override

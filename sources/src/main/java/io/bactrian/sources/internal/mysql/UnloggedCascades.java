@@ -8,14 +8,17 @@ import io.bactrian.sources.internal.mysql.MySqlForeignKeys.Link;
 import io.bactrian.spi.ForeignKey;
 import io.bactrian.spi.ForeignKey.Action;
 import io.bactrian.spi.Table;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * own cascade stands in where it has the same foreign keys all the way from a captured parent.
  */
 final class UnloggedCascades {
+    private static final Set<String> ABOUT_KEYS = Set.of("references", "drop", "rename", "change", "replace");
+
     /** A foreign key's action that has run, for a delete of parents or for an update. */
     private record Firing(Link link, boolean delete) {
         Action action() {
@@ -35,7 +40,10 @@ final class UnloggedCascades {
     private final Feed feed;
     private final boolean logged;
     private final Set<Firing> fired = new HashSet<>();
-    private @Nullable Map<String, List<Link>> byParent;
+    private Map<String, List<Link>> byParent = Map.of();
+
+    /** Where the binlog ended when the foreign keys were read; null if they have to be read again. */
+    private @Nullable BinlogPosition readAt;
 
     UnloggedCascades(MySqlSql sql, Feed feed) {
         this.sql = sql;
@@ -43,19 +51,39 @@ final class UnloggedCascades {
         this.logged = MySqlSettings.logsCascades(sql);
     }
 
-    void catalogChanged() {
-        byParent = null;
+    /**
+     * Hears a statement about tables that starts at a position. The foreign keys are today's. If they were read after it
+     * ran, the changes before it were judged without one that it has dropped, or under their table's later name.
+     */
+    void follow(LoggedStatement statement, BinlogPosition position, BiConsumer<String, String> reloads) {
+        Set<String> words = statement.words();
+        if (readAt == null || !readAt.isAfter(position)) {
+            readAt = Collections.disjoint(words, ABOUT_KEYS) ? readAt : null;
+            return;
+        }
+        String reason =
+                "A foreign key may have cascaded to it before it was changed, and this server's binlog omits such rows.";
+        Predicate<Shape> named =
+                table -> new TableName(table.schema(), table.table()).isNamed(statement.database(), words::contains);
+        if (statement.tokens().holds("drop foreign key", "drop constraint")) {
+            feed.entities().stream().filter(named).forEach(table -> reloads.accept(table.entity(), reason));
+        } else if (words.contains("rename") && !words.contains("column")) {
+            byParent.values().stream()
+                    .flatMap(List::stream)
+                    .filter(link -> words.contains(link.parent()
+                            .substring(link.parent().indexOf('.') + 1)
+                            .toLowerCase(Locale.ROOT)))
+                    .forEach(link -> reloads.accept(link.child(), reason));
+        }
     }
 
     private List<Link> from(String parent) {
-        if (byParent == null) {
-            byParent = logged
-                    ? Map.of()
-                    : MySqlForeignKeys.cascading(
-                                    sql,
-                                    feed.entities().stream().map(Shape::schema).toList())
-                            .stream()
-                            .collect(Collectors.groupingBy(Link::parent));
+        if (readAt == null && !logged) {
+            byParent = MySqlForeignKeys.cascading(
+                            sql, feed.entities().stream().map(Shape::schema).toList())
+                    .stream()
+                    .collect(Collectors.groupingBy(Link::parent));
+            readAt = BinlogPosition.present(sql);
         }
         return byParent.getOrDefault(parent, List.of());
     }
