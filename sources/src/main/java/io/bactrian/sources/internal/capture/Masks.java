@@ -1,4 +1,7 @@
 package io.bactrian.sources.internal.capture;
+import io.bactrian.internal.source.Alteration;
+import java.util.stream.Collectors;
+import java.util.Optional;
 
 import io.bactrian.Change;
 import io.bactrian.Column;
@@ -48,6 +51,18 @@ final class Masks implements RouteSteps {
             }
         }
         return masked.isEmpty() ? masked : route.pass(masked);
+    }
+
+    /** A mask names its table and column, and covers text alone. */
+    @Override
+    public Optional<String> objection(Alteration alteration) {
+        Set<String> masked = masksOf(alteration.after()).keySet().stream().map(Column::name).collect(Collectors.toSet());
+        return masksOf(alteration.before()).keySet().stream()
+                .flatMap(column -> alteration.successor(column.name()).stream())
+                .filter(column -> !masked.contains(column))
+                .findFirst()
+                .map(column -> "The source has altered a masked column, and no mask covers it now that it is "
+                        + alteration.after().entity() + "." + column + ". Mend the mask or exclude the column, restart, and resume.");
     }
 
     private static Row mask(Row row, Map<Column, ValueConverter> masks) {

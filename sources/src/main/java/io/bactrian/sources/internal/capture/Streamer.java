@@ -140,6 +140,9 @@ final class Streamer implements Log.Listener {
         deliver(open);
         openBytes = 0;
         feed.revisions().alter(standIn);
+        steps.objection(Alteration.in(standIn))
+                .filter(reason -> feed.copy(standIn.entity()) != null)
+                .ifPresent(reason -> feed.refuse(standIn.entity(), reason));
         uncommitted = true;
         midTransaction = true;
     }
