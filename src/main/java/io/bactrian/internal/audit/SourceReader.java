@@ -21,7 +21,7 @@ public interface SourceReader extends AutoCloseable {
     /** About how many rows a table has; 0 if that is unknown. */
     long estimate(Shape table);
 
-    /** Reads a table in batches, each with the number of rows that it had before the steps. All are of one snapshot. */
+    /** Reads a table in batches, each with the number of rows that it had before the steps. A table's are of one snapshot. */
     void read(Shape table, ObjIntConsumer<List<Change>> batches);
 
     /** Keeps the pipeline's part of the log for {@link #trail}. False if there is none, or it cannot be kept. */

@@ -161,7 +161,7 @@ public final class Capture implements Source {
     @Override
     public Optional<Verifier> verifier() {
         return Optional.of((pipeline, target, targetOptions, entity, pause) -> {
-            try (CaptureReader reader = new CaptureReader(this)) {
+            try (CaptureReader reader = new CaptureReader(this, true)) {
                 return EntityVerification.run(pipeline, target, targetOptions, reader, entity, pause);
             }
         });

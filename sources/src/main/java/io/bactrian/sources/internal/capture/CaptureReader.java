@@ -26,11 +26,18 @@ public final class CaptureReader implements SourceReader {
     private final RouteSteps steps;
     private final SourceDatabase database;
     private final List<SourceTable> tables;
+    private final boolean tableByTable;
     private final BatchReader reader = new BatchReader(BATCH);
     private @Nullable Snapshot snapshot;
     private @Nullable SecondReader trail;
 
     public CaptureReader(Capture capture) {
+        this(capture, false);
+    }
+
+    /** {@code tableByTable}: few tables will be read, so each gets a snapshot of its own. The trail has what lies between. */
+    CaptureReader(Capture capture, boolean tableByTable) {
+        this.tableByTable = tableByTable;
         this.steps = capture.steps();
         this.database = capture.connector().connect();
         try {
@@ -65,8 +72,8 @@ public final class CaptureReader implements SourceReader {
 
     @Override
     public void read(Shape table, ObjIntConsumer<List<Change>> batches) {
-        if (snapshot == null) {
-            snapshot = database.snapshot();
+        if (snapshot == null || tableByTable) {
+            snapshot = renewed(table);
         }
         Transaction transaction = new Transaction("snapshot", snapshot.position(), System.currentTimeMillis(), true);
         String[] cursor = {""};
@@ -89,10 +96,17 @@ public final class CaptureReader implements SourceReader {
                 }
                 // What changes between the two snapshots is in the trail.
                 expiredAt = cursor[0];
-                snapshot.close();
-                snapshot = database.snapshot();
+                snapshot = renewed(table);
             }
         }
+    }
+
+    private Snapshot renewed(Shape table) {
+        if (snapshot != null) {
+            snapshot.close();
+            snapshot = null;
+        }
+        return tableByTable ? database.snapshotToVerify(table.entity()) : database.snapshot();
     }
 
     @Override

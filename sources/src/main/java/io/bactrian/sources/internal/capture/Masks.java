@@ -1,7 +1,4 @@
 package io.bactrian.sources.internal.capture;
-import io.bactrian.internal.source.Alteration;
-import java.util.stream.Collectors;
-import java.util.Optional;
 
 import io.bactrian.Change;
 import io.bactrian.Column;
@@ -9,6 +6,7 @@ import io.bactrian.ColumnType;
 import io.bactrian.Operation;
 import io.bactrian.Row;
 import io.bactrian.Shape;
+import io.bactrian.internal.source.Alteration;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.debezium.relational.TableId;
 import io.debezium.relational.ValueConverter;
@@ -19,7 +17,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,13 +56,15 @@ final class Masks implements RouteSteps {
     /** A mask names its table and column, and covers text alone. */
     @Override
     public Optional<String> objection(Alteration alteration) {
-        Set<String> masked = masksOf(alteration.after()).keySet().stream().map(Column::name).collect(Collectors.toSet());
+        Set<String> masked =
+                masksOf(alteration.after()).keySet().stream().map(Column::name).collect(Collectors.toSet());
         return masksOf(alteration.before()).keySet().stream()
                 .flatMap(column -> alteration.successor(column.name()).stream())
                 .filter(column -> !masked.contains(column))
                 .findFirst()
                 .map(column -> "The source has altered a masked column, and no mask covers it now that it is "
-                        + alteration.after().entity() + "." + column + ". Mend the mask or exclude the column, restart, and resume.");
+                        + alteration.after().entity() + "." + column
+                        + ". Mend the mask or exclude the column, restart, and resume.");
     }
 
     private static Row mask(Row row, Map<Column, ValueConverter> masks) {

@@ -83,6 +83,11 @@ public interface SourceDatabase extends AutoCloseable {
         return snapshot();
     }
 
+    /** As {@link #snapshot}, for a verify of one entity beside the pipeline. It takes no lock that it can do without. */
+    default Snapshot snapshotToVerify(String entity) {
+        return snapshot();
+    }
+
     /** Whether a column that was added to a table may have a value in the rows that are older than it. */
     default boolean fills(Shape table, String column) {
         return false;
