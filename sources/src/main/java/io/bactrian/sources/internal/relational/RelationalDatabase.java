@@ -1,4 +1,5 @@
 package io.bactrian.sources.internal.relational;
+import java.util.Collection;
 
 import static java.util.Objects.requireNonNull;
 
@@ -121,16 +122,21 @@ final class RelationalDatabase implements SourceDatabase {
 
     @Override
     public Snapshot begin() {
-        return take(true);
+        return take(true, requireNonNull(feed).toCopy());
     }
 
     @Override
     public Snapshot snapshot() {
-        return take(false);
+        return take(false, feed == null ? null : feed.toCopy());
     }
 
-    private Snapshot take(boolean first) {
-        List<String> due = feed == null ? null : feed.toCopy();
+    @Override
+    public Snapshot snapshotOf(Collection<String> entities) {
+        return take(false, entities);
+    }
+
+    /** {@code due} is null for all tables. */
+    private Snapshot take(boolean first, @Nullable Collection<String> due) {
         List<Shape> wanted = describe().all().stream()
                 .filter(table -> table.isUsable() && (due == null || due.contains(table.entity())))
                 .map(TableDefinition::shape)
