@@ -1,5 +1,4 @@
 package io.bactrian.sources.internal.relational;
-import java.util.Collection;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,6 +20,7 @@ import io.bactrian.spi.Notification.Level;
 import io.bactrian.spi.OutageException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -133,6 +133,11 @@ final class RelationalDatabase implements SourceDatabase {
     @Override
     public Snapshot snapshotOf(Collection<String> entities) {
         return take(false, entities);
+    }
+
+    @Override
+    public Snapshot snapshotToVerify(String entity) {
+        return snapshotOf(List.of(entity));
     }
 
     /** {@code due} is null for all tables. */
