@@ -34,6 +34,9 @@ public interface Revisions {
      */
     void alter(Change standIn);
 
+    /** Hides an entity until the source has a table of its name. */
+    void retire(String entity);
+
     /** Whether an entity's table has gone on under another name, or the route no longer selects it. */
     boolean isRetired(String entity);
 

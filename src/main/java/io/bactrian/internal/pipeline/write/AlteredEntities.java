@@ -36,7 +36,7 @@ final class AlteredEntities {
     /** The table that a renamed entity's rows are in, until the rename has reached the target. */
     static final String FORMER_TABLE = "schema.formerTable";
 
-    /** Set while a rename is on its way to the target, so that the entity's table may be missing under its name. */
+    /** Set while a rename is on its way to the target, so that the entity's table is missing under its name. */
     static final String RENAMING = "schema.renaming";
 
     private final Feed feed;
@@ -78,9 +78,14 @@ final class AlteredEntities {
             feed.reload(committedName(before), "Its table was altered in the middle of its snapshot.");
         }
         if (reported.renamesTable()) {
-            feed.declare(List.of(reported.after()), true);
+            if (feed.copy(after) == null) {
+                // It is shown only once the rename is committed, since after a crash the table may have yet another
+                // name.
+                feed.declare(List.of(reported.after()), true);
+                feed.revisions().retire(after);
+            }
+            withNextCommit.accept(pending -> pending.edit(after).deselected = false);
             if (follows(before) || follows(after)) {
-                feed.storeFact(before, RENAMING, "true");
                 formerNames.put(after, committedName(before));
                 withNextCommit.accept(pending -> handOver(pending, pending.edit(before), pending.edit(after)));
             } else {
@@ -138,11 +143,9 @@ final class AlteredEntities {
         heir.exclusive = old.exclusive;
         heir.hadTable = old.hadTable;
         heir.counts = old.counts.clone();
-        heir.deselected = false;
         heir.facts.putAll(old.facts);
         heir.fact(FORMER_TABLE, then.tableFor(old.shape));
         heir.fact(RENAMING, "true");
-        old.fact(RENAMING, null);
         RouteChanges.note(heir, now);
         if (!then.mapping().fingerprint().equals(now.mapping().fingerprint())
                 || !then.constants().equals(now.constants())) {

@@ -94,4 +94,9 @@ final class EntityRevisions implements Revisions {
     public boolean isRetired(String entity) {
         return committed.entity(entity).deselected;
     }
+
+    @Override
+    public void retire(String entity) {
+        editor.accept(pending -> pending.edit(entity).deselected = true);
+    }
 }

@@ -28,16 +28,20 @@ final class SchemaCheck {
     private final LeasedState leased;
     private final SchemaEvolver evolver;
     private final SchemaFollower follower;
+    private final UnfinishedDdl ddl;
     private final Set<String> provided = new HashSet<>();
     private final Set<String> warned = new HashSet<>();
 
     /** The binding that each shape was found to fit. A table that was described anew has other bindings. */
     private final Map<Shape, Binding> fitted = new HashMap<>();
 
+    /** It first settles the DDL that an earlier process left unfinished. */
     SchemaCheck(LeasedState leased) {
         this.leased = leased;
-        this.follower = new SchemaFollower(leased);
+        this.ddl = new UnfinishedDdl(leased);
+        this.follower = new SchemaFollower(leased, ddl);
         this.evolver = new SchemaEvolver(leased.session, leased.bindings, leased.context.notifier()::raise);
+        ddl.recover();
     }
 
     /**
@@ -196,8 +200,9 @@ final class SchemaCheck {
         }
     }
 
-    /** Notes in the pending state which entities now have a table. */
+    /** Notes in the pending state which entities now have a table, and that the DDL of this write is finished. */
     void note(PendingState pending) {
+        ddl.finish();
         provided.stream()
                 .filter(name -> !pending.entity(name).hadTable)
                 .forEach(name -> pending.edit(name).hadTable = true);

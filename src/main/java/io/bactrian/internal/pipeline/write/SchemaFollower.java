@@ -1,5 +1,7 @@
 package io.bactrian.internal.pipeline.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bactrian.Column;
 import io.bactrian.ConfigurationException;
 import io.bactrian.Shape;
@@ -33,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  * the DDL; otherwise it stops the entity or warns, with the statements to run.
  *
  * <p>DDL commits by itself, ahead of the write that holds the alteration. That is safe because every earlier transaction is
- * committed by then, the edits can be repeated, and the reload and the notification follow from the alteration alone.
+ * committed by then, the edits are {@linkplain UnfinishedDdl noted first} and can be repeated,
+ * and the reload and the notification follow from the alteration alone.
  */
 final class SchemaFollower {
     /** The alterations that the table has not followed, which a later stop may be due to. */
@@ -46,11 +49,13 @@ final class SchemaFollower {
 
     private final LeasedState leased;
     private final Bindings bindings;
+    private final UnfinishedDdl journal;
 
     /** As {@link #UNFOLLOWED}, which a write that stops has not committed. */
     private final Map<String, String> unfollowed = new HashMap<>();
 
-    SchemaFollower(LeasedState leased) {
+    SchemaFollower(LeasedState leased, UnfinishedDdl journal) {
+        this.journal = journal;
         this.leased = leased;
         this.bindings = leased.bindings;
     }
@@ -153,6 +158,7 @@ final class SchemaFollower {
         boolean shared = bindings.sharing(alteration.before()).stream()
                 .anyMatch(other -> !other.entity().equals(entity.name()) && !pending.entity(other.entity()).deselected);
         if (former != null && present == null && !shared) {
+            journal.renamingTable(old.name(), requireNonNull(entity.facts.get(AlteredEntities.FORMER_TABLE)), name);
             run(former, List.of(table -> editor().renameTable(table, name)));
             bindings.refresh(alteration.before());
         } else if (former != null && (present == null || !present.id().equals(former.id()))) {
@@ -175,10 +181,20 @@ final class SchemaFollower {
         Consumer<Edit> run = edit -> run(describe(alteration).orElseThrow(), List.of(edit));
         Predicate<Edit> tries =
                 edit -> attempt(describe(alteration).orElseThrow(), edit).isEmpty();
+        String rows = alteration.before().entity();
+        if (plan.losesRows() || plan.changesKey() || !plan.converted().isEmpty()) {
+            journal.rewriting(rows);
+        }
         if (plan.losesRows()) {
             discardRows(entity, alteration, plan, plan.changeKey());
         }
-        renames.forEach((from, to) -> run.accept(plan.rename(from, to)));
+        renames.forEach((from, to) -> {
+            if (!plan.rename(from, to).apply(describe(alteration).orElseThrow()).isEmpty()) {
+                journal.renamingColumn(
+                        rows, bindings.options(alteration.after()).tableFor(alteration.after()), from, to);
+                run.accept(plan.rename(from, to));
+            }
+        });
         for (Column column : plan.converted()) {
             Edit change = plan.changeType(column);
             boolean converts = tries.test(change);
