@@ -20,6 +20,7 @@
             csv:
               useOrderedMaps: true
               delimiter: ","
+              ignoreSurroundingSpaces: true
               allowMissingColumnNames: true
         - to:
             uri: bactrian:jdbc:warehouse

@@ -19,6 +19,7 @@ public final class ImportCsv extends RouteBuilder {
                         .csv()
                         .useOrderedMaps(true)
                         .delimiter(",")
+                        .ignoreSurroundingSpaces(true)
                         .allowMissingColumnNames(true)
                         .end())
                 .process(DuplicateKeyProcessor.into(warehouse)

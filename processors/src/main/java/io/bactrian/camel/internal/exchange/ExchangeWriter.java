@@ -120,8 +120,7 @@ public final class ExchangeWriter {
                 left = session.committed();
                 visit.answer().run();
             }
-            tally.warn((entity, title, message) ->
-                    warner.warn(entity, title, message.replace("; see bactrian_exceptions", "")));
+            tally.warnWithoutRecords(warner);
             if (upserts != null) {
                 left.forEach(change -> upserts.accept(exchange, origins.get(change)));
             }
