@@ -29,13 +29,13 @@ final class CheckTranslator {
 
     private static final Set<String> TEXT_TYPES = Set.of("text", "character varying", "text[]", "character varying[]");
 
-    private final SqlScanner sql;
+    private final TokenCursor sql;
     private final boolean mysql;
     private final TablePair pair;
     private final JdbcSchema target;
 
     private CheckTranslator(String condition, boolean mysql, TablePair pair, JdbcSchema target) {
-        this.sql = new SqlScanner(condition, mysql);
+        this.sql = new TokenCursor(condition, mysql);
         this.mysql = mysql;
         this.pair = pair;
         this.target = target;

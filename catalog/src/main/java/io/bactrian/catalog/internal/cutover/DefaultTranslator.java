@@ -39,7 +39,7 @@ final class DefaultTranslator {
 
     /** The text of a literal, which may stand in parentheses, have a sign, and be cast to the column's own type. */
     private static Optional<String> constant(String text, boolean mysql, TablePair.ColumnLink column) {
-        SqlScanner sql = new SqlScanner(text, mysql);
+        TokenCursor sql = new TokenCursor(text, mysql);
         boolean nested = sql.accept("(");
         String sign = sql.accept("-") ? "-" : "";
         boolean bits = sql.accept("b");

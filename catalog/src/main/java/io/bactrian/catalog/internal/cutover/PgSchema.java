@@ -285,7 +285,7 @@ final class PgSchema extends JdbcSchema {
                     case "x" -> Index.Role.EXCLUSION;
                     default -> row.getBoolean(2) ? Index.Role.UNIQUE_INDEX : Index.Role.LOOKUP;
                 };
-        SqlScanner sql = new SqlScanner(row.getString(4), false);
+        TokenCursor sql = new TokenCursor(row.getString(4), false);
         sql.until("using");
         String definition = role == Index.Role.EXCLUSION ? row.getString(5) : sql.rest();
         return new Index(
@@ -299,12 +299,12 @@ final class PgSchema extends JdbcSchema {
 
     /** Empty unless it is a B-tree that compares as its columns do, and lets NULLs repeat. */
     private static List<Part> parts(String definition, List<String> columns) {
-        SqlScanner sql = new SqlScanner(definition, false);
+        TokenCursor sql = new TokenCursor(definition, false);
         if (!sql.accept("using", "btree")) {
             return List.of();
         }
         List<Part> parts = new ArrayList<>();
-        for (SqlScanner item : sql.items()) {
+        for (TokenCursor item : sql.items()) {
             item.next();
             parts.add(new Part(columns.get(parts.size()), 0, item.accept("desc")));
             if (!item.atEnd() && !item.peek().is("nulls")) {

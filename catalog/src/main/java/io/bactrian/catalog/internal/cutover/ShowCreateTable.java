@@ -48,9 +48,9 @@ final class ShowCreateTable {
     ShowCreateTable(String schema, String name, String definition) {
         this.schema = schema;
         this.name = name;
-        SqlScanner sql = new SqlScanner(definition, true);
+        TokenCursor sql = new TokenCursor(definition, true);
         sql.until("(");
-        List<SqlScanner> items = sql.items();
+        List<TokenCursor> items = sql.items();
         readOptions(sql);
         items.forEach(this::readItem);
     }
@@ -67,7 +67,7 @@ final class ShowCreateTable {
                 Stream.concat(extras.stream(), triggers.stream()).toList());
     }
 
-    private void readOptions(SqlScanner sql) {
+    private void readOptions(TokenCursor sql) {
         while (!sql.atEnd()) {
             if (sql.accept("auto_increment", "=")) {
                 nextId = new BigInteger(sql.next().value());
@@ -84,7 +84,7 @@ final class ShowCreateTable {
         }
     }
 
-    private void readItem(SqlScanner item) {
+    private void readItem(TokenCursor item) {
         if (item.peek().type() == SqlToken.Type.QUOTED_NAME) {
             readColumn(item);
         } else if (item.accept("constraint")) {
@@ -112,7 +112,7 @@ final class ShowCreateTable {
         }
     }
 
-    private void readColumn(SqlScanner item) {
+    private void readColumn(TokenCursor item) {
         String column = item.next().value();
         String type = item.until(ATTRIBUTES);
         boolean nullable = true;
@@ -156,7 +156,7 @@ final class ShowCreateTable {
 
     /** A character set's default collation, which may go unprinted, ignores case. */
     private boolean isExact(String type) {
-        SqlScanner sql = new SqlScanner(type, true);
+        TokenCursor sql = new TokenCursor(type, true);
         sql.until("character", "collate");
         boolean ofTable = sql.atEnd();
         sql.until("collate");
@@ -164,15 +164,15 @@ final class ShowCreateTable {
     }
 
     private static List<String> labels(String type) {
-        SqlScanner sql = new SqlScanner(type, true);
+        TokenCursor sql = new TokenCursor(type, true);
         return sql.accept("enum") ? names(sql) : List.of();
     }
 
-    private static List<String> names(SqlScanner sql) {
+    private static List<String> names(TokenCursor sql) {
         return sql.items().stream().map(item -> item.next().value()).toList();
     }
 
-    private void readCheck(String constraint, SqlScanner item) {
+    private void readCheck(String constraint, TokenCursor item) {
         int from = item.position();
         item.skip();
         String condition = item.since(from);
@@ -181,12 +181,12 @@ final class ShowCreateTable {
         }
     }
 
-    private void readIndex(String index, Index.Role role, SqlScanner item) {
+    private void readIndex(String index, Index.Role role, TokenCursor item) {
         item.until("(");
         int from = item.position();
         List<Part> parts = new ArrayList<>();
         boolean plain = role != Index.Role.FULLTEXT && role != Index.Role.SPATIAL;
-        for (SqlScanner part : item.items()) {
+        for (TokenCursor part : item.items()) {
             SqlToken column = part.next();
             plain &= column.type() == SqlToken.Type.QUOTED_NAME;
             int prefix =
@@ -202,7 +202,7 @@ final class ShowCreateTable {
         indexes.add(new Index(index, role, plain ? parts : List.of(), new Expression(definition), "", true));
     }
 
-    private void readReference(String constraint, SqlScanner item) {
+    private void readReference(String constraint, TokenCursor item) {
         List<String> columns = names(item);
         item.accept("references");
         String first = item.next().value();

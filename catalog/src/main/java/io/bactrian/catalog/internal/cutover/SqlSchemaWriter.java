@@ -358,7 +358,7 @@ abstract class SqlSchemaWriter implements SchemaWriter {
     /** MySQL quotes every column. PostgreSQL prints keywords in upper case, so only types and functions look like one. */
     private List<SqlToken> columnTokens(TablePair pair, Expression expression) {
         List<SqlToken> columns = new ArrayList<>();
-        SqlScanner sql = new SqlScanner(expression.sql(), source.speaksMySql());
+        TokenCursor sql = new TokenCursor(expression.sql(), source.speaksMySql());
         while (!sql.atEnd()) {
             SqlToken token = sql.next();
             boolean bare = token.type() == SqlToken.Type.WORD

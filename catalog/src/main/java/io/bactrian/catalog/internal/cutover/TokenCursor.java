@@ -4,18 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reads the tokens of some SQL from left to right. */
-final class SqlScanner {
+final class TokenCursor {
     private static final String[] TYPE_WORDS = {"varying", "with", "without", "time", "zone", "precision"};
 
     private final String sql;
     private final List<SqlToken> tokens;
     private int position;
 
-    SqlScanner(String sql, boolean mysql) {
+    TokenCursor(String sql, boolean mysql) {
         this(sql, SqlToken.split(sql, mysql));
     }
 
-    private SqlScanner(String sql, List<SqlToken> tokens) {
+    private TokenCursor(String sql, List<SqlToken> tokens) {
         this.sql = sql;
         this.tokens = tokens;
     }
@@ -84,13 +84,13 @@ final class SqlScanner {
     }
 
     /** Reads the parenthesis that comes next, as the items between its commas. */
-    List<SqlScanner> items() {
-        List<SqlScanner> items = new ArrayList<>();
+    List<TokenCursor> items() {
+        List<TokenCursor> items = new ArrayList<>();
         do {
             next();
             int from = position;
             until(",", ")");
-            items.add(new SqlScanner(sql, tokens.subList(from, position)));
+            items.add(new TokenCursor(sql, tokens.subList(from, position)));
         } while (peek().is(","));
         next();
         return items;
