@@ -26,7 +26,9 @@ class CheckColumnsTest {
                 .both(
                         "create table t (id int auto_increment primary key, a tinyint(1), b text, c enum('S', 'it''s'), d set('x', 'y'),"
                                 + " e timestamp not null default current_timestamp, f year, g tinytext character set latin1, h geometry, i json)")) {
-            assertThat(target(0, shop.route())).doesNotContain("The column");
+            assertThat(target(0, shop.route()))
+                    .contains("already has tables for " + shop.source.name() + ".t.")
+                    .doesNotContain("The column");
             shop.target.execute("alter table t modify b tinytext, modify c enum('S')");
             assertThat(target(1, shop.route()))
                     .contains("The column b is text", "The column c is enum", "2 warning(s)");

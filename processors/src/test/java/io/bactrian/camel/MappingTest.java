@@ -126,7 +126,7 @@ class MappingTest extends PipelineTestSupport {
         source.execute("insert into client values (1, 'EU')", "insert into bill values (1, 1)");
         start("entity." + nameOf("client") + "." + IN_EUROPE);
         source.execute("update client set zone = 'US'");
-        expectStop("client", "bill");
+        expect("select count(*) from client", "0");
         assertThat(target.rows("select id from bill")).containsExactly("1");
     }
 
@@ -202,6 +202,24 @@ class MappingTest extends PipelineTestSupport {
         expect(
                 "select column_name, data_type from information_schema.columns where table_name = 'people'",
                 "id|integer");
+    }
+
+    @Test
+    void aTruncatePassesAStepThatNeedsValues() {
+        databases();
+        source.execute("create table people (id int primary key, ssn text)", "insert into people values (1, 'secret')");
+        route(
+                sourceUri(""),
+                route -> route.transform()
+                        .body(
+                                ChangeBatch.class,
+                                batch -> batch.mapRows(
+                                        "public.people",
+                                        row -> row.without("ssn").with("next", (Long) row.get("id") + 1)))
+                        .to(targetUri(FAIL)));
+        expect("select * from people", "1|2");
+        source.execute("truncate people", "insert into people values (2, 'secret')");
+        expect("select * from people", "2|3");
     }
 
     @Test

@@ -22,6 +22,7 @@ import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,8 @@ public final class Inspection {
     public interface Listener {
         void say(Level level, @Nullable String entity, String text);
     }
+
+    private static final int LISTED = 20;
 
     private final Session session;
     private final TargetOptions options;
@@ -76,6 +79,7 @@ public final class Inspection {
             listener.say(Level.INFO, null, "The user's privileges are not checked on this kind of target.");
         }
         tables.forEach(bindings::introduce);
+        List<String> existing = new ArrayList<>();
         for (Shape table : tables) {
             BiConsumer<Level, String> findings = (level, text) -> listener.say(level, table.entity(), text);
             attempt(table.entity(), () -> {
@@ -86,12 +90,22 @@ public final class Inspection {
                                 : bindings.options(table).mapping().shape(table),
                         findings);
                 if (!projected.created(binding.options().tableFor(table))) {
+                    existing.add(table.entity());
                     columns(binding, table, source.declarations(table), findings);
                 }
                 if (!foresight.equals(Foresight.NONE)) {
                     new DateInspection(binding, foresight, steps, findings).run(table, source);
                 }
             });
+        }
+        if (!existing.isEmpty() && !state.hasRun()) {
+            listener.say(
+                    Level.INFO,
+                    null,
+                    "It already has tables for "
+                            + existing.stream().limit(LISTED).collect(Collectors.joining(", "))
+                            + (existing.size() > LISTED ? " and " + (existing.size() - LISTED) + " more" : "")
+                            + ". To see what the snapshot would do to their rows, run bactrian rehearse.");
         }
     }
 
