@@ -30,6 +30,7 @@ final class Comparisons {
             "mariadb",
             "mongodb",
             "bulk",
+            "version",
             "batch-optimized",
             "threads");
 
@@ -107,6 +108,9 @@ final class Comparisons {
             case "mongodb" -> line(run("inserts into MongoDB", () -> MongoRace.rate(stage, inserts)), plain);
             case "bulk" ->
                 againstDefault("snapshot into MariaDB", inserts.asSnapshot(), Place.MARIADB, "applyMode=BULK");
+            case "version" ->
+                againstDefault(
+                        "small mixed transactions", Workload.mixed(rows), Place.POSTGRESQL, "versionColumn=quantity");
             case "batch-optimized" ->
                 againstDefault(
                         "updates of 20 rows", Workload.hot(rows / 5), Place.POSTGRESQL, "applyMode=BATCH_OPTIMIZED");
