@@ -113,6 +113,21 @@ class ForeignKeysTest extends ReactionsTestSupport {
         expect("select count(*) from child", "4");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aParentThatLeavesTheFilterTakesNoChildWithIt(boolean privileged) {
+        databases(PARENT, child("on delete cascade"));
+        if (!privileged) {
+            asOrdinaryUser();
+        }
+        source.execute(FAMILY_ROWS);
+        start("entity.public.parent.where=RAW(${body[v]} == 0)");
+        source.execute("update parent set v = 1 where id = 2");
+
+        expectStop("parent", "child_p_fkey", "id=2");
+        expect("select count(*) from child", "4");
+    }
+
     @Test
     void aCascadeToATableOfTheTargetsOwnStillRuns() {
         databases(PARENT, child("on delete cascade"));

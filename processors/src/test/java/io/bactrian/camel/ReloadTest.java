@@ -252,6 +252,31 @@ class ReloadTest extends PipelineTestSupport {
         assertThat(tables.stream().map(this::finished)).containsExactly(1L, 1L, 1L, 0L);
     }
 
+    @Test
+    void aFilterThatComesWithAnUpgradeReloadsItsEntity() throws Exception {
+        databases(TABLE);
+        source.execute("insert into t values (1, 'a'), (2, 'b')");
+        start("");
+        context.getRouteController().stopRoute(id);
+        target.execute("update bactrian_entities set details = replace(details, 'fact:route.', 'fact:unused.')");
+        startAnew("where=RAW(${body[id]} == 2)", "");
+
+        expect("select * from t", "2|b");
+    }
+
+    @Test
+    void anArchiveKeepsItsRowsAlsoUnderAFilter() throws Exception {
+        databases(TABLE);
+        source.execute("insert into t values (1, 'a'), (2, 'b')");
+        start("where=RAW(${body[id]} > 0)", "skippedOperations=d");
+        source.execute("delete from t where id = 1", "insert into t values (3, 'c')");
+        expect("select count(*) from t", "3");
+        startAnew("where=RAW(${body[id]} >= 0)", "skippedOperations=d");
+
+        eventually().until(() -> finished("t") == 1);
+        expect("select count(*) from t", "3");
+    }
+
     private void startAnew(String targetOptions, String sourceOptions) throws Exception {
         context.getRouteController().stopRoute(id);
         context.removeRoute(id);

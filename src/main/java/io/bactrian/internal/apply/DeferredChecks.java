@@ -66,8 +66,12 @@ final class DeferredChecks {
         Image before = op.before();
         Image after = op.after();
         Image result = before == null || after == null ? after : before.merge(after);
+        // A row that leaves the filter is deleted with the foreign keys off, but the source still has it for its
+        // children.
+        boolean filtered = binding.options().mapping().where() != null;
         for (KeyEnd end : binding.constraints().referrers()) {
-            if (end.isWithdrawn(before, after) && !binding.reactions().waives(end.key(), step.change())) {
+            if (end.isWithdrawn(before, after)
+                    && (filtered || !binding.reactions().waives(end.key(), step.change()))) {
                 if (step.change().operation() == Operation.TRUNCATE
                         || !requireNonNull(before).knows(end.columns().positions())) {
                     inFull.put(end.key(), step);

@@ -210,6 +210,9 @@ public final class StaleRowSearch implements AutoCloseable {
             return Optional.of("the source's columns do not make up the key of "
                     + binding.table().id());
         }
+        // Two spellings of one table's name are only found equal once both are described.
+        feed.entities().forEach(entity -> bindings.table(reloads.written(entity.entity())));
+        session.rollback();
         Map<String, String> constants = binding.options().constants();
         return bindings.sharing(binding.shape()).stream()
                 .filter(other -> binding.constants().isEmpty()
@@ -232,7 +235,9 @@ public final class StaleRowSearch implements AutoCloseable {
                 matched[0]++;
             } else if (binding.key().key(row) != null) {
                 // No change can name a row that has NULL in its key, so such a row is not the source's.
-                piece.add(Change.delete(keyRow(binding, row), removal));
+                Change delete = Change.delete(keyRow(binding, row), removal);
+                // The source may still have a row that the filter leaves out, and its children with it.
+                piece.add(binding.options().mapping().where() == null ? delete : delete.withForeignKeysOff());
             }
             if (piece.size() == PIECE) {
                 candidates.add(new Piece(0, removal, List.copyOf(piece)));

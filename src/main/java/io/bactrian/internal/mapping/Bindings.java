@@ -39,6 +39,7 @@ public final class Bindings {
     private final Set<Shape> expected = ConcurrentHashMap.newKeySet();
     private final Map<String, String> behaviours = new HashMap<>();
     private final Map<String, String> feeders = new HashMap<>();
+    private final Set<String> retired = new HashSet<>();
     private final Set<String> lenient = new HashSet<>();
     private final Map<String, TriggerPolicy> policies = new HashMap<>();
     private final Map<String, Shape> entities = new LinkedHashMap<>();
@@ -91,6 +92,15 @@ public final class Bindings {
     /** What an entity's state should say of its pipeline, as the fact {@link Feeder#FACT}. */
     public @Nullable String feeder(String entity) {
         return feeders.get(entity);
+    }
+
+    /** Says whether an entity has gone on under another name, and so no longer has rows of its own in its table. */
+    public void retire(String entity, boolean is) {
+        if (is) {
+            retired.add(entity);
+        } else {
+            retired.remove(entity);
+        }
     }
 
     /** As {@link #learn} was last told; true if it never was. */
@@ -275,7 +285,7 @@ public final class Bindings {
     public List<Shape> sharing(Shape shape) {
         String name = options(shape).tableFor(shape);
         return entities.values().stream()
-                .filter(other -> !other.entity().equals(shape.entity()))
+                .filter(other -> !other.entity().equals(shape.entity()) && !retired.contains(other.entity()))
                 .filter(other -> {
                     String otherName = options(other).tableFor(other);
                     return otherName.equals(name)

@@ -9,6 +9,9 @@ import java.util.List;
 
 /** The part of a {@link Feed} that deals with stale rows: those that the target has, and a reload's snapshot lacks. */
 public interface Reloads {
+    /** A fact that only the entities have which are tables of the source, and so can be reloaded. */
+    String TABLE_FACT = "source.columns";
+
     /** Whether an entity's reload has yet to look for stale rows. */
     boolean seeksStaleRows(String entity);
 
@@ -16,13 +19,7 @@ public interface Reloads {
     boolean removesStaleRows(String entity);
 
     /** Notes that the route leaves rows in an entity's table that the source lacks, so that {@code staleRows=AUTO} keeps them. */
-    void holdsOtherRows(String entity, Cause cause);
-
-    /** How a route comes to leave such rows. */
-    enum Cause {
-        DROPPED_DELETE,
-        OTHER
-    }
+    void holdsOtherRows(String entity);
 
     /** Writes an entity's backlog, if it runs. Returns whether its table now has every change. */
     boolean catchUp(String entity);

@@ -35,8 +35,10 @@ public final class StoredBehaviours {
     }
 
     public static void teach(Bindings bindings, Collection<Entity> entities) {
-        entities.forEach(
-                entity -> bindings.learn(entity.shape, entity.facts.get(TableBehaviour.FACT), isStrict(entity)));
+        for (Entity entity : entities) {
+            bindings.learn(entity.shape, entity.facts.get(TableBehaviour.FACT), isStrict(entity));
+            bindings.retire(entity.name(), entity.facts.containsKey("renamedTo"));
+        }
     }
 
     /** For a writer beside the pipeline. It reads the state, in the store's transaction. */

@@ -73,12 +73,9 @@ final class EntityReloads implements Reloads {
     }
 
     @Override
-    public void holdsOtherRows(String name, Cause cause) {
+    public void holdsOtherRows(String name) {
         Entity entity = committed.entities.get(name);
-        // The option where drops only the deletes of rows that the table does not hold.
-        boolean harmless =
-                cause == Cause.DROPPED_DELETE && options().of(name).mapping().where() != null;
-        if (entity != null && entity.exclusive && !harmless) {
+        if (entity != null && entity.exclusive) {
             turns.edit(pending -> pending.edit(name).exclusive = false);
         }
     }

@@ -7,6 +7,7 @@ import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.EntityCommands;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.lease.LeasedState;
+import io.bactrian.internal.source.Reloads;
 import io.bactrian.spi.Notification.Level;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,7 +20,7 @@ import java.util.stream.Collectors;
 
 /**
  * Reloads the entities whose rows the route maps otherwise than at the last start. Each entity keeps the options that its
- * rows were written under. One that has none stored takes the present ones.
+ * rows were written under. One from before there were such facts had no mapping, and keeps its present table and constants.
  */
 final class RouteChanges {
     private static final String FACT = "route.";
@@ -27,6 +28,9 @@ final class RouteChanges {
 
     /** The name that the option {@code table} gave. It alone would also change with the source table's name. */
     private static final String TABLE_NAME = "route.tableName";
+
+    /** What an entity that has no facts was written under, for the options that came with the facts. */
+    private static final Map<String, String> UNMAPPED = Map.of("names", "KEEP", "rename", "{}", "where", "");
 
     private final LeasedState leased;
     private final MappingStage stage;
@@ -82,14 +86,24 @@ final class RouteChanges {
     }
 
     private boolean moves(Entity entity) {
-        return entity.facts.containsKey(TABLE_NAME)
-                && !Objects.equals(entity.facts.get(TABLE_NAME), options(entity).tableFor(entity.shape));
+        String unspelt = options(entity)
+                .table()
+                .replace("${schema}", entity.shape.schema())
+                .replace("${table}", entity.shape.table());
+        return !entity.facts
+                .getOrDefault(TABLE_NAME, unspelt)
+                .equals(options(entity).tableFor(entity.shape));
+    }
+
+    /** False for an entity that a step of the route makes up, which no snapshot would ever copy. */
+    private static boolean isTable(Entity entity) {
+        return entity.facts.containsKey(Reloads.TABLE_FACT) || entity.copy.rows() > 0 || !entity.copy.done();
     }
 
     private void follow(PendingState pending, Entity entity, boolean empty) {
         List<String> changed = changed(entity);
-        changed.removeIf(
-                option -> !entity.facts.containsKey(FACT + option) || (option.equals(TABLE) && !moves(entity)));
+        changed.removeIf(option -> (option.equals(TABLE) && !moves(entity))
+                || (!entity.facts.containsKey(FACT + option) && isAsBefore(entity, option)));
         if (!changed.isEmpty()) {
             // The columns that it had before tell nothing of what the source has renamed or dropped.
             entity.written = null;
@@ -103,8 +117,10 @@ final class RouteChanges {
             }
             entity.verified = null;
             String reason = "The route has changed its " + String.join(" and ", changed) + ".";
-            if (copies) {
+            if (copies && isTable(entity)) {
                 EntityCommands.reload(pending, entity, Level.WARNING, reason);
+            } else if (copies) {
+                EntityCommands.doubt(pending, entity, reason + " Reload the table that its rows come from.");
             } else {
                 pending.say(
                         Level.WARNING,
@@ -115,6 +131,11 @@ final class RouteChanges {
             }
         }
         note(entity, options(entity));
+    }
+
+    private boolean isAsBefore(Entity entity, String option) {
+        return !UNMAPPED.containsKey(option)
+                || Objects.equals(UNMAPPED.get(option), mapping(options(entity)).get(option));
     }
 
     private EntityOptions options(Entity entity) {

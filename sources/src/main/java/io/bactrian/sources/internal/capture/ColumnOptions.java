@@ -3,6 +3,7 @@ package io.bactrian.sources.internal.capture;
 import io.bactrian.Column;
 import io.bactrian.Shape;
 import io.bactrian.internal.source.Feed;
+import io.bactrian.internal.source.Reloads;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import io.debezium.function.Predicates;
 import java.nio.charset.StandardCharsets;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
  * a digest of those options, since a mask's name may hold a salt, and one of what they did to its columns.
  */
 final class ColumnOptions {
-    private static final String FACT = "source.columns";
+    private static final String FACT = Reloads.TABLE_FACT;
 
     private final Map<String, String> options = new TreeMap<>();
     private final String digest;

@@ -7,7 +7,6 @@ import io.bactrian.Transaction;
 import io.bactrian.internal.audit.StaleRowSearch;
 import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
-import io.bactrian.internal.source.Reloads;
 import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.internal.source.UndecodableException;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
@@ -101,7 +100,7 @@ final class Copier {
     private void load(String entity) {
         if (options.snapshotOverride(entity).isPresent()
                 || options.config().hasKey("snapshot.collection.filter.overrides." + entity)) {
-            feed.reloads().holdsOtherRows(entity, Reloads.Cause.OTHER);
+            feed.reloads().holdsOtherRows(entity);
         }
         SnapshotProgress copy = requireNonNull(feed.copy(entity));
         if (!feed.reloads().seeksStaleRows(entity)) {

@@ -3,7 +3,6 @@ package io.bactrian.sources.internal.capture;
 import io.bactrian.Change;
 import io.bactrian.Operation;
 import io.bactrian.internal.source.Feed;
-import io.bactrian.internal.source.Reloads.Cause;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +23,12 @@ final class RoutedChanges {
         Map<String, long[]> kept = deletes(arrived);
         sent.forEach((entity, deletes) -> {
             if (deletes[0] > kept.getOrDefault(entity, new long[1])[0]) {
-                feed.reloads().holdsOtherRows(entity, Cause.DROPPED_DELETE);
+                feed.reloads().holdsOtherRows(entity);
             }
         });
         kept.keySet().stream()
                 .filter(entity -> !sent.containsKey(entity))
-                .forEach(entity -> feed.reloads().holdsOtherRows(entity, Cause.OTHER));
+                .forEach(entity -> feed.reloads().holdsOtherRows(entity));
         return arrived;
     }
 
