@@ -34,9 +34,9 @@ public final class ApiServer {
     private final Monitor monitor;
     private final Router router = new Router();
     private final ClientTimeouts timeouts = new ClientTimeouts();
-    private final Permits working = new Permits(16);
+    private final CallLimit working = new CallLimit(16);
 
-    /** Each exchange has a thread, so that none waits for another's client. The timeouts and permits bound their number. */
+    /** Each exchange has a thread, so that none waits for another's client. The timeouts and the limit bound their number. */
     private final ExecutorService threads = Executors.newCachedThreadPool(ApiServer::daemon);
 
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(ApiServer::daemon);

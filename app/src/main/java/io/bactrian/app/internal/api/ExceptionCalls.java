@@ -36,7 +36,7 @@ final class ExceptionCalls {
     private final Map<String, Exceptions> byPipeline = new ConcurrentHashMap<>();
 
     /** Reading the largest record takes a good part of the heap, and its rows stay there until the client has them. */
-    private final Permits rowsInMemory = new Permits(1);
+    private final CallLimit rowsInMemory = new CallLimit(1);
 
     ExceptionCalls(Directory directory) {
         this.directory = directory;

@@ -4,13 +4,13 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Limits how many calls do something at once. A few more may wait for a while, and the rest get a 503. */
-final class Permits {
+final class CallLimit {
     private static final int MOST_WAITING = 64;
     private static final int SECONDS = 30;
 
     private final Semaphore free;
 
-    Permits(int count) {
+    CallLimit(int count) {
         free = new Semaphore(count, true);
     }
 
