@@ -92,7 +92,7 @@ function commands(address, entity) {
         entity.keyless
           ? h("strong", `${entity.name} has no key, so the table ${entity.table} is emptied and filled anew. Rows that only the target has are lost.`)
           : `A new snapshot of ${entity.name} overwrites the target's rows. Those that were kept by a skip or an undo stay as they are.`,
-        !flows && `It is ${state}, and this resumes it: the ${count(entity.backlog, "change")} in its backlog will be written.`,
+        !flows && `It is ${state}, and this resumes it${entity.backlog ? `: the ${count(entity.backlog, "change")} in its backlog will be written` : ""}.`,
         !entity.keyless && h("label", remove, " Also remove the rows that the source lacks. Each is recorded, and can be restored."),
       ],
     }),
