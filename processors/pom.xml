@@ -304,6 +304,11 @@
                     <include>SchemaChangesTest</include>
                     <include>MySqlSourceTest</include>
                     <include>MySqlSnapshotTest</include>
+                    <include>MySqlGapsTest</include>
+                    <include>MySqlMigrationsTest</include>
+                    <include>PostgresSourceTest</include>
+                    <include>PostgresGapsTest</include>
+                    <include>FollowTest</include>
                   </includes>
                   <environmentVariables>
                     <POSTGRES_HOME>${env.POSTGRES18_HOME}</POSTGRES_HOME>
