@@ -47,7 +47,8 @@ class PostgresGapsTest extends PipelineTestSupport {
     @ValueSource(booleans = {false, true})
     void everyUnloggedChangeIsMended(boolean down) throws Exception {
         databases();
-        plain("anew", "swapped", "converted", "reused", "returned", "unpublished", "volatile");
+        plain("anew", "swapped", "converted", "reused", "returned", "unpublished", "volatile", "twice", "frozen");
+        source.execute("alter table frozen add g int generated always as (n * 2) stored");
         partitioned("attached", "detached", "truncated", "dropped", "fleeting", "reattached");
         source.execute(
                 "create type mood as enum ('sad', 'glad')",
@@ -62,6 +63,8 @@ class PostgresGapsTest extends PipelineTestSupport {
                 "insert into work_old values (9, 9)",
                 "alter table converted alter n type int using n * 10",
                 "alter table reused drop n; alter table reused add n int",
+                "alter table twice add x int; update twice set x = 1; alter table twice drop x; alter table twice add x int",
+                "alter table frozen alter g drop expression",
                 "alter table returned rename to work_aside; delete from work_aside where id = 1; alter table work_aside rename to returned",
                 "alter publication bactrian_" + id + " drop table unpublished; delete from unpublished where id = 1;"
                         + " alter publication bactrian_" + id + " add table unpublished",
@@ -82,7 +85,7 @@ class PostgresGapsTest extends PipelineTestSupport {
         }
 
         expectEqual("anew", "swapped", "converted", "reused", "returned", "unpublished", "volatile", "labelled");
-        expectEqual("attached", "detached", "truncated", "dropped", "reattached");
+        expectEqual("attached", "detached", "truncated", "dropped", "reattached", "twice", "frozen");
         said("Reload of public.fleeting finished");
         expectEqual("fleeting");
     }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,11 +78,20 @@ record TableDifference(
                 .withRefill(gap(truncated, empty));
     }
 
-    /** A column with a number below another's was there all along, but generated, unpublished or not selected. */
+    /** A column with a number that was taken already was there all along, but generated, unpublished or not selected. */
     private boolean isFilled(Field field) {
         return catalogued == null
-                || old.fields().stream().anyMatch(known -> known.number() >= field.number())
-                || catalogued.attribute(field.number()).map(Attribute::filled).orElse(true);
+                || field.number() <= old.highest()
+                || catalogued.attribute(field.number()).map(Attribute::filled).orElse(true)
+                || (field.version().isEmpty() && mayBeAnother(field, catalogued));
+    }
+
+    /** The log names a column without its number. Where one has been dropped since, the log may have meant that one. */
+    private boolean mayBeAnother(Field field, PostgresTable table) {
+        return IntStream.concat(
+                        old.fields().stream().mapToInt(Field::number),
+                        IntStream.range(old.highest() + 1, field.number()))
+                .anyMatch(number -> table.attribute(number).isEmpty());
     }
 
     private Stream<Part> parts() {

@@ -137,7 +137,8 @@ final class TableTracker {
         // The target may need a new partition for the very next row.
         Optional.ofNullable(table)
                 .ifPresent(known -> known.parts().forEach(part -> storages.putIfAbsent(part.oid(), Storage.of(part))));
-        TableVersion now = new TableVersion(old.oid(), true, old.published(), fields, storages);
+        int highest = fields.stream().map(Field::number).reduce(old.highest(), Math::max);
+        TableVersion now = new TableVersion(old.oid(), true, old.published(), highest, fields, storages);
         if (!now.equals(old) || !after.equals(shape(entity))) {
             alter(entity, after, now, table, at);
         }

@@ -21,10 +21,12 @@ import java.util.stream.Collectors;
  *
  * @param present false once the table was dropped, or lost its name
  * @param published see {@link PostgresTable.Membership#version}
+ * @param highest the highest number of any column, also of one that the log does not carry
  * @param fields the columns that the log carries, selected or not, in its order
  * @param storages the table itself and its partitions, by their oids
  */
-record TableVersion(long oid, boolean present, String published, List<Field> fields, Map<Long, Storage> storages) {
+record TableVersion(
+        long oid, boolean present, String published, int highest, List<Field> fields, Map<Long, Storage> storages) {
     static final String FACT = "postgres.table";
 
     /** The {@link Field#number} of a column that only the log knows. */
@@ -67,6 +69,7 @@ record TableVersion(long oid, boolean present, String published, List<Field> fie
                 table.oid(),
                 true,
                 table.membership().version(),
+                table.attributes().stream().mapToInt(Attribute::number).max().orElse(0),
                 table.attributes().stream()
                         .filter(Attribute::logged)
                         .map(Field::of)
@@ -99,11 +102,11 @@ record TableVersion(long oid, boolean present, String published, List<Field> fie
     }
 
     TableVersion gone() {
-        return new TableVersion(oid, false, published, fields, storages);
+        return new TableVersion(oid, false, published, highest, fields, storages);
     }
 
     TableVersion with(List<Field> others) {
-        return new TableVersion(oid, present, published, others, storages);
+        return new TableVersion(oid, present, published, highest, others, storages);
     }
 
     Optional<Field> field(String name) {
@@ -120,8 +123,12 @@ record TableVersion(long oid, boolean present, String published, List<Field> fie
     }
 
     String encode() {
-        Output out =
-                new Output().number(oid).number(present ? 1 : 0).text(published).number(fields.size());
+        Output out = new Output()
+                .number(oid)
+                .number(present ? 1 : 0)
+                .text(published)
+                .number(highest)
+                .number(fields.size());
         for (Field field : fields) {
             out.number(field.number).text(field.name).number(field.type).number(field.modifier);
             out.number(field.required ? 1 : 0).text(field.version).number(field.spellings.size());
@@ -135,8 +142,8 @@ record TableVersion(long oid, boolean present, String published, List<Field> fie
 
     static TableVersion decode(String fact) {
         Input in = new Input(Base64.getDecoder().decode(fact));
-        TableVersion version =
-                new TableVersion(in.number(), in.count() == 1, in.text(), new ArrayList<>(), new HashMap<>());
+        TableVersion version = new TableVersion(
+                in.number(), in.count() == 1, in.text(), in.count(), new ArrayList<>(), new HashMap<>());
         for (int left = in.count(); left > 0; left--) {
             Field field = new Field(
                     in.count(), in.text(), in.number(), in.count(), in.count() == 1, in.text(), new ArrayList<>());
