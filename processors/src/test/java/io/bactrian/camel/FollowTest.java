@@ -205,6 +205,24 @@ class FollowTest extends PipelineTestSupport {
     }
 
     @Test
+    void aRenamedTableKeepsItsTargetToItselfAndSaysWhatItsRecordsNoLongerSpare() {
+        databases();
+        tables("moved", "skipped");
+        target.execute("insert into skipped values (1, 'own', 0)");
+        start("schemaEvolution=FOLLOW&" + SKIP);
+
+        source.execute(
+                "create schema other", "alter table moved set schema other", "alter table skipped rename to spared");
+        said("Schema change followed for other.moved");
+        source.execute("truncate other.moved", "insert into other.moved values (3, 'three', 3)");
+
+        expect("select id from moved", "3");
+        expectStop("spared", "protectSkipped");
+        resume("spared", null);
+        expect("select s from spared order by id", "own", "two");
+    }
+
+    @Test
     void aRenameDoesNotUncoverAMaskedColumn() {
         databases();
         tables("t");

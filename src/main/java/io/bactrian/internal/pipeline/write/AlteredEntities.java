@@ -3,6 +3,7 @@ package io.bactrian.internal.pipeline.write;
 import io.bactrian.Change;
 import io.bactrian.Row;
 import io.bactrian.Shape;
+import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.options.EntityOptions;
@@ -38,6 +39,9 @@ final class AlteredEntities {
 
     /** Set while a rename is on its way to the target, so that the entity's table is missing under its name. */
     static final String RENAMING = "schema.renaming";
+
+    /** Set on an entity whose table has gone on under another name, so that it shares no table with that one. */
+    static final String RENAMED_TO = "renamedTo";
 
     private final Feed feed;
     private final LeasedState leased;
@@ -146,6 +150,8 @@ final class AlteredEntities {
         heir.facts.putAll(old.facts);
         heir.fact(FORMER_TABLE, then.tableFor(old.shape));
         heir.fact(RENAMING, "true");
+        heir.fact(RENAMED_TO, null);
+        old.fact(RENAMED_TO, heir.name());
         RouteChanges.note(heir, now);
         if (!then.mapping().fingerprint().equals(now.mapping().fingerprint())
                 || !then.constants().equals(now.constants())) {
@@ -160,10 +166,22 @@ final class AlteredEntities {
                             + " name only. Give the options entity." + old.name()
                             + ".* the new name and restart, or go on"
                             + " without them. Then resume.");
+        } else if (old.counts[Count.SKIPPED.ordinal()] > 0
+                || (then.recordOverwrites() && old.counts[Count.OVERWRITTEN.ordinal()] > 0)) {
+            pending.stop(
+                    heir.name(),
+                    "The source has renamed " + old.name() + " to " + heir.name()
+                            + ". Its exception records keep the old"
+                            + " name, so protectSkipped and reloads will no longer spare the rows that were skipped, or whose"
+                            + " overwrite was undone. Save those rows if you need them, and resume.");
         } else if (old.backlog == 0 && old.state != State.RUNNING && heir.state == State.RUNNING) {
             heir.enter(old.state == State.HELD ? State.RUNNING : old.state, old.error);
         }
-        heir.undecodable |= old.undecodable;
+        if (old.undecodable && heir.state == State.STOPPED) {
+            heir.undecodable = true;
+        } else if (old.undecodable) {
+            heir.stale = "What could not be decoded under its old name is missing from its table.";
+        }
         old.deselected = true;
         old.copy = SnapshotProgress.FIRST;
         old.stale = null;

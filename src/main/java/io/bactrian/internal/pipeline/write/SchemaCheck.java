@@ -168,6 +168,9 @@ final class SchemaCheck {
 
     private void provide(PendingState pending, Shape shape) {
         Entity entity = pending.entity(shape.entity());
+        if (!entity.deselected && entity.facts.containsKey(AlteredEntities.RENAMED_TO)) {
+            pending.edit(entity.name()).fact(AlteredEntities.RENAMED_TO, null); // its name has a table again
+        }
         if (!provided.contains(entity.name())) {
             evolver.provide(shape, !entity.hadTable);
             provided.add(entity.name());

@@ -242,7 +242,10 @@ final class SchemaFollower {
                 || !entity.givesUpStaleRows(options)
                 || options.onTruncate() != EntityOptions.OnTruncate.APPLY
                 || options.softDeletes()
-                || options.sharesTable()) {
+                || options.sharesTable()
+                || bindings.sharing(alteration.after()).stream()
+                        .anyMatch(other ->
+                                !other.entity().equals(alteration.before().entity()))) {
             throw new UnfitException(
                     "its values cannot be carried over to the source's new key or type. They have to be removed and copied"
                             + " again, and the table may hold rows that the source lacks",
