@@ -162,17 +162,17 @@ final class SimState implements StateStore {
     @Override
     public void appendJournal(String journal, long id, byte[] entry) {
         target.laneCommits.incrementAndGet();
-        session.change(store -> store.journal.add(entry));
+        session.change(store -> store.journal.add(Map.entry(journal, entry)));
     }
 
     @Override
     public List<byte[]> journal(String journal) {
-        return List.copyOf(session.read().journal);
+        return session.read().journal.stream().filter(entry -> entry.getKey().equals(journal)).map(Map.Entry::getValue).toList();
     }
 
     @Override
     public void clearJournal(String journal) {
-        session.change(store -> store.journal.clear());
+        session.change(store -> store.journal.removeIf(entry -> entry.getKey().equals(journal)));
     }
 
     @Override

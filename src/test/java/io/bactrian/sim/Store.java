@@ -18,7 +18,7 @@ final class Store {
     final List<BacklogRecord> backlog = new ArrayList<>();
     final List<ExceptionRecord> exceptions = new ArrayList<>();
     final List<Notification> notifications = new ArrayList<>();
-    final List<byte[]> journal = new ArrayList<>();
+    final List<Map.Entry<String, byte[]>> journal = new ArrayList<>();
 
     Store(Db db) {
         this.db = db;
