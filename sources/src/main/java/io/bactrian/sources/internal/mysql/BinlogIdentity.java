@@ -44,16 +44,10 @@ final class BinlogIdentity {
         boolean gtids = !position.gtids().equals(Gtids.UNKNOWN);
         if (!hasTimeOf(position)) {
             return Optional.of("it was created at another time");
-        } else if (position.created() == 0) {
-            BinlogPosition found = walkTo(position).orElse(null);
-            if (found == null) {
-                return Optional.of("no transaction ends at that offset");
-            }
-            gtids &= !found.gtids().equals(Gtids.UNKNOWN) && !found.gtids().equals(position.gtids());
-        } else if (gtids) {
-            gtids = !agrees(position);
+        } else if (position.created() == 0 && walkTo(position).isEmpty()) {
+            return Optional.of("no transaction ends at that offset");
         }
-        return gtids ? Optional.of("its GTIDs there are not " + position.gtids()) : Optional.empty();
+        return gtids && !agrees(position) ? Optional.of("its GTIDs there are not " + position.gtids()) : Optional.empty();
     }
 
     private boolean agrees(BinlogPosition position) {

@@ -42,13 +42,16 @@ final class UnloggedCascades {
     private final Set<Firing> fired = new HashSet<>();
     private Map<String, List<Link>> byParent = Map.of();
 
-    /** Where the binlog ended when the foreign keys were read; null if they have to be read again. */
-    private @Nullable BinlogPosition readAt;
+    private boolean keysAreRead;
+
+    /** Where the binlog ended when the foreign keys were last read, or at most that far, by an earlier reader. */
+    private BinlogPosition readAt;
 
     UnloggedCascades(MySqlSql sql, Feed feed) {
         this.sql = sql;
         this.feed = feed;
         this.logged = MySqlSettings.logsCascades(sql);
+this.readAt = BinlogPosition.present(sql);
     }
 
     /**
@@ -57,8 +60,8 @@ final class UnloggedCascades {
      */
     void follow(LoggedStatement statement, BinlogPosition position, BiConsumer<String, String> reloads) {
         Set<String> words = statement.words();
-        if (readAt == null || !readAt.isAfter(position)) {
-            readAt = Collections.disjoint(words, ABOUT_KEYS) ? readAt : null;
+        if (logged || !readAt.isAfter(position)) {
+            keysAreRead &= Collections.disjoint(words, ABOUT_KEYS);
             return;
         }
         String reason =
@@ -78,7 +81,8 @@ final class UnloggedCascades {
     }
 
     private List<Link> from(String parent) {
-        if (readAt == null && !logged) {
+        if (!keysAreRead && !logged) {
+keysAreRead = true;
             byParent = MySqlForeignKeys.cascading(
                             sql, feed.entities().stream().map(Shape::schema).toList())
                     .stream()
@@ -138,7 +142,7 @@ final class UnloggedCascades {
     private boolean targetHas(Firing firing) {
         Optional<Table> parent = table(firing.link.parent());
         Optional<Table> child = table(firing.link.child());
-        if (parent.isEmpty() || child.isEmpty()) {
+        if (parent.isEmpty() || child.isEmpty() || (firing.delete && feed.reloads().options().of(firing.link.parent()).softDeletes())) {
             return false;
         }
         Function<ForeignKey, Action> action = firing.delete ? ForeignKey::onDelete : ForeignKey::onUpdate;

@@ -38,6 +38,7 @@ final class XaTransactions implements AutoCloseable {
     private final MySqlConnector connector;
     private final MySqlSql sql;
     private final BinlogReader reader;
+private final boolean wantsRows;
     private final Map<String, Prepared> prepared = new HashMap<>();
     private long held;
     private @Nullable Prepared preparing;
@@ -49,7 +50,9 @@ final class XaTransactions implements AutoCloseable {
     private @Nullable BinlogReader rereader;
     private @Nullable BinlogEvent commit;
 
-    XaTransactions(MySqlConnector connector, MySqlSql sql, BinlogReader reader) {
+    /** Without {@code wantsRows}, a transaction that was prepared before the reader began is not searched for. */
+XaTransactions(MySqlConnector connector, MySqlSql sql, BinlogReader reader, boolean wantsRows) {
+this.wantsRows = wantsRows;
         this.connector = connector;
         this.sql = sql;
         this.reader = reader;
@@ -94,7 +97,7 @@ final class XaTransactions implements AutoCloseable {
             preparing.events = new ArrayDeque<>();
         } else if (event.text.startsWith("xa commit ")) {
             Prepared known = prepared.remove(xidOf(event));
-            return begin(known != null ? known : search(xidOf(event), position), event);
+            if (known != null || wantsRows) { return begin(known != null ? known : search(xidOf(event), position), event); }
         } else if (event.text.startsWith("xa rollback ")) {
             Prepared known = prepared.remove(xidOf(event));
             held -= known == null ? 0 : known.bytes;
