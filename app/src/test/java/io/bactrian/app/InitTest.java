@@ -33,6 +33,8 @@ class InitTest {
             jdbc:mariadb://db/a.b?user=cdc&password=hunter2;x&sslMode=verify-full     | "verify_identity"       | "jdbc:mariadb://db/a.b?sslMode=verify-full"
             mysql://cdc:hunter2@x@db:3307/shop                                        | databasePort: 3307      | "jdbc:mysql://db:3307/shop"
             jdbc:sqlserver://db;databaseName=shop;user=cdc;password={a;hunter2}       | databaseNames: "shop"   | "jdbc:sqlserver://db;databaseName=shop"
+            jdbc:sqlserver://db:1433;databaseName=shop;user=cdc;password=P@hunter2    | databaseNames: "shop"   | "jdbc:sqlserver://db:1433;databaseName=shop"
+            jdbc:mysql://cdc:hunter2@db/shop?password2=hunter2                        | databasePort: 3306      | password2={{env:TARGET_PASSWORD2}}
             jdbc:oracle:thin:cdc/hunter2@//db:1522/shop                               | databaseDbname: "shop"  | "jdbc:oracle:thin:@//db:1522/shop"
             jdbc:db2://db:50001/shop:user=cdc;password=hunter2;                       | databaseDbname: "shop"  | "jdbc:db2://db:50001/shop"
             mongodb://cdc:hunter2@a,b/shop?replicaSet=rs&authSource=admin             | Authsource: "admin"     | connectionUriString: "RAW(mongodb://a,b/shop?replicaSet=rs&

@@ -5,7 +5,6 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,7 +35,7 @@ record DatabaseUrl(
 
     /** {@code //user:password@}, or Oracle's {@code thin:user/password@}. */
     private static final Pattern LOGIN = Pattern.compile(
-            "(?<=//)([^:/?;@]*)(?::([^/?]*))?@|(?<=^jdbc:oracle:thin:)([^/@]+)(?:/(\"[^\"]*\"|[^@]*))?(?=@)");
+            "(?<=//)([^:/?;@]*)(?::((?:(?!;[\\w ]+=)[^/?])*))?@" + "|(?<=^jdbc:oracle:(?:thin|oci|oci8):)([^/@]+)(?:/(\"[^\"]*\"|[^@]*))?(?=@)");
 
     /** Db2's parameters follow a colon after the database's name. */
     private static final Pattern PARAMETERS = Pattern.compile("[?;]|:(?=\\w+=)");
@@ -104,7 +103,7 @@ record DatabaseUrl(
 
     static boolean isSecret(String parameter) {
         return Secrets.NAME.matcher(parameter).matches()
-                || parameter.toLowerCase(Locale.ROOT).endsWith("pwd");
+                || parameter.matches("(?i).*(pwd|password\\d|secret.*|private_?key.*)");
     }
 
     private static String value(String option, String text, char separator) {
