@@ -167,7 +167,10 @@ final class SimState implements StateStore {
 
     @Override
     public List<byte[]> journal(String journal) {
-        return session.read().journal.stream().filter(entry -> entry.getKey().equals(journal)).map(Map.Entry::getValue).toList();
+        return session.read().journal.stream()
+                .filter(entry -> entry.getKey().equals(journal))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     @Override

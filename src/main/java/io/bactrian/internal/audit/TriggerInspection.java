@@ -17,7 +17,6 @@ import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.Session;
 import io.bactrian.spi.StateStore;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,17 +25,6 @@ import java.util.function.BiConsumer;
 /** Says what will happen to each trigger and rule of the target's tables, and to their foreign keys, and whether two-way replication can converge. It writes nothing. */
 public final class TriggerInspection {
     private TriggerInspection() {}
-
-    /** For a pipeline that is checked alone. */
-    public static void run(
-            Session session,
-            StateStore store,
-            TargetOptions options,
-            List<Shape> shapes,
-            Map<String, TableBehaviour> behaviours,
-            Inspection.Listener listener) {
-        run(session, store, options, shapes, behaviours, new HashMap<>(), listener);
-    }
 
     /**
      * Inspects one pipeline's target.

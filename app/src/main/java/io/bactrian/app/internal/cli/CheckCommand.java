@@ -3,11 +3,14 @@ package io.bactrian.app.internal.cli;
 import io.bactrian.camel.internal.route.PipelineEnds;
 import io.bactrian.camel.internal.route.TargetStep;
 import io.bactrian.internal.Values;
+import io.bactrian.internal.source.Feeder;
 import io.bactrian.sources.internal.capture.Finding;
 import io.bactrian.spi.Notification.Level;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.camel.model.ModelCamelContext;
@@ -38,8 +41,9 @@ final class CheckCommand implements Callable<Integer> {
             }
             boolean steps = SideEffects.mayReshape((ModelCamelContext) routes.context());
             boolean well = true;
+            Map<String, List<Feeder>> feeders = new HashMap<>();
             for (PipelineEnds wiring : wirings) {
-                well &= report(wiring, Checkup.of(wiring, steps));
+                well &= report(wiring, Checkup.of(wiring, steps, feeders));
             }
             for (TargetStep target : targets) {
                 List<Finding> findings = target.check();

@@ -7,6 +7,7 @@ import io.bactrian.internal.Values;
 import io.bactrian.internal.audit.Inspection;
 import io.bactrian.internal.audit.TriggerInspection;
 import io.bactrian.internal.pipeline.StoredState;
+import io.bactrian.internal.source.Feeder;
 import io.bactrian.internal.source.TableBehaviour;
 import io.bactrian.sources.internal.capture.Capture;
 import io.bactrian.sources.internal.capture.Finding;
@@ -25,11 +26,11 @@ import java.util.Optional;
 /** The findings on both ends of a pipeline. What is wrong at one end does not keep the other from being looked at. */
 record Checkup(List<Finding> source, List<Finding> target, int entities) {
     /**
-     * {@code steps}: whether the route may change rows on their way.
+     * {@code steps}: whether the route may change rows on their way. {@code feeders}: the pipelines checked so far.
      *
      * @throws ConfigurationException if the options name an entity that there is not
      */
-    static Checkup of(PipelineEnds wiring, boolean steps) {
+    static Checkup of(PipelineEnds wiring, boolean steps, Map<String, List<Feeder>> feeders) {
         List<Finding> findings =
                 new ArrayList<>(wiring.capture().map(Capture::findings).orElse(List.of()));
         Map<String, TableBehaviour> behaviours = new HashMap<>();
@@ -43,6 +44,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
                         .filter(shape -> !shape.columns().isEmpty())
                         .toList(),
                 behaviours,
+                feeders,
                 steps);
         if (shapes.isEmpty()) {
             checkup.target.add(Finding.info("Its tables are not checked, since the source's cannot be listed."));
@@ -80,7 +82,11 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
     }
 
     private Optional<StoredState> inspect(
-            PipelineEnds wiring, List<Shape> shapes, Map<String, TableBehaviour> behaviours, boolean steps) {
+            PipelineEnds wiring,
+            List<Shape> shapes,
+            Map<String, TableBehaviour> behaviours,
+            Map<String, List<Feeder>> feeders,
+            boolean steps) {
         try (Session session = wiring.target().open();
                 LazySourceColumns columns = new LazySourceColumns(wiring)) {
             StateStore store = session.state(wiring.name());
@@ -108,7 +114,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
                     .map(shape -> steps ? state.written().getOrDefault(shape.entity(), shape) : shape)
                     .toList();
             new Inspection(session, wiring.options(), state, listener).run(shapes, columns, steps);
-            TriggerInspection.run(session, store, wiring.options(), written, behaviours, listener);
+            TriggerInspection.run(session, store, wiring.options(), written, behaviours, feeders, listener);
             return Optional.of(state);
         } catch (OutageException e) {
             target.add(Finding.error(Values.sentence(String.valueOf(e.getMessage()))

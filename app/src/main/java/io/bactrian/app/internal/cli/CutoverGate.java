@@ -198,6 +198,7 @@ final class CutoverGate implements AutoCloseable {
     private final class LogWatch implements AutoCloseable {
         private final SourceDatabase database = ends.source().connector().connect();
         private final SecondReader reader;
+        private boolean started;
 
         LogWatch() {
             try {
@@ -212,6 +213,12 @@ final class CutoverGate implements AutoCloseable {
 
         /** The entities that have changed after a position, or since the last call. */
         Set<String> changed(String position) {
+            if (!started) {
+                database.gapAt(position).ifPresent(gap -> {
+                    throw refusal("the source's log does not go on from the pipeline's position. " + gap);
+                });
+                started = true;
+            }
             Set<String> changed = new TreeSet<>();
             reader.read(position, change -> changed.add(change.entity()));
             return changed;

@@ -34,8 +34,8 @@ record DatabaseUrl(
     private static final Pattern SCHEME = Pattern.compile("jdbc:([a-z0-9-]+):|(mongodb)(?:\\+srv)?://");
 
     /** {@code //user:password@}, or Oracle's {@code thin:user/password@}. */
-    private static final Pattern LOGIN = Pattern.compile(
-            "(?<=//)([^:/?;@]*)(?::((?:(?!;[\\w ]+=)[^/?])*))?@" + "|(?<=^jdbc:oracle:(?:thin|oci|oci8):)([^/@]+)(?:/(\"[^\"]*\"|[^@]*))?(?=@)");
+    private static final Pattern LOGIN = Pattern.compile("(?<=//)([^:/?;@]*)(?::((?:(?!;[\\w ]+=)[^/?])*))?@"
+            + "|(?<=^jdbc:oracle:(?:thin|oci|oci8):)([^/@]+)(?:/(\"[^\"]*\"|[^@]*))?(?=@)");
 
     /** Db2's parameters follow a colon after the database's name. */
     private static final Pattern PARAMETERS = Pattern.compile("[?;]|:(?=\\w+=)");

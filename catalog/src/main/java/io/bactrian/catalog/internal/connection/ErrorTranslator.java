@@ -54,7 +54,7 @@ public final class ErrorTranslator {
         return new OutageException("\"" + target + "\" is not available: " + text(error), error);
     }
 
-    /** @param written the table that the statement wrote to, if any */
+    /** Says what an error means. {@code written} is the table that the statement wrote to, if any. */
     public RuntimeException translate(SQLException error, @Nullable Table written) {
         Verdict verdict = verdict(error);
         if (verdict == Verdict.OUTAGE) {

@@ -68,7 +68,10 @@ final class Binlog implements Log {
         this.position = from;
         this.gtids = known(from.gtids());
         this.events = new XaTransactions(
-                connector, sql, new BinlogReader(connector, from.file(), from.offset(), entities.isPipeline()), !entities.equals(BinlogTables.Entities.NONE));
+                connector,
+                sql,
+                new BinlogReader(connector, from.file(), from.offset(), entities.isPipeline()),
+                !entities.equals(BinlogTables.Entities.NONE));
     }
 
     private @Nullable Gtids known(String text) {

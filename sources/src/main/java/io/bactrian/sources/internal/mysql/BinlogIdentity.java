@@ -47,7 +47,9 @@ final class BinlogIdentity {
         } else if (position.created() == 0 && walkTo(position).isEmpty()) {
             return Optional.of("no transaction ends at that offset");
         }
-        return gtids && !agrees(position) ? Optional.of("its GTIDs there are not " + position.gtids()) : Optional.empty();
+        return gtids && !agrees(position)
+                ? Optional.of("its GTIDs there are not " + position.gtids())
+                : Optional.empty();
     }
 
     private boolean agrees(BinlogPosition position) {

@@ -51,7 +51,7 @@ final class UnloggedCascades {
         this.sql = sql;
         this.feed = feed;
         this.logged = MySqlSettings.logsCascades(sql);
-this.readAt = BinlogPosition.present(sql);
+        this.readAt = BinlogPosition.present(sql);
     }
 
     /**
@@ -82,7 +82,7 @@ this.readAt = BinlogPosition.present(sql);
 
     private List<Link> from(String parent) {
         if (!keysAreRead && !logged) {
-keysAreRead = true;
+            keysAreRead = true;
             byParent = MySqlForeignKeys.cascading(
                             sql, feed.entities().stream().map(Shape::schema).toList())
                     .stream()
@@ -142,7 +142,10 @@ keysAreRead = true;
     private boolean targetHas(Firing firing) {
         Optional<Table> parent = table(firing.link.parent());
         Optional<Table> child = table(firing.link.child());
-        if (parent.isEmpty() || child.isEmpty() || (firing.delete && feed.reloads().options().of(firing.link.parent()).softDeletes())) {
+        if (parent.isEmpty()
+                || child.isEmpty()
+                || (firing.delete
+                        && feed.reloads().options().of(firing.link.parent()).softDeletes())) {
             return false;
         }
         Function<ForeignKey, Action> action = firing.delete ? ForeignKey::onDelete : ForeignKey::onUpdate;

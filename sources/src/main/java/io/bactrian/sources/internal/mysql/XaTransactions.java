@@ -38,7 +38,7 @@ final class XaTransactions implements AutoCloseable {
     private final MySqlConnector connector;
     private final MySqlSql sql;
     private final BinlogReader reader;
-private final boolean wantsRows;
+    private final boolean wantsRows;
     private final Map<String, Prepared> prepared = new HashMap<>();
     private long held;
     private @Nullable Prepared preparing;
@@ -51,8 +51,8 @@ private final boolean wantsRows;
     private @Nullable BinlogEvent commit;
 
     /** Without {@code wantsRows}, a transaction that was prepared before the reader began is not searched for. */
-XaTransactions(MySqlConnector connector, MySqlSql sql, BinlogReader reader, boolean wantsRows) {
-this.wantsRows = wantsRows;
+    XaTransactions(MySqlConnector connector, MySqlSql sql, BinlogReader reader, boolean wantsRows) {
+        this.wantsRows = wantsRows;
         this.connector = connector;
         this.sql = sql;
         this.reader = reader;
@@ -97,7 +97,9 @@ this.wantsRows = wantsRows;
             preparing.events = new ArrayDeque<>();
         } else if (event.text.startsWith("xa commit ")) {
             Prepared known = prepared.remove(xidOf(event));
-            if (known != null || wantsRows) { return begin(known != null ? known : search(xidOf(event), position), event); }
+            if (known != null || wantsRows) {
+                return begin(known != null ? known : search(xidOf(event), position), event);
+            }
         } else if (event.text.startsWith("xa rollback ")) {
             Prepared known = prepared.remove(xidOf(event));
             held -= known == null ? 0 : known.bytes;

@@ -132,8 +132,10 @@ public final class PostgresConnector implements SourceConnector, SchemaOwner {
                 if (!replication) {
                     refusePooler(connection);
                 }
-                if (replication) { initialStatements().forEach(sql::execute); }
-sql.execute(SESSION);
+                if (replication) {
+                    initialStatements().forEach(sql::execute);
+                }
+                sql.execute(SESSION);
                 sql.timeOutAfter(Duration.ZERO);
                 return sql;
             } catch (SQLException | RuntimeException e) {
@@ -146,12 +148,16 @@ sql.execute(SESSION);
     }
 
     /** Those of {@code databaseInitialStatements}, where a doubled semicolon stands for one that divides nothing. */
-private List<String> initialStatements() {
-return Pattern.compile("(?:[^;]|;;)++").matcher(options.given("database.initial.statements").orElse("")).results()
-.map(statement -> statement.group().replace(";;", ";")).filter(statement -> !statement.isBlank()).toList();
-}
+    private List<String> initialStatements() {
+        return Pattern.compile("(?:[^;]|;;)++")
+                .matcher(options.given("database.initial.statements").orElse(""))
+                .results()
+                .map(statement -> statement.group().replace(";;", ";"))
+                .filter(statement -> !statement.isBlank())
+                .toList();
+    }
 
-/** Before any setting is made, which a pooler would hand on to the application's sessions. */
+    /** Before any setting is made, which a pooler would hand on to the application's sessions. */
     private void refusePooler(Connection connection) throws SQLException {
         int announced = connection.unwrap(PGConnection.class).getBackendPID();
         if (TransactionPooling.isBetween(connection, announced, () -> connect(false))) {
