@@ -357,6 +357,8 @@
             <configuration>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <doclint>none</doclint>
+              <!-- Aerospike's client brings a jar that cannot be a module. -->
+              <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

@@ -137,18 +137,14 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>io.bactrian</groupId>
-      <artifactId>bactrian-testkit</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.aerospike</groupId>
       <artifactId>aerospike-client-jdk8</artifactId>
-      <scope>test</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>net.ravendb</groupId>
       <artifactId>ravendb</artifactId>
-      <scope>test</scope>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>org.eclipse.jetty.websocket</groupId>
@@ -159,6 +155,10 @@
           <artifactId>zstd-jni</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.bactrian</groupId>
+      <artifactId>bactrian-testkit</artifactId>
     </dependency>
     <dependency>
       <groupId>org.hsqldb</groupId>
