@@ -148,7 +148,7 @@ class EnvelopesTest {
     void whatCannotBeReadIsRefusedWithoutItsValues() {
         Map.of(
                         "{\"id\":\"secret\"}",
-                        "no Debezium envelope",
+                        "not a Debezium envelope",
                         "{\"id\":secret",
                         "not JSON",
                         envelope("c", "null", "\"secret\""),

@@ -79,14 +79,14 @@ class CreatedTablesTest {
             oracle    | TEXT      | varchar2          | 9  | ''
             ase       | TEXT      | varchar           | 9  | 'a '
             ase       | TIMESTAMP | smalldatetime     | -1 | 2020-01-01 00:00:01
-            sqlserver | TEXT      | varchar cp1252    | 9  | Ω
-            sqlserver | TEXT      | varchar cp932     | 1  | 日
+            sqlserver | TEXT      | varchar cp1252 collate Latin1_General_BIN2  | 9  | Ω
+            sqlserver | TEXT      | varchar cp932 collate Japanese_BIN2  | 1  | 日
             sqlserver | TEXT      | nvarchar          | 1  | 🐫
             sqlserver | BINARY    | binary            | 2  | a
             informix  | TEXT      | lvarchar          | 1  | é
             informix  | BIGINT    | bigint            | -1 | -9223372036854775808
             oracle    | DOUBLE    | float             | -1 | 1e126
-            sqlserver | TEXT      | varchar cp874     | 9  | ¢
+            sqlserver | TEXT      | varchar cp874 collate Thai_BIN2  | 9  | ¢
             informix  | INTEGER   | serial            | -1 | 0
             informix  | TIMESTAMP | datetime year to minute | -1 | 2020-01-01 00:00:01
             vertica   | BIGINT    | integer           | -1 | -9223372036854775808
