@@ -126,6 +126,9 @@ class MappingTest extends PipelineTestSupport {
         source.execute("insert into client values (1, 'EU')", "insert into bill values (1, 1)");
         start("entity." + nameOf("client") + "." + IN_EUROPE);
         source.execute("update client set zone = 'US'");
+        expectStop("client", "bill_ibfk_1");
+        target.execute("alter table bill drop foreign key bill_ibfk_1");
+        resume("client", null);
         expect("select count(*) from client", "0");
         assertThat(target.rows("select id from bill")).containsExactly("1");
     }

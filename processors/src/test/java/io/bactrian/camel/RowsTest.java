@@ -161,7 +161,7 @@ class RowsTest extends PipelineTestSupport {
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB"})
-    void aTableThatRefersToItselfIsCopiedParentsFirstWithinEachCommit(Product product) {
+    void aTableThatRefersToItselfIsCopiedThoughAParentComesInALaterCommit(Product product) {
         databases(
                 product,
                 "create table staff(id int primary key, boss int, foreign key (boss) references staff(id))",
@@ -172,9 +172,6 @@ class RowsTest extends PipelineTestSupport {
         start(FAIL, "snapshotFetchSize=4");
         expectSame("select * from staff order by id");
 
-        expectStop("far", "{id=1}", "foreign key");
-        target.execute("alter table far drop constraint up");
-        resume("far", null);
         expectSame("select * from far order by id");
     }
 
@@ -229,7 +226,7 @@ class RowsTest extends PipelineTestSupport {
                 "update parent set place = 3 - place");
         expectSame("select * from parent order by id");
         resume("child", null);
-        expectStop("child", "deferred", "23503");
+        expectStop("child", "{id=2}", "child_parent_fkey", "{parent=9}");
         expect("select id from child", "1");
         resume("child", Rules.Once.DISCARD);
         source.execute("insert into child values (4, 4); insert into parent values (4, 4)");
@@ -246,7 +243,7 @@ class RowsTest extends PipelineTestSupport {
                 "insert into plot values (2, 'clay')");
         expectSame("select * from plot order by id");
         source.execute("alter table plot rename soil to ground", "insert into plot values (3, 'sand')");
-        expectStop("plot", "soil", "ground", "Rename");
+        expectStop("plot", "rename column \"soil\" to \"ground\"");
         target.execute("alter table plot rename soil to ground");
         resume("plot", null);
         expectSame("select * from plot order by id");
