@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements of a {@link TableEditor} that differ among SQL products. Each method may read the catalog, and gives no
+ * The statements of a {@link io.bactrian.spi.TableEditor} that differ among SQL products. Each method may read the catalog, and gives no
  * statement if the table is as wanted already. New names come quoted.
  */
 public interface AlterStatements {
@@ -27,7 +27,7 @@ public interface AlterStatements {
      */
     List<String> changeKey(Table table, @Nullable UniqueIndex old, List<String> columns) throws SQLException;
 
-    /** See {@link TableEditor#addPartition}. These names are not quoted. */
+    /** See {@link io.bactrian.spi.TableEditor#addPartition}. These names are not quoted. */
     List<String> addPartition(Table table, String name, String parent, String origin, String bounds)
             throws SQLException;
 }
