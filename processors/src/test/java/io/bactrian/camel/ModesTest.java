@@ -6,6 +6,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.bactrian.InsertConflictStrategy;
 import io.bactrian.Operation;
 import io.bactrian.catalog.JdbcTarget;
+import io.bactrian.catalog.internal.connection.Digests;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.source.Phase;
@@ -16,6 +17,8 @@ import io.bactrian.spi.Table;
 import io.bactrian.spi.Target;
 import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -205,6 +208,33 @@ class ModesTest extends PipelineTestSupport {
         }
         assertThat(pipeline().entities()).allMatch(entity -> entity.state() == State.RUNNING);
         expect(product == Product.POSTGRESQL ? "select gid from pg_prepared_xacts" : "xa recover");
+    }
+
+    /** Prepared lanes hold their marks in the journal's table until the write has committed, so it must not scan there. */
+    @Test
+    void aWriteWithPreparedLanesWaitsForNoRowOfTheJournal() throws Exception {
+        databases(Product.MYSQL, "create table t(id int primary key)");
+        start(FAIL + "&applyThreads=3&commitScope=GLOBAL");
+        expectPhase(Phase.STREAMING);
+        try (Connection other = target.dataSource().getConnection();
+                Statement statement = other.createStatement()) {
+            other.setAutoCommit(false);
+            statement.execute("insert into bactrian_journal (pipeline_id, journal_id, id, part) values ("
+                    + target.rows("select pipeline_id from bactrian_pipelines").get(0) + ", "
+                    + Digests.number("lanes") + ", 1, 0)");
+            long prepared = preparedBranches();
+
+            source.execute("do $$ begin for i in 1..600 loop insert into t values (i); commit; end loop; end $$");
+
+            expect("select count(*) from t", "600");
+            assertThat(preparedBranches()).isGreaterThan(prepared);
+            other.rollback();
+        }
+    }
+
+    private long preparedBranches() {
+        return Long.parseLong(
+                target.rows("show global status like 'Com_xa_prepare'").get(0).split("\\|")[1]);
     }
 
     @ParameterizedTest

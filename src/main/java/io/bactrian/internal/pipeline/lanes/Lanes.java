@@ -124,12 +124,16 @@ public final class Lanes implements AutoCloseable {
                             .iterator();
         }
 
-        /** Writes what can be written in parallel, on the write's first attempt. */
+        /**
+         * Writes what can be written in parallel, on the write's first attempt. Lanes that prepare stay idle until the
+         * lists of an earlier process are cleared: on MySQL that delete can wait for a row that they hold.
+         */
         public void run(Spool changes, PendingState pending, Admission admission) {
             if (ran
                     || !live
                     || lanes.isEmpty()
                     || changes.spilled()
+                    || (options.commitScope() == CommitScope.GLOBAL && !done.isEmpty())
                     || changes.shapes().keySet().stream().anyMatch(Alteration::is)) {
                 return;
             }
@@ -220,8 +224,7 @@ public final class Lanes implements AutoCloseable {
             }
             if (prepared()) {
                 pending.checkpoint.put(TwoPhaseBranches.DECIDED, name);
-            }
-            if (live && !done.isEmpty()) {
+            } else if (live && !done.isEmpty()) {
                 // After a crash, the source may cut its batches elsewhere: some listed parts are yet to come.
                 ahead.addAll(done);
                 changes.forEach(piece -> piece.changes().forEach(change -> ahead.remove(TransactionPart.of(change))));
