@@ -82,12 +82,12 @@ final class UnloggedCascades {
 
     private List<Link> from(String parent) {
         if (!keysAreRead && !logged) {
-            keysAreRead = true;
             byParent = MySqlForeignKeys.cascading(
                             sql, feed.entities().stream().map(Shape::schema).toList())
                     .stream()
                     .collect(Collectors.groupingBy(Link::parent));
             readAt = BinlogPosition.present(sql);
+            keysAreRead = true;
         }
         return byParent.getOrDefault(parent, List.of());
     }
