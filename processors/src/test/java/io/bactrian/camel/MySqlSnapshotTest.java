@@ -129,6 +129,33 @@ class MySqlSnapshotTest extends PipelineTestSupport {
         }
     }
 
+    /** Locks on both tables would hold one and wait for the other, and the server would roll the application back. */
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void aReloadOfSeveralTablesDeadlocksNoTransactionOfTheApplication(Product product) throws Exception {
+        databases(
+                product,
+                Product.POSTGRESQL,
+                "create table a(id int primary key)",
+                "create table b(id int primary key)");
+        source.execute("insert into a values (1)");
+        start(FAIL, "snapshotMode=always");
+        Statement application = closing(source.dataSource().getConnection()).createStatement();
+        application.execute("begin");
+        application.execute("insert into b values (1)");
+
+        restart(() -> target.execute("delete from a"));
+        eventually()
+                .until(() -> !target.rows("select id from a").isEmpty()
+                        || !source.rows("select 1 from information_schema.processlist where info like 'lock tables%"
+                                        + source.name() + "%'")
+                                .isEmpty());
+        application.execute("insert into a values (2)");
+        application.execute("commit");
+
+        expect("select id from a union all select id from b order by 1", "1", "1", "2");
+    }
+
     @Test
     void aLockThatIsNotGrantedIsNotAskedForAgain() throws Exception {
         databases(Product.MYSQL, Product.POSTGRESQL, MySqlSourceTest.TABLE);

@@ -81,7 +81,7 @@ public final class MySqlConnector implements SourceConnector, SchemaOwner {
                 List.of(
                         Finding.info(
                                 mode + "a global read lock blocks all writes while the tables' definitions are read,"
-                                        + " and no longer. Without the RELOAD privilege, the captured tables are locked instead, as they are for a reload."
+                                        + " and no longer. Without the RELOAD privilege, the captured tables are locked instead, and the server may roll back a transaction that deadlocks with that."
                                         + exact),
                         others);
             case MINIMAL_PERCONA, MINIMAL_PERCONA_NO_TABLE_LOCKS ->

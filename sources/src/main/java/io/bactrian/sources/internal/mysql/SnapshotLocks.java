@@ -21,8 +21,9 @@ final class SnapshotLocks {
     }
 
     /**
-     * Takes the mode's lock. The first snapshot takes the global one; a later one only its tables', which waits for no
-     * query. Each serves where the user may not take the other, as on hosted servers.
+     * Takes the mode's lock. A later snapshot of one table locks only that, which waits for no query. Any other takes the
+     * global lock: locking several tables can deadlock with a transaction of the application, which the server then rolls
+     * back. Each serves where the user may not take the other, as on hosted servers.
      *
      * @return whether writes to these tables are blocked now
      */
@@ -37,7 +38,8 @@ final class SnapshotLocks {
             if (percona) {
                 guard.execute("lock tables for backup");
             } else {
-                either(first ? GLOBAL : own, first ? own : GLOBAL);
+                boolean global = first || tables.size() > 1;
+                either(global ? GLOBAL : own, global ? own : GLOBAL);
             }
             return !percona;
         } catch (OutageException e) {
