@@ -22,6 +22,7 @@ import java.sql.Statement;
 import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -239,6 +240,7 @@ class ModesTest extends PipelineTestSupport {
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL", "MARIADB", "MYSQL"})
+    @ResourceLock(MySqlSourceTest.BINLOG)
     void aBranchThatAnEarlierHolderPreparesLateIsRolledBackAndALaterHoldersIsNot(Product product) throws Exception {
         databases(product, "create table t(id int primary key, v int)");
         start(FAIL + "&applyThreads=2&commitScope=GLOBAL");

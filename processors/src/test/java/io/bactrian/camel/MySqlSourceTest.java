@@ -17,7 +17,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The binlog of MySQL and MariaDB. Every strategy is FAIL, so that a change that comes twice or never stops its entity. */
 @ResourceLock(MySqlSourceTest.BINLOG)
 class MySqlSourceTest extends PipelineTestSupport {
-    /** These tests purge the binlog and change the server's settings. */
+    /**
+     * For tests that purge the binlog or change the server's settings, and for those that leave a statement waiting, behind
+     * which a snapshot's global lock would time out.
+     */
     static final String BINLOG = "binlog";
 
     static final String TABLE = "create table t(id int primary key, v varchar(900))";

@@ -98,6 +98,7 @@ public abstract class PipelineTestSupport extends CamelTestSupport {
                 + "&databasePort=" + port
                 + "&databaseUser=" + source.user() + "&databasePassword=" + source.password()
                 + (postgres ? "&databaseDbname=" : "&databaseIncludeList=") + source.name()
+                + (postgres || options.contains("snapshotLockTimeoutMs") ? "" : "&snapshotLockTimeoutMs=30000")
                 + (options.isEmpty() ? "" : "&" + options);
     }
 

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -70,6 +71,7 @@ class TruthfulStatusTest extends PipelineTestSupport {
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @ResourceLock(MySqlSourceTest.BINLOG)
     void aWriteThatWaitsForALockShowsAsLagAndNamesItsBlocker(Product product) throws Exception {
         databases(product, TABLE);
         source.execute("insert into t values (1, 0)");
