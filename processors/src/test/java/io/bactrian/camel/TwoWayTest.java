@@ -3,17 +3,22 @@ package io.bactrian.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bactrian.camel.internal.route.Pipelines;
+import io.bactrian.internal.audit.Action;
+import io.bactrian.internal.audit.Exceptions;
 import io.bactrian.internal.pipeline.Pipeline;
 import io.bactrian.internal.pipeline.entity.EntityStatus;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
+import io.bactrian.spi.StateStore;
 import io.bactrian.testkit.Database;
 import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;
 import io.bactrian.testkit.Server;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.apache.camel.builder.RouteBuilder;
 import org.junit.jupiter.api.Test;
@@ -159,6 +164,39 @@ class TwoWayTest extends PipelineTestSupport {
         b.execute("insert into t values (3, 0, 0)");
 
         expectAtRest(a, b, c);
+    }
+
+    /** The applied row has its old version, so the other side does not take it until the operator applies it there too. */
+    @Test
+    void aLosingRowThatIsAppliedComesToTheOtherSideAsARecord() throws Exception {
+        Database east = database(Product.POSTGRESQL);
+        Database west = database(Product.POSTGRESQL);
+        east.execute("insert into t values (1, 0, 1)");
+        link(east, west, CONVERGING);
+        link(west, east, CONVERGING + "&onEqualVersion=EXISTING");
+        pipelines().forEach(each -> each.pause("public.t"));
+        east.execute("update t set v = 2, version = 2");
+        west.execute("update t set v = 3, version = 3");
+        pipelines().forEach(each -> each.resume("public.t", null));
+        expectAtRest(east, west);
+
+        applyNewest(id + "_0");
+        barrier(east, west);
+        assertThat(west.rows("select v from t where id = 1")).containsExactly("2");
+        assertThat(east.rows("select v from t where id = 1")).containsExactly("3");
+
+        applyNewest(id + "_1");
+        expectAtRest(east, west);
+        assertThat(east.rows("select v from t where id = 1")).containsExactly("2");
+    }
+
+    private void applyNewest(String pipeline) {
+        Exceptions records = new Exceptions(pipelines().stream()
+                .filter(each -> each.name().equals(pipeline))
+                .findFirst()
+                .orElseThrow());
+        StateStore.Search all = new StateStore.Search(null, Set.of(), Map.of(), Set.of());
+        records.close(records.page(all, Long.MAX_VALUE, 1, false).get(0).id(), Action.APPLY);
     }
 
     @Test

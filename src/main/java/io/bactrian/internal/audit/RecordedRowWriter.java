@@ -62,8 +62,8 @@ final class RecordedRowWriter {
                 .map(Entity::of)
                 .toList();
         EntityOptions options = pipeline.options().of(shape.entity());
-        routed = new Bindings(session, pipeline.options());
-        plain = new Bindings(
+        routed = Bindings.unmarked(session, pipeline.options());
+        plain = Bindings.unmarked(
                 session,
                 TargetOptions.parse(
                         Map.of(

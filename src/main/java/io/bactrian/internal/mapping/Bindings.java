@@ -43,10 +43,18 @@ public final class Bindings {
     private final Set<String> lenient = new HashSet<>();
     private final Map<String, TriggerPolicy> policies = new HashMap<>();
     private final Map<String, Shape> entities = new LinkedHashMap<>();
+    private boolean relays = true;
 
     public Bindings(Session session, TargetOptions options) {
         this.session = session;
         this.options = options;
+    }
+
+    /** For rows that the source need not have. They are not marked as its own, so an opposite pipeline takes them there. */
+    public static Bindings unmarked(Session session, TargetOptions options) {
+        Bindings bindings = new Bindings(session, options);
+        bindings.relays = false;
+        return bindings;
     }
 
     public EntityOptions options(Shape shape) {
@@ -195,7 +203,7 @@ public final class Bindings {
                     .forEach(other -> table(other).ifPresent(its -> replicated.put(other.entity(), its.id())));
         }
         Marks marks = session.marks();
-        Direction direction = behaviour.database().isEmpty()
+        Direction direction = !relays || behaviour.database().isEmpty()
                 ? Direction.UNKNOWN
                 : new Direction(
                         behaviour.database(),
