@@ -223,6 +223,24 @@ class FollowTest extends PipelineTestSupport {
     }
 
     @Test
+    void aRenamedKeyColumnStopsOnceIfRecordsHaveTheOldName() {
+        databases();
+        tables("plain", "skipped");
+        target.execute("insert into skipped values (1, 'own', 0)");
+        start("schemaEvolution=FOLLOW&" + SKIP);
+
+        for (String table : List.of("skipped", "plain")) {
+            source.execute(
+                    "alter table " + table + " rename id to code", "insert into " + table + " values (3, 'three', 3)");
+        }
+
+        expectSame("select code, s from plain order by code");
+        expectStop("skipped", "from [id] to [code]", "protectSkipped");
+        resume("skipped", null);
+        expect("select code, s from skipped order by code", "1|own", "2|two", "3|three");
+    }
+
+    @Test
     void aRenameDoesNotUncoverAMaskedColumn() {
         databases();
         tables("t");

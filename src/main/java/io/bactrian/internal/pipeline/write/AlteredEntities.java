@@ -6,6 +6,7 @@ import io.bactrian.Shape;
 import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.log.Spool;
+import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.options.EntityOptions;
 import io.bactrian.internal.options.EntityOptions.SchemaEvolution;
 import io.bactrian.internal.options.MappingOptions;
@@ -42,6 +43,9 @@ final class AlteredEntities {
 
     /** Set on an entity whose table has gone on under another name, so that it shares no table with that one. */
     static final String RENAMED_TO = "renamedTo";
+
+    private static final String UNSPARED = "so protectSkipped and reloads will no longer spare the rows that were"
+            + " skipped, or whose overwrite was undone. Save those rows if you need them";
 
     private final Feed feed;
     private final LeasedState leased;
@@ -97,6 +101,8 @@ final class AlteredEntities {
                 withNextCommit.accept(pending -> EntityCommands.reload(
                         pending, pending.edit(after), Level.WARNING, "The table " + before + " has taken its name."));
             }
+        } else if (bears) {
+            withNextCommit.accept(pending -> warnOfOtherKey(pending, mapped));
         }
         withNextCommit.accept(pending -> {
             Entity entity = pending.edit(after);
@@ -106,6 +112,27 @@ final class AlteredEntities {
             reported.facts().forEach(entity::fact);
         });
         return bears ? Optional.of(mapped) : Optional.empty();
+    }
+
+    /** A record finds its row by the names and the values of the key. */
+    private void warnOfOtherKey(PendingState pending, Alteration alteration) {
+        Entity entity = pending.entity(alteration.after().entity());
+        List<String> then = Binding.keyNames(alteration.before(), options(entity.name()));
+        List<String> now = Binding.keyNames(alteration.after(), options(entity.name()));
+        if (!Set.copyOf(then).equals(Set.copyOf(now)) && hasKeptRows(entity)) {
+            String text = "The key of " + entity.name() + " has changed from " + then + " to " + now
+                    + ". Its exception records keep the old key, " + UNSPARED + ", and resume.";
+            if (entity.state == State.STOPPED) {
+                pending.say(Level.WARNING, entity.name(), "Key changed for " + entity.name(), text);
+            } else {
+                pending.stop(entity.name(), text);
+            }
+        }
+    }
+
+    private boolean hasKeptRows(Entity entity) {
+        return entity.counts[Count.SKIPPED.ordinal()] > 0
+                || (options(entity.name()).recordOverwrites() && entity.counts[Count.OVERWRITTEN.ordinal()] > 0);
     }
 
     private boolean follows(String entity) {
@@ -166,14 +193,11 @@ final class AlteredEntities {
                             + " name only. Give the options entity." + old.name()
                             + ".* the new name and restart, or go on"
                             + " without them. Then resume.");
-        } else if (old.counts[Count.SKIPPED.ordinal()] > 0
-                || (then.recordOverwrites() && old.counts[Count.OVERWRITTEN.ordinal()] > 0)) {
+        } else if (hasKeptRows(old)) {
             pending.stop(
                     heir.name(),
                     "The source has renamed " + old.name() + " to " + heir.name()
-                            + ". Its exception records keep the old"
-                            + " name, so protectSkipped and reloads will no longer spare the rows that were skipped, or whose"
-                            + " overwrite was undone. Save those rows if you need them, and resume.");
+                            + ". Its exception records keep the old name, " + UNSPARED + ", and resume.");
         } else if (old.backlog == 0 && old.state != State.RUNNING && heir.state == State.RUNNING) {
             heir.enter(old.state == State.HELD ? State.RUNNING : old.state, old.error);
         }
