@@ -6,10 +6,12 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
+import io.bactrian.internal.apply.Count;
 import io.bactrian.testkit.MongoServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.bson.Document;
 import org.bson.types.ObjectId;
 import org.junit.jupiter.api.Test;
@@ -51,6 +53,26 @@ class MongoTargetTest extends DocumentPipelineContract {
                 .find()
                 .map(document -> document.getString("name"))
                 .into(new ArrayList<>());
+    }
+
+    /** Together the target's documents are more than is read at once. */
+    @Test
+    void largeDocumentsAreSkippedAFewAtATime() {
+        source(
+                "create table t (id int primary key, name text)",
+                "insert into t select g, 'small' from generate_series(1, 21) g");
+        IntStream.rangeClosed(1, 20).forEach(key -> put("t", key, "x".repeat(1 << 20)));
+        database.runCommand(new Document("profile", 2));
+
+        run(SKIP);
+
+        eventually().until(() -> "small".equals(field("t", "name", 21)));
+        eventually().until(() -> entity("t").counts().get(Count.SKIPPED) == 20);
+        assertThat(database.getCollection("system.profile")
+                        .find(Filters.and(Filters.eq("command.find", "t"), Filters.exists("command.filter._id")))
+                        .map(query -> query.getInteger("nreturned")))
+                .contains(10)
+                .allMatch(documents -> documents <= 12);
     }
 
     @ParameterizedTest

@@ -48,9 +48,21 @@ final class DocumentRows<D> {
         List<@Nullable Object @Nullable []> rows = new ArrayList<>(keys.size());
         for (Object identity : sought) {
             List<Slot<D>> slots = found.get(identity);
-            rows.add(slots == null ? null : read(requireNonNull(slots.get(0).wanted), select));
+            @Nullable Object[] row = slots == null ? null : read(requireNonNull(slots.get(0).wanted), select);
+            if (row != null) {
+                workspace.weigh(row);
+            }
+            rows.add(row);
         }
         return rows;
+    }
+
+    long size(List<TableColumn> by, List<@Nullable Object[]> keys) {
+        return addresses(by)
+                ? store.size(
+                        table.name(),
+                        identities(by, keys).stream().map(String.class::cast).toList())
+                : 0;
     }
 
     void scan(List<TableColumn> select, Consumer<@Nullable Object[]> rows) {

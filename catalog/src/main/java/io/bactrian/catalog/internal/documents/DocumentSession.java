@@ -101,6 +101,11 @@ public final class DocumentSession<D> implements Session, Undoable {
     }
 
     @Override
+    public long size(Table table, List<TableColumn> by, List<Object[]> keys) {
+        return rows(table).size(by, new ArrayList<>(keys));
+    }
+
+    @Override
     public void scan(Table table, List<TableColumn> select, Consumer<@Nullable Object[]> found) {
         rows(table).scan(select, found);
     }

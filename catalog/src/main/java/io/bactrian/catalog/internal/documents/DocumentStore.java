@@ -49,6 +49,11 @@ public interface DocumentStore<D> extends AutoCloseable {
     /** Reads at least the documents that hold one of these lists of values; with no columns, all. */
     void select(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, Consumer<D> found);
 
+    /** The bytes of the documents at these addresses; 0 if the server cannot tell. */
+    default long size(String collection, Collection<String> addresses) {
+        return 0;
+    }
+
     /**
      * Makes edits, of which no two have one address. An insert never replaces a document. When it fails, any of the
      * edits may have been made, but none is still under way as far as it can know.

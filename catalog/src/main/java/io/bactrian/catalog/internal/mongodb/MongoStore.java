@@ -5,6 +5,7 @@ import static io.bactrian.catalog.internal.mongodb.MongoLayout.ID_INDEX;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.bulk.BulkWriteResult;
+import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.BulkWriteOptions;
 import com.mongodb.client.model.DeleteOneModel;
 import com.mongodb.client.model.Filters;
@@ -150,16 +151,39 @@ final class MongoStore implements DocumentStore<MongoDocument> {
 
     @Override
     public Map<String, MongoDocument> get(String collection, Collection<String> addresses) {
-        List<BsonValue> ids = addresses.stream().map(BsonText::parseId).toList();
         Map<String, MongoDocument> found = new HashMap<>();
-        for (int from = 0; from < ids.size(); from += KEYS_PER_QUERY) {
+        for (Bson filter : filters(addresses)) {
             read(
                     collection,
-                    Filters.in(ID, ids.subList(from, Math.min(ids.size(), from + KEYS_PER_QUERY))),
+                    filter,
                     document -> found.put(
                             MongoLayout.address(requireNonNull(document.fields().get(ID))), document));
         }
         return found;
+    }
+
+    @Override
+    public long size(String collection, Collection<String> addresses) {
+        Bson sum = BsonDocument.parse("{$group: {_id: null, bytes: {$sum: {$bsonSize: '$$ROOT'}}}}");
+        long bytes = 0;
+        for (Bson filter : filters(addresses)) {
+            bytes += link.call(collection, () -> {
+                BsonDocument found = link.collection(collection)
+                        .aggregate(link.reading(), List.of(Aggregates.match(filter), sum))
+                        .first();
+                return found == null ? 0L : found.getNumber("bytes").longValue();
+            });
+        }
+        return bytes;
+    }
+
+    private static List<Bson> filters(Collection<String> addresses) {
+        List<BsonValue> ids = addresses.stream().map(BsonText::parseId).toList();
+        List<Bson> filters = new ArrayList<>();
+        for (int from = 0; from < ids.size(); from += KEYS_PER_QUERY) {
+            filters.add(Filters.in(ID, ids.subList(from, Math.min(ids.size(), from + KEYS_PER_QUERY))));
+        }
+        return filters;
     }
 
     @Override
