@@ -214,6 +214,20 @@ class VerifyTest {
     }
 
     @Test
+    void comparesLargeRowsAmongSmallOnesInASmallHeap() throws Exception {
+        try (Shop shop = new Shop(folder)
+                .both(
+                        "create table t(id int primary key, v text)",
+                        "insert into t select g, repeat('x', case when g % 2 = 0 then 1000000 else g end)"
+                                + " from generate_series(1, 300) g")) {
+            shop.target.execute("update t set v = v || 'y' where id in (7, 8)");
+            try (Jvm verify = new Jvm(folder, "-Xmx128m", "verify", shop.route())) {
+                assertThat(verify.end().exits(1).out()).contains("300 row(s) compared. Differences: 2 UNEXPLAINED.");
+            }
+        }
+    }
+
+    @Test
     void refusesAStepThatWouldActAgainAndARepairBeforeTheFirstRun() throws Exception {
         try (Shop shop = new Shop(folder).both(TABLE)) {
             shop.source.execute("insert into t values (1, 'a')");

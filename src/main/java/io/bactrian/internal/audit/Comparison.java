@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows that differ, and spools each as the change that would mend it. It counts the target's rows by identity,
- * takes the source's off that count, and so knows which rows one side lacks; those that both have, it looks up.
+ * takes the source's off that count, and so knows which rows one side lacks. Those that both have, it looks up unless the
+ * digests of their values agree.
  */
 final class Comparison implements AutoCloseable {
     private static final int PIECE = 1000;
@@ -35,7 +36,10 @@ final class Comparison implements AutoCloseable {
     private final Scopes scopes;
     private final Set<String> notes;
     private final Runnable pause;
+
+    /** For each identity, how many rows of the target have it, or for a single row its {@link Scope#content}. */
     private final DigestTable unmatched = new DigestTable();
+
     private final Map<Scope, Long> surplus = new LinkedHashMap<>();
     private final Set<String> arrived = new HashSet<>();
     private final Spool mends = new Spool(8 << 20);
@@ -68,18 +72,20 @@ final class Comparison implements AutoCloseable {
         List<Change> found = new ArrayList<>();
         List<Change> present = new ArrayList<>();
         List<Image> images = new ArrayList<>();
+        boolean sameColumns = Arrays.equals(Images.copied(binding), scope.copied());
         for (Change row : rows) {
             Image image = requireNonNull(binding.after(row));
-            if (take(scope, image)) {
+            long held = take(scope, image);
+            if (held == 0) {
+                found.add(row);
+            } else if (!binding.key().isEmpty() && !(sameColumns && held == scope.content(image))) {
                 present.add(row);
                 images.add(image);
-            } else {
-                found.add(row);
             }
         }
-        surplus.merge(scope, (long) -present.size(), Long::sum);
+        surplus.merge(scope, (long) found.size() - rows.size(), Long::sum);
         spool(found);
-        if (!present.isEmpty() && !binding.key().isEmpty()) {
+        if (!present.isEmpty()) {
             compare(binding, present, images);
         }
     }
@@ -100,8 +106,11 @@ final class Comparison implements AutoCloseable {
         Scope scope = scopes.of(binding);
         surplus.computeIfAbsent(scope, unused -> {
             long[] rows = {0};
-            scope.scan(row -> {
-                unmatched.merge(scope.digest(row), 1, Long::sum);
+            scope.scan(scope.copied(), row -> {
+                unmatched.merge(
+                        scope.digest(row),
+                        binding.key().isEmpty() ? 1 : scope.content(row),
+                        (held, one) -> held == 0 ? one : Math.max(1, held) + 1);
                 if (++rows[0] % (10 * PIECE) == 0) {
                     pause.run();
                 }
@@ -111,8 +120,9 @@ final class Comparison implements AutoCloseable {
         return scope;
     }
 
-    private boolean take(Scope scope, Image row) {
-        return unmatched.merge(scope.digest(row), 1, (count, one) -> Math.max(0, count - one)) > 0;
+    /** Takes one row off those with this identity. Returns what {@link #unmatched} held for it, which is 0 for none. */
+    private long take(Scope scope, Image row) {
+        return unmatched.merge(scope.digest(row), 1, (held, one) -> Math.max(1, held) - one);
     }
 
     /** The target's rows may be far larger than the source's, so their size is asked first. */
@@ -177,7 +187,7 @@ final class Comparison implements AutoCloseable {
         List<Change> extras = new ArrayList<>();
         long[] weight = {0};
         scope.scan(row -> {
-            if (take(scope, row)) {
+            if (take(scope, row) != 0) {
                 extras.add(Change.delete(Row.of(shape, row.values(scope.identity())), Images.OPERATOR));
                 weight[0] += Piece.weight(extras.get(extras.size() - 1));
             }

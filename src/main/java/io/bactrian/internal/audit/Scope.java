@@ -21,6 +21,7 @@ final class Scope {
     private final Session session;
     private final Binding binding;
     private final Image constants;
+    private final int[] copied;
     private final int[] identity;
     private final String name;
 
@@ -28,8 +29,8 @@ final class Scope {
         this.session = session;
         this.binding = binding;
         this.constants = requireNonNull(binding.before(Change.truncate(binding.shape(), Images.OPERATOR), null));
-        this.identity =
-                binding.key().isEmpty() ? Images.copied(binding) : binding.key().positions();
+        this.copied = Images.copied(binding);
+        this.identity = binding.key().isEmpty() ? copied : binding.key().positions();
         this.name = name(binding);
     }
 
@@ -47,10 +48,24 @@ final class Scope {
         return identity;
     }
 
+    /** The columns that hold what the source's do. */
+    int[] copied() {
+        return copied;
+    }
+
     Digest digest(Image row) {
-        List<@Nullable Object> values = new ArrayList<>(identity.length + 1);
+        return digest(row, identity);
+    }
+
+    /** A negative number that stands for a row's copied values. */
+    long content(Image row) {
+        return digest(row, copied).low() | Long.MIN_VALUE;
+    }
+
+    private Digest digest(Image row, int[] columns) {
+        List<@Nullable Object> values = new ArrayList<>(columns.length + 1);
         values.add(name);
-        for (int column : identity) {
+        for (int column : columns) {
             values.add(Images.comparable(session, binding.table().columns().get(column), row.get(column)));
         }
         return Digest.of(values);
@@ -63,10 +78,16 @@ final class Scope {
 
     /** Reads the identity of each row that is not marked as deleted. The consumer must not use the session. */
     void scan(Consumer<Image> rows) {
+        scan(identity, rows);
+    }
+
+    /** The same, with more columns. */
+    void scan(int[] more, Consumer<Image> rows) {
         Table table = binding.table();
         BitSet wanted = binding.softDeletes().columns();
         wanted.or(binding.constants().bits());
         Arrays.stream(identity).forEach(wanted::set);
+        Arrays.stream(more).forEach(wanted::set);
         int[] select = wanted.stream().toArray();
         session.scan(table, wanted.stream().mapToObj(table.columns()::get).toList(), values -> {
             Image row = Image.of(table, select, values);

@@ -66,15 +66,19 @@ final class MySqlSuspension implements Suspension {
     }
 
     @Override
-    public long size(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, List<TableColumn> columns)
-            throws SQLException {
-        String bytes = columns.stream()
+    public String bytes(List<TableColumn> columns) {
+        return columns.stream()
                 .map(column -> "coalesce(length(t." + link.syntax().quote(column.name()) + "), 0)")
                 .collect(Collectors.joining(" + "));
+    }
+
+    @Override
+    public long sum(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, String number)
+            throws SQLException {
         long sum = 0;
         for (List<@Nullable Object[]> chunk : link.chunks(keys, MySqlRows.ROWS_PER_JOIN)) {
             try (PreparedStatement query =
-                    link.prepare("select sum(" + bytes + ") from " + rows.joined(table, by, chunk.size()))) {
+                    link.prepare("select sum(" + number + ") from " + rows.joined(table, by, chunk.size()))) {
                 link.bind(query, by, chunk);
                 try (ResultSet row = query.executeQuery()) {
                     sum += row.next() ? row.getLong(1) : 0;

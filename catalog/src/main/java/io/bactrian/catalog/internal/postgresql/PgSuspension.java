@@ -122,16 +122,16 @@ final class PgSuspension implements Suspension {
 
     /** The length of text and bytes is known without reading them. */
     @Override
-    public long size(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, List<TableColumn> columns)
+    public String bytes(List<TableColumn> columns) {
+        return columns.stream()
+                .map(column -> "coalesce(octet_length(t." + link.syntax().quote(column.name())
+                        + (column.type().kind() == Kind.BINARY ? "" : "::text") + "), 0)::bigint")
+                .collect(Collectors.joining(" + "));
+    }
+
+    @Override
+    public long sum(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, String number)
             throws SQLException {
-        return arrays.sum(
-                table,
-                by,
-                keys,
-                columns.stream()
-                        .map(column ->
-                                "coalesce(octet_length(t." + link.syntax().quote(column.name())
-                                        + (column.type().kind() == Kind.BINARY ? "" : "::text") + "), 0)::bigint")
-                        .collect(Collectors.joining(" + ")));
+        return arrays.sum(table, by, keys, number);
     }
 }

@@ -37,9 +37,11 @@ public interface Suspension {
     List<@Nullable Object @Nullable []> ask(
             Question question, Table table, List<TableColumn> by, List<@Nullable Object[]> keys) throws SQLException;
 
-    /** The bytes in some columns of the rows that have these keys. */
-    long size(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, List<TableColumn> columns)
-            throws SQLException;
+    /** SQL for the bytes that a row {@code t} has in some columns. */
+    String bytes(List<TableColumn> columns);
+
+    /** Adds a number up over the rows {@code t} that have these keys. */
+    long sum(Table table, List<TableColumn> by, List<@Nullable Object[]> keys, String number) throws SQLException;
 
     /** A table that is only named. */
     static Table named(String schema, String name, Table.Heirs heirs) {

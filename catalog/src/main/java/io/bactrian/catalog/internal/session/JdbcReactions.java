@@ -120,22 +120,26 @@ final class JdbcReactions implements Reactions {
         return connection.call(connection.tuned(() -> new CheckedRows(link, rows).find(table, by, keys, List.of())));
     }
 
-    /** See {@code Session#size}. */
-    long size(Table table, List<TableColumn> by, List<Object[]> values) {
-        Suspension own = suspension;
-        List<TableColumn> large = table.columns().stream()
+    /** SQL for the bytes that a row {@code t} has in those of some columns that may be long, if the product has it. */
+    Optional<String> bytes(List<TableColumn> columns) {
+        List<TableColumn> large = columns.stream()
                 .filter(column -> MAY_BE_LONG.contains(column.type().kind())
                         && (column.type().size() < 0 || column.type().size() > SHORT))
                 .toList();
-        AtomicLong bytes = new AtomicLong();
-        if (own != null && !large.isEmpty()) {
+        return suspension == null || large.isEmpty() ? Optional.empty() : Optional.of(suspension.bytes(large));
+    }
+
+    /** See {@code Session#size}. */
+    long size(Table table, List<TableColumn> by, List<Object[]> values) {
+        AtomicLong sum = new AtomicLong();
+        bytes(table.columns()).ifPresent(bytes -> {
             Query weigh = (same, columns, keys, select) -> {
-                bytes.set(own.size(table, by, keys, large));
+                sum.set(Objects.requireNonNull(suspension).sum(table, by, keys, bytes));
                 return List.of();
             };
             find(weigh, table, by, values);
-        }
-        return bytes.get();
+        });
+        return sum.get();
     }
 
     @Override

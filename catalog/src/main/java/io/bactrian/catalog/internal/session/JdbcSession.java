@@ -104,7 +104,7 @@ final class JdbcSession implements SqlSession {
 
     @Override
     public void scan(Table table, List<TableColumn> select, Consumer<@Nullable Object[]> found) {
-        channel.run(() -> ReadBack.scan(channel.link(), table, select, found));
+        channel.run(() -> ReadBack.scan(channel.link(), table, select, reactions.bytes(select), found));
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a table back, to compare it with its source. */
 final class ReadBack {
     private static final int FETCH = 1000;
+    private static final long FETCH_BYTES = 16 << 20;
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
@@ -35,13 +37,36 @@ final class ReadBack {
 
     private ReadBack() {}
 
-    static void scan(Link link, Table table, List<TableColumn> select, Consumer<@Nullable Object[]> rows)
+    /**
+     * A driver fetches a number of rows at a time, whatever their size. So the large rows come last, a few at a time.
+     *
+     * @param bytes SQL for the size of a row {@code t}; empty if all are small, or the product cannot tell
+     */
+    static void scan(
+            Link link, Table table, List<TableColumn> select, Optional<String> bytes, Consumer<@Nullable Object[]> rows)
             throws SQLException {
-        try (PreparedStatement query = link.prepare("select 1" + link.selection("", select) + " from "
-                + link.syntax().rowsOf(table))) {
+        String from = " from " + link.syntax().rowsOf(table);
+        long largest = bytes.isEmpty()
+                ? 0
+                : link.query("select max(" + bytes.get() + ")" + from + " t", row -> row.getLong(1))
+                        .get(0);
+        long small = FETCH_BYTES / FETCH;
+        if (largest <= small) {
+            read(link, select, from, FETCH, rows);
+        } else {
+            String sized = from + " t where " + bytes.orElseThrow();
+            read(link, select, sized + " <= " + small, FETCH, rows);
+            read(link, select, sized + " > " + small, (int) Math.max(1, FETCH_BYTES / largest), rows);
+        }
+    }
+
+    private static void read(
+            Link link, List<TableColumn> select, String from, int fetch, Consumer<@Nullable Object[]> rows)
+            throws SQLException {
+        try (PreparedStatement query = link.prepare("select 1" + link.selection("", select) + from)) {
             // MySQL's own driver reads the whole result at any other fetch size.
             boolean mysql = link.connection().getMetaData().getDriverName().startsWith("MySQL Connector");
-            query.setFetchSize(mysql ? Integer.MIN_VALUE : FETCH);
+            query.setFetchSize(mysql ? Integer.MIN_VALUE : fetch);
             try (ResultSet result = query.executeQuery()) {
                 while (result.next()) {
                     link.advance();
