@@ -2,6 +2,7 @@ package io.bactrian.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bactrian.testkit.Product;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,9 +34,11 @@ public final class BenchMain {
         List<String> known = Comparisons.NAMES;
         Matcher pair = Pattern.compile("crashes (postgresql|mysql|mariadb) (postgresql|mysql|mariadb|mongodb)")
                 .matcher(String.join(" ", names));
-        if (!names.equals(List.of("crashes")) && !pair.matches() && !known.containsAll(names)) {
+        Matcher twoWay = Pattern.compile("crashes two-way (postgresql|mysql|mariadb) (postgresql|mysql|mariadb)")
+                .matcher(String.join(" ", names));
+        if (!names.equals(List.of("crashes")) && !pair.matches() && !twoWay.matches() && !known.containsAll(names)) {
             System.err.println("Usage: bench/run [--rows N] [--rounds N] [" + String.join("|", known)
-                    + "]...\n       bench/run crashes [postgresql|mysql|mariadb postgresql|mysql|mariadb|mongodb]"
+                    + "]...\n       bench/run crashes [[two-way] postgresql|mysql|mariadb postgresql|mysql|mariadb|mongodb]"
                     + " [--faults N] [--seed N]");
             System.exit(2);
         }
@@ -44,6 +47,12 @@ public final class BenchMain {
                 System.out.println(
                         new SchemaCrashHarness(stage, kind(pair.group(1)), kind(pair.group(2)), number.apply("--seed"))
                                 .run(Fault.draw(number.apply("--faults"), number.apply("--seed"))));
+            } else if (twoWay.matches()) {
+                System.out.println(new TwoWayCrashHarness(stage, number.apply("--seed"))
+                        .run(
+                                Product.valueOf(kind(twoWay.group(1)).name()),
+                                Product.valueOf(kind(twoWay.group(2)).name()),
+                                Fault.draw(number.apply("--faults"), number.apply("--seed"))));
             } else if (names.contains("crashes")) {
                 System.out.println(new CrashHarness(stage, number.apply("--seed"))
                         .run(Fault.draw(number.apply("--faults"), number.apply("--seed"))));
@@ -59,11 +68,12 @@ public final class BenchMain {
                         rounds);
                 System.out.printf(
                         Locale.ROOT,
-                        "Changes a second, medians of %d, with --rows %d on %d cores.%n%n%s%n",
+                        "Changes a second, medians of %d, with --rows %d on %d cores.%n%n%s%n%n%s%n",
                         rounds,
                         rows,
                         Runtime.getRuntime().availableProcessors(),
-                        report.table());
+                        report.table(),
+                        report.cpuTable());
             }
         }
         System.exit(0);

@@ -82,6 +82,11 @@ final class Child implements Replicator {
     }
 
     @Override
+    public double cpuSeconds() {
+        return CpuSeconds.of(process.toHandle());
+    }
+
+    @Override
     public double heap() {
         String histogram = call(Path.of("/"), List.of(tool("jcmd"), Long.toString(process.pid()), "GC.class_histogram"))
                 .strip();

@@ -94,6 +94,16 @@ final class Cluster implements AutoCloseable {
         run("pg_ctl", "-m", "immediate", "-w", "stop");
     }
 
+    ProcessHandle process() {
+        try {
+            String id =
+                    Files.readAllLines(folder.resolve("data/postmaster.pid")).get(0);
+            return ProcessHandle.of(Long.parseLong(id)).orElseThrow();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     void crashAndRecover() {
         crash();
         start();

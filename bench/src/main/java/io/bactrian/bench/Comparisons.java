@@ -27,12 +27,15 @@ final class Comparisons {
             "latency",
             "stock",
             "native",
+            "native-tables",
+            "wide",
             "mariadb",
             "mongodb",
             "bulk",
             "version",
             "batch-optimized",
-            "threads");
+            "threads",
+            "snapshot-threads");
 
     private static final String SKIP = "insertConflictStrategy=SKIP";
     private static final String SINK = "JDBC sink";
@@ -102,8 +105,12 @@ final class Comparisons {
                 List.of(
                         againstNative("inserts", inserts),
                         againstNative("small mixed transactions", Workload.mixed(rows)),
-                        againstNative("snapshot", inserts.asSnapshot()),
-                        againstNative(tables.name(), Workload.insertsInto(rows, 500)));
+                        againstNative("changes on scattered keys", Workload.scattered(rows)),
+                        againstNative("snapshot", inserts.asSnapshot()));
+            case "native-tables" -> List.of(againstNative(tables.name(), Workload.insertsInto(rows, 500)));
+            case "wide" -> List.of(againstNative("inserts of wide text and JSON", Workload.wide(rows / 5)));
+            case "snapshot-threads" ->
+                againstDefault("snapshot, 5 ms away", inserts.asSnapshot(), Place.DISTANT, "applyThreads=4");
             case "mariadb" -> againstSink("inserts into MariaDB", inserts, Place.MARIADB);
             case "mongodb" -> line(run("inserts into MongoDB", () -> MongoRace.rate(stage, inserts)), plain);
             case "bulk" ->
@@ -125,7 +132,7 @@ final class Comparisons {
     }
 
     private static Run run(String name, DoubleSupplier measure) {
-        return new Run(name, () -> new Outcome(measure.getAsDouble(), Double.NaN));
+        return new Run(name, () -> new Outcome(measure.getAsDouble(), Double.NaN, CpuSeconds.UNKNOWN));
     }
 
     private Run ours(String name, Workload workload, Place place, String... options) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One contender's run of one workload, on fresh databases, checked by checksum. */
 final class Race {
@@ -27,7 +28,7 @@ final class Race {
     }
 
     /** @param heap see {@link Replicator#heap} */
-    record Outcome(double figure, double heap) {}
+    record Outcome(double figure, double heap, CpuSeconds cpu) {}
 
     private final Stage stage;
     private final Workload workload;
@@ -35,6 +36,7 @@ final class Race {
     private final UrlDataSource target;
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
     private final UrlDataSource seenAs;
+    private CpuSeconds cpu = CpuSeconds.UNKNOWN;
 
     private Race(Stage stage, Workload workload, Place place) {
         this.stage = stage;
@@ -57,6 +59,9 @@ final class Race {
         }
         new Sql(source).execute(workload.create());
         new Sql(target).execute(place == Place.MARIADB ? workload.create("datetime(6)") : workload.create());
+        if (!workload.preload().isEmpty()) {
+            Stream.of(source, target).forEach(side -> new Sql(side).execute(workload.preload(), "vacuum analyze t0"));
+        }
         if (workload.collideEvery() > 0) {
             new Sql(target).execute(workload.seed(), "vacuum analyze t0");
         }
@@ -74,7 +79,7 @@ final class Race {
                 process.freeze();
                 race.load();
             }
-            return new Outcome(race.time(process, skips, process::thaw), process.heap());
+            return new Outcome(race.time(process, skips, process::thaw), process.heap(), race.cpu);
         });
     }
 
@@ -182,12 +187,14 @@ final class Race {
                 process.await("the first rows arrive", POLL, () -> gauge.highestId() > 0);
                 ahead = gauge.highestId();
             }
+            CpuSeconds before = CpuSeconds.soFar(stage, process);
             long start = System.nanoTime();
             AtomicLong end = new AtomicLong();
             // With threads, the last transaction need not be the last to arrive.
             process.await("the target equals the source", POLL, () -> {
                 boolean arrived = gauge.highestId() == workload.lastId();
                 end.set(System.nanoTime());
+                cpu = arrived ? CpuSeconds.soFar(stage, process).since(before) : cpu;
                 return arrived && Checksum.of(target, workload.tables(), compared) == expected;
             });
             if (skips) {

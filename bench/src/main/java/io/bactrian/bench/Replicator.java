@@ -22,6 +22,11 @@ interface Replicator extends AutoCloseable {
         return Double.NaN;
     }
 
+    /** The processor time of its own process so far; 0 if it has none. */
+    default double cpuSeconds() {
+        return 0;
+    }
+
     @Override
     void close();
 }

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.bactrian.bench.Race.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,7 +24,7 @@ final class Report {
     record Line(Run run, Run baseline, boolean heap) {}
 
     private final List<Line> lines;
-    private final Map<String, List<Outcome>> outcomes = new HashMap<>();
+    private final Map<String, List<Outcome>> outcomes = new LinkedHashMap<>();
 
     Report(List<Line> lines, int rounds) {
         this.lines = lines;
@@ -42,6 +42,21 @@ final class Report {
     String table() {
         return "| Bactrian | | Against | | Ratio | In each round |\n|---|--:|---|--:|--:|---|\n"
                 + lines.stream().map(this::row).collect(Collectors.joining("\n"));
+    }
+
+    /** The medians of the processor time in each run that has it. */
+    String cpuTable() {
+        return "| CPU seconds | Source | Target | Own process |\n|---|--:|--:|--:|\n"
+                + outcomes.entrySet().stream()
+                        .filter(run -> !run.getValue().get(0).cpu().equals(CpuSeconds.UNKNOWN))
+                        .map(run -> String.format(
+                                Locale.ROOT,
+                                "| %s | %.1f | %.1f | %.1f |",
+                                run.getKey(),
+                                median(run.getValue(), CpuSeconds::source),
+                                median(run.getValue(), CpuSeconds::target),
+                                median(run.getValue(), CpuSeconds::contender)))
+                        .collect(Collectors.joining("\n"));
     }
 
     private String row(Line line) {
@@ -64,6 +79,10 @@ final class Report {
         return requireNonNull(outcomes.get(run.name)).stream()
                 .mapToDouble(outcome -> heap ? outcome.heap() : outcome.figure())
                 .toArray();
+    }
+
+    private static double median(List<Outcome> rounds, ToDoubleFunction<CpuSeconds> part) {
+        return median(rounds.stream().map(Outcome::cpu).mapToDouble(part).toArray());
     }
 
     private static double median(double[] figures) {

@@ -2,6 +2,7 @@ package io.bactrian.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Sql;
 import io.bactrian.testkit.UrlDataSource;
 import java.io.IOException;
@@ -50,6 +51,13 @@ class HarnessTest {
         List<Fault> faults = List.of(Fault.LOST_COMMIT, Fault.SOURCE_CRASH, Fault.KILL, Fault.TARGET_CRASH);
         assertThat(new SchemaCrashHarness(stage, CrashEnd.Kind.MARIADB, CrashEnd.Kind.MONGODB, 1).run(faults))
                 .containsPattern(" [1-9]\\d* DDL events .* [1-9]\\d+ rows equal");
+    }
+
+    @Test
+    void twoOppositePipelinesComeToRestEqualAfterKills() {
+        assertThat(new TwoWayCrashHarness(stage, 1)
+                        .run(Product.POSTGRESQL, Product.MARIADB, List.of(Fault.KILL, Fault.KILL)))
+                .containsPattern("all [1-9]\\d* rows equal, after [1-9]\\d* changes had lost");
     }
 
     @Test
