@@ -6,10 +6,17 @@ import io.bactrian.ChangeBatch;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.spi.EntityRecord.State;
+import io.bactrian.testkit.Product;
+import io.bactrian.testkit.Proxy;
+import io.bactrian.testkit.UrlDataSource;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Snapshots: the first, an interrupted one, that of a later table, and a reload. */
 class SnapshotTest extends PipelineTestSupport {
@@ -73,6 +80,66 @@ class SnapshotTest extends PipelineTestSupport {
                 "select * from b where n <> 0 order by 1, 2",
                 "select * from c order by 1");
         expect("select name from b where n = 0", "a");
+    }
+
+    /** Under FAIL a row that came twice would stop its entity. A commit whose answer is lost has taken effect. */
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, pg_backend_pid(), ?prepareThreshold=0", "MARIADB, connection_id(), ''"})
+    void threadsShareTablesAndTheirRangesAndCopyEachRowOnce(Product product, String session, String commitsAsText) {
+        List<String> tables = List.of("a", "b", "c", "d", "large");
+        databases(
+                product,
+                tables.stream()
+                        .map(name -> "create table " + name + "(id int primary key, v int)")
+                        .toArray(String[]::new));
+        for (String name : tables) {
+            source.execute("insert into " + name + " select g, g from generate_series(1, "
+                    + (name.equals("large") ? 2000 : 45) + ") g");
+            target.execute("alter table " + name + " add writer bigint default (" + session + ")");
+        }
+        Proxy proxy = closing(target.newProxy());
+        context.getRegistry().unbind("warehouse");
+        context.getRegistry()
+                .bind(
+                        "warehouse",
+                        DataSource.class,
+                        new UrlDataSource(
+                                product.jdbcUrl(proxy.host(), proxy.port(), target.name()) + commitsAsText,
+                                target.user(),
+                                target.password()));
+        AtomicInteger batches = new AtomicInteger();
+        route(
+                sourceUri("snapshotFetchSize=50"),
+                route -> route.process(exchange -> {
+                            if (batches.incrementAndGet() == 20) {
+                                proxy.loseAnswerTo("COMMIT");
+                                source.execute(
+                                        "update large set v = -v where id % 7 = 0",
+                                        "delete from large where id % 11 = 0");
+                            }
+                        })
+                        .to(targetUri(FAIL + "&applyThreads=4")));
+        expectPhase(Phase.STREAMING);
+
+        tables.forEach(name -> expectSame("select id, v from " + name + " order by id"));
+        assertThat(proxy.isArmed()).isFalse();
+        assertThat(pipeline().entities()).allMatch(entity -> entity.state() == State.RUNNING);
+        assertThat(target.rows("select writer from a union select writer from b union select writer from d"))
+                .hasSize(3);
+        assertThat(target.rows("select distinct writer from large where id <= 400"))
+                .hasSizeGreaterThan(2);
+    }
+
+    @Test
+    void threadsCommitNoBatchAfterOneThatStops() {
+        databases("create table t(id int primary key)");
+        source.execute("insert into t select generate_series(1, 80)");
+        target.execute("insert into t values (25)");
+        start(FAIL + "&applyThreads=4", "snapshotFetchSize=10");
+        expectStop("t", "{id=25}");
+        expect("select count(*), max(id) from t", "21|25");
+        resume("t", Rules.Once.SKIP);
+        expectSame("select * from t order by 1");
     }
 
     @Test

@@ -86,6 +86,12 @@ public interface Feed {
     /** Hands over changes, in source order. They take effect with the next {@link #commit}. */
     void add(List<Change> changes);
 
+    /** Says that the changes added so far bring an entity's snapshot this far. It takes effect with them. */
+    void addProgress(String entity, SnapshotProgress copy);
+
+    /** How many batches of a snapshot can be written at once. */
+    int threads();
+
     /** Forgets what was added since the last commit. */
     void discard();
 

@@ -10,6 +10,7 @@ import io.bactrian.internal.apply.ReplayException;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.log.Piece;
 import io.bactrian.internal.options.TargetOptions.CommitScope;
+import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.entity.PipelineContext;
 import io.bactrian.internal.pipeline.entity.RuleCache;
@@ -26,6 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,24 +64,54 @@ final class Lane implements AutoCloseable {
                 : List.of(subtasks.stream().flatMap(List::stream).toList());
         List<Outcome> outcomes = new ArrayList<>();
         for (List<Piece> pieces : commits) {
-            try {
-                outcomes.add(write(pieces, state, defers, scope == CommitScope.GLOBAL ? branch : null));
-            } catch (CommitUnknownException e) {
-                throw e;
-            } catch (StopException | ReplayException | RefusalException | OutageException e) {
-                LOG.debug("A lane leaves its work to the serial write", e);
-                session.rollback();
-            }
+            attempt(() -> write(pieces, state, defers, scope == CommitScope.GLOBAL ? branch : null))
+                    .ifPresent(outcomes::add);
         }
-        leased.context.warnOfLoader(hints);
         return outcomes;
     }
 
+    /** Writes without committing. */
+    Optional<Outcome> stage(List<Piece> pieces, PendingState state, boolean defers) {
+        return attempt(() -> apply(pieces, state, defers));
+    }
+
+    /** Commits what was staged, with the entities that a state has edited. */
+    Optional<Outcome> commit(Outcome staged, PendingState state) {
+        return attempt(() -> {
+            store.save(state.edited.values().stream().map(Entity::toRecord).toList());
+            return commit(staged);
+        });
+    }
+
+    private Optional<Outcome> attempt(Supplier<Outcome> work) {
+        try {
+            return Optional.of(work.get());
+        } catch (CommitUnknownException e) {
+            throw e;
+        } catch (StopException | ReplayException | RefusalException | OutageException e) {
+            LOG.debug("A lane leaves its work to the serial write", e);
+            session.rollback();
+            return Optional.empty();
+        } finally {
+            leased.context.warnOfLoader(hints);
+        }
+    }
+
     private Outcome write(List<Piece> pieces, PendingState state, boolean defers, @Nullable String branch) {
-        PipelineContext context = leased.context;
         if (branch != null) {
             session.twoPhase().begin(branch);
         }
+        Outcome outcome = apply(pieces, state, defers);
+        if (branch != null) {
+            session.twoPhase().prepare();
+            return outcome;
+        }
+        store.appendJournal(Lanes.JOURNAL, Ids.next(), TransactionPart.encode(outcome.parts));
+        return commit(outcome);
+    }
+
+    private Outcome apply(List<Piece> pieces, PendingState state, boolean defers) {
+        PipelineContext context = leased.context;
         if (defers) {
             session.defer();
         }
@@ -105,20 +137,23 @@ final class Lane implements AutoCloseable {
         }
         PendingState pending = leased.pending();
         pending.warn(applier.tally());
-        if (branch != null) {
-            session.twoPhase().prepare();
-            return new Outcome(parts, applier.tally(), pending.notifications);
+        return new Outcome(parts, applier.tally(), pending.notifications);
+    }
+
+    private Outcome commit(Outcome outcome) {
+        if (!outcome.notifications.isEmpty()) {
+            store.publish(outcome.notifications);
         }
-        if (!pending.notifications.isEmpty()) {
-            store.publish(pending.notifications);
-        }
-        store.appendJournal(Lanes.JOURNAL, Ids.next(), TransactionPart.encode(parts));
         if (!store.renew(leased.lease.epoch())) {
             throw Lease.superseded();
         }
         session.commit();
-        pending.notifications.forEach(context.notifier()::deliver);
-        return new Outcome(parts, applier.tally(), List.of());
+        outcome.notifications.forEach(leased.context.notifier()::deliver);
+        return new Outcome(outcome.parts, outcome.tally, List.of());
+    }
+
+    void rollback() {
+        session.rollback();
     }
 
     Optional<String> blocker() {

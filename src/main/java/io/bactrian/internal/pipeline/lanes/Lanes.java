@@ -32,6 +32,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parallel apply. Before a write's own commit, its independent parts are shared among threads. A lane commits its rows
@@ -41,8 +42,8 @@ import java.util.stream.StreamSupport;
 public final class Lanes implements AutoCloseable {
     static final String JOURNAL = "lanes";
 
-    /** How long prepared lanes keep their locks while another, which may be waiting for them, is still at work. */
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    /** How long lanes keep their locks while another, which may be waiting for them, is still at work. */
+    static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private final LeasedState leased;
     private final TargetOptions options;
@@ -98,25 +99,42 @@ public final class Lanes implements AutoCloseable {
         return lanes.stream().flatMap(lane -> lane.blocker().stream()).findFirst();
     }
 
-    /** The lanes' share in one write. {@code live}: the changes are the source's, and not the backlog's. */
-    public Cycle cycle(boolean live) {
-        return new Cycle(live);
+    /** How many threads have a connection. */
+    public int size() {
+        return lanes.size();
+    }
+
+    /**
+     * The lanes' share in one write.
+     *
+     * @param live whether the changes are the source's, and not the backlog's
+     * @param batches those that the changes consist of, if they are a snapshot's
+     */
+    public Cycle cycle(boolean live, List<CopiedBatch> batches) {
+        return new Cycle(live, batches.size() > 1 ? new ParallelCopy(leased, lanes, batches) : null);
     }
 
     public final class Cycle {
         private final boolean live;
+        private final @Nullable ParallelCopy copy;
         private final String name = TwoPhaseBranches.cycle(leased, ++cycles);
         private final List<Lane.Outcome> outcomes = new ArrayList<>();
         private final Map<Lane, String> prepared = new LinkedHashMap<>();
         private final Set<TransactionPart> ahead = new HashSet<>();
         private boolean ran;
 
-        private Cycle(boolean live) {
+        private Cycle(boolean live, @Nullable ParallelCopy copy) {
             this.live = live;
+            this.copy = copy;
         }
 
         /** The changes that no lane has written. */
         public Iterable<Piece> remaining(Spool changes) {
+            if (copy != null) {
+                return () -> StreamSupport.stream(changes.spliterator(), false)
+                        .filter(piece -> !copy.hasCommitted(piece))
+                        .iterator();
+            }
             return !live || done.isEmpty()
                     ? changes
                     : () -> StreamSupport.stream(changes.spliterator(), false)
@@ -138,6 +156,10 @@ public final class Lanes implements AutoCloseable {
                 return;
             }
             ran = true;
+            if (copy != null) {
+                outcomes.addAll(copy.run(threads, changes, pending, admission));
+                return;
+            }
             List<List<Piece>> shares = LaneShares.of(remaining(changes), admission, leased.bindings, options);
             if (shares.size() > 1) {
                 leased.session.rollback();

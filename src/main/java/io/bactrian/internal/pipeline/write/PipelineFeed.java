@@ -12,6 +12,7 @@ import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.EntityCommands;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.entity.PipelineContext;
+import io.bactrian.internal.pipeline.lanes.CopiedBatch;
 import io.bactrian.internal.pipeline.lanes.Lanes;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.internal.pipeline.lease.Outbox;
@@ -63,6 +64,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     private final EntityReloads reloads;
     private final AlteredEntities altered;
     private final List<Consumer<PendingState>> addedEdits = new ArrayList<>();
+    private final List<CopiedBatch> batches = new ArrayList<>();
     private Spool added;
     private long sequence;
     private @Nullable Transaction transaction;
@@ -320,10 +322,22 @@ public final class PipelineFeed implements Feed, AutoCloseable {
     }
 
     @Override
+    public void addProgress(String entity, SnapshotProgress copy) {
+        batches.add(new CopiedBatch(sequence, entity, copy));
+        transaction = null;
+    }
+
+    @Override
+    public int threads() {
+        return Math.max(1, lanes.size());
+    }
+
+    @Override
     public void discard() {
         added.close();
         added = new Spool(context.limits().memory());
         addedEdits.clear();
+        batches.clear();
         received = null;
         mapping.discard();
         altered.discard();
@@ -338,6 +352,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
             pending.checkpoint.put(LeasedState.SEQUENCE, Long.toString(sequence));
             addedEdits.forEach(edit -> edit.accept(pending));
             mapping.countInto(pending);
+            batches.forEach(batch -> reloads.advance(pending, batch.entity(), batch.progress(), batch.sequence()));
             copies.forEach((name, copy) -> reloads.advance(pending, name, copy, sequence));
         });
     }
@@ -382,7 +397,7 @@ public final class PipelineFeed implements Feed, AutoCloseable {
         backlogLimit.awaitRoom(this::work);
         boolean committed = inTurn(() -> {
             if (added.changes() == 0 || !outbox.isWanted()) {
-                return writes.write(added, progress);
+                return writes.write(added, batches, progress);
             }
             leased.edit(progress.andThen(pending -> outbox.put(pending, added)));
             return writes.write(added, outbox::clear);

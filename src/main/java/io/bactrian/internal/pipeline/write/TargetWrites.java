@@ -4,10 +4,12 @@ import io.bactrian.internal.log.Spool;
 import io.bactrian.internal.pipeline.entity.CommittedState;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.entity.PipelineContext;
+import io.bactrian.internal.pipeline.lanes.CopiedBatch;
 import io.bactrian.internal.pipeline.lanes.Lanes;
 import io.bactrian.internal.pipeline.lease.LeasedState;
 import io.bactrian.internal.pipeline.lease.SharedLeaseState;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -41,9 +43,14 @@ final class TargetWrites {
 
     /** Returns false if another process has written the same changes. */
     boolean write(Spool changes, Consumer<PendingState> progress) {
+        return write(changes, List.of(), progress);
+    }
+
+    /** The same for changes that may be several batches of a snapshot. */
+    boolean write(Spool changes, List<CopiedBatch> batches, Consumer<PendingState> progress) {
         return turns.take(() -> {
             try (SharedChanges shared = leased.lease.shared() ? new SharedChanges(leased, changes, progress) : null) {
-                run(shared != null ? shared : new LiveChanges(leased, changes, progress), true);
+                run(shared != null ? shared : new LiveChanges(leased, changes, progress), lanes.cycle(true, batches));
             } catch (SharedLeaseState.OvertakenException overtaken) {
                 leased.session.rollback();
                 return false;
@@ -56,10 +63,10 @@ final class TargetWrites {
         });
     }
 
-    private void run(BatchOrigin origin, boolean live) {
+    private void run(BatchOrigin origin, Lanes.Cycle cycle) {
         committed.beginWrite(origin.changes().shapes().keySet());
         try {
-            new CommitAttempt(leased, schemaCheck, origin, lanes.cycle(live)).run();
+            new CommitAttempt(leased, schemaCheck, origin, cycle).run();
         } finally {
             committed.endWrite();
         }
@@ -83,7 +90,7 @@ final class TargetWrites {
             if (!draining.isEmpty()) {
                 try (BacklogSlice slice = new BacklogSlice(leased, draining)) {
                     slice.load(Math.max(atLeast, context.limits().slice()));
-                    run(slice, false);
+                    run(slice, lanes.cycle(false, List.of()));
                 } catch (SharedLeaseState.OvertakenException overtaken) {
                     leased.session.rollback();
                     lastYield = System.nanoTime();

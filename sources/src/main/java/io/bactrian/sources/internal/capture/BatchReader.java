@@ -21,23 +21,34 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads a snapshot's tables in batches that are bounded in rows and bytes. The next batch is read while one is handled. */
+/** Reads a snapshot's tables in batches that are bounded in rows and bytes. The next ones are read while some are handled. */
 final class BatchReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BatchReader.class);
     private static final long BATCH_BYTES = 8 << 20;
 
-    /** @param cursor where the next batch starts; empty after the last, and for a table without a key */
-    record Batch(List<Change> changes, String cursor, boolean last) {}
+    /** The batches that are written at once, and one more, have to stay on the heap. */
+    private static final long GROUP_BYTES = 20 << 20;
+
+    /**
+     * @param cursor where the next batch starts; empty after the last, and for a table without a key
+     * @param fullness about 1 for a batch that has reached a bound, and more if a row took it past that
+     */
+    record Batch(List<Change> changes, String cursor, boolean last, double fullness) {}
 
     private final int size;
+    private final int group;
+    private final long bytes;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> {
         Thread reader = new Thread(work, Thread.currentThread().getName() + "-snapshot");
         reader.setDaemon(true);
         return reader;
     });
 
-    BatchReader(int size) {
+    /** {@code group}: how many batches are handled together. */
+    BatchReader(int size, int group) {
         this.size = size;
+        this.group = group;
+        this.bytes = Math.min(BATCH_BYTES, GROUP_BYTES / group);
     }
 
     /** See {@link Snapshot#read}. */
@@ -47,27 +58,38 @@ final class BatchReader implements AutoCloseable {
 
     /** Hands over each batch, as inserts, for as long as more are wanted. */
     void read(Snapshot.Rows rows, Transaction transaction, BooleanSupplier wanted, Consumer<Batch> batches) {
-        Callable<Batch> read = () -> blaming(rows.shape().entity(), () -> next(rows, transaction));
-        Future<Batch> next = thread.submit(read);
+        Callable<List<Batch>> read = () -> blaming(rows.shape().entity(), () -> nextGroup(rows, transaction));
+        Future<List<Batch>> next = thread.submit(read);
         while (wanted.getAsBoolean()) {
-            Batch batch = await(next);
-            if (!batch.last) {
+            List<Batch> some = await(next);
+            boolean last = some.get(some.size() - 1).last;
+            if (!last) {
                 next = thread.submit(read);
             }
-            batches.accept(batch);
-            if (batch.last) {
+            some.forEach(batches);
+            if (last) {
                 return;
             }
         }
     }
 
+    private List<Batch> nextGroup(Snapshot.Rows rows, Transaction transaction) {
+        List<Batch> some = new ArrayList<>();
+        for (double filled = 0; filled < group; ) {
+            Batch batch = next(rows, transaction);
+            some.add(batch);
+            filled += batch.last ? group : batch.fullness;
+        }
+        return some;
+    }
+
     private Batch next(Snapshot.Rows rows, Transaction transaction) {
         List<Change> changes = new ArrayList<>();
         long weight = 0;
-        while (changes.size() < size && weight < BATCH_BYTES) {
+        while (changes.size() < size && weight < bytes) {
             Row row = rows.next();
             if (row == null) {
-                return new Batch(changes, "", true);
+                return new Batch(changes, "", true, fullness(changes, weight));
             }
             Change change = Change.insert(row, transaction);
             int own = Piece.weight(change);
@@ -79,7 +101,11 @@ final class BatchReader implements AutoCloseable {
             changes.add(change);
             weight += own;
         }
-        return new Batch(changes, rows.shape().key().isEmpty() ? "" : rows.cursor(), false);
+        return new Batch(changes, rows.shape().key().isEmpty() ? "" : rows.cursor(), false, fullness(changes, weight));
+    }
+
+    private double fullness(List<Change> changes, long weight) {
+        return Math.max((double) changes.size() / size, (double) weight / bytes);
     }
 
     /** What goes wrong in reading one table, and will not pass by itself, is that entity's fault alone. */
@@ -102,7 +128,7 @@ final class BatchReader implements AutoCloseable {
         }
     }
 
-    private static Batch await(Future<Batch> batch) {
+    private static List<Batch> await(Future<List<Batch>> batch) {
         try {
             return batch.get();
         } catch (ExecutionException e) {

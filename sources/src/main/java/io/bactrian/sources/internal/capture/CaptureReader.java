@@ -27,7 +27,7 @@ public final class CaptureReader implements SourceReader {
     private final SourceDatabase database;
     private final List<SourceTable> tables;
     private final boolean tableByTable;
-    private final BatchReader reader = new BatchReader(BATCH);
+    private final BatchReader reader = new BatchReader(BATCH, 1);
     private @Nullable Snapshot snapshot;
     private @Nullable SecondReader trail;
 

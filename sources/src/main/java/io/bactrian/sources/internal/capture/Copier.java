@@ -19,9 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies tables from a snapshot. Each batch is one transaction, committed with a note of where the next one starts.
+ * With several threads, as many batches are handed over together, from one table or from several.
  * A reload ends with the search for stale rows.
  */
 final class Copier {
+    /** A table counts as this much of a batch at least, since each costs some statements. */
+    private static final double LEAST_FULLNESS = 1.0 / 16;
 
     private final Feed feed;
     private final RouteSteps steps;
@@ -36,6 +39,9 @@ final class Copier {
 
     private @Nullable StaleRowSearch search;
     private boolean progressed;
+
+    /** How many full batches wait for the next commit. */
+    private double gathered;
 
     /** The pipeline must be at the snapshot's position. */
     Copier(
@@ -54,7 +60,7 @@ final class Copier {
                         .toList());
         this.feed = feed;
         this.steps = steps;
-        this.reader = new BatchReader(options.snapshotBatchSize());
+        this.reader = new BatchReader(options.snapshotBatchSize(), feed.threads());
         this.snapshot = snapshot;
         this.options = options;
     }
@@ -68,20 +74,21 @@ final class Copier {
                     try {
                         load(entity);
                     } catch (UndecodableException e) {
-                        feed.discard();
+                        discard();
                         feed.undecodable(entity, String.valueOf(e.getMessage()));
                         // The failed read may have ended the snapshot's transaction. The others take a new one.
                         break;
                     }
                 }
             }
+            commitGathered();
             settleStaleRows();
         } catch (Snapshot.ExpiredException e) {
             // With no progress since it was taken, the next snapshot would fare no better at once.
             if (!progressed) {
                 throw e;
             }
-            feed.discard();
+            discard();
             settleStaleRows();
         } finally {
             reader.close();
@@ -105,9 +112,12 @@ final class Copier {
         SnapshotProgress copy = requireNonNull(feed.copy(entity));
         if (!feed.reloads().seeksStaleRows(entity)) {
             if (!copy.done()) {
-                copy(entity, copy, rows -> {});
+                copy(entity, copy, null);
             }
-        } else if (copy.done()) {
+            return;
+        }
+        commitGathered();
+        if (copy.done()) {
             readKeysOrGiveUp(entity);
         } else if (!copy.cursor().isEmpty()) {
             // Its end comes with the next snapshot, which has its whole lifetime for the keys.
@@ -160,13 +170,16 @@ final class Copier {
         }
     }
 
-    /** {@code written} hears each batch once it is committed. */
-    private void copy(String entity, SnapshotProgress from, Consumer<List<Change>> written) {
+    /** {@code written} hears each batch once it is committed. Without it, batches may wait for each other. */
+    private void copy(String entity, SnapshotProgress from, @Nullable Consumer<List<Change>> written) {
         Transaction transaction = transaction();
         Snapshot.Rows rows = BatchReader.open(snapshot, entity, from.cursor());
         // Without a key, nothing tells the copied rows from the rest: the table is one transaction, and a reload
         // replaces it.
         boolean keyless = rows.shape().key().isEmpty();
+        if (keyless) {
+            commitGathered();
+        }
         if (keyless && from.reload()) {
             feed.add(steps.pass(List.of(Change.truncate(rows.shape(), transaction))));
         }
@@ -178,11 +191,29 @@ final class Copier {
             copy[0] = meter.measure(
                     entity, batch.last() ? copy[0].finished(count) : copy[0].advanced(batch.cursor(), count));
             if (batch.last() || !keyless) {
-                feed.commit(snapshot.position(), Map.of(entity, copy[0]));
-                progressed = true;
+                feed.addProgress(entity, copy[0]);
+                gathered += Math.max(LEAST_FULLNESS, batch.fullness());
+                if (keyless || written != null || feed.threads() == 1 || gathered >= feed.threads()) {
+                    commitGathered();
+                }
             }
-            written.accept(arrived);
+            if (written != null) {
+                written.accept(arrived);
+            }
         });
+    }
+
+    private void commitGathered() {
+        if (gathered > 0 && feed.isOpen()) {
+            feed.commit(snapshot.position(), Map.of());
+            gathered = 0;
+            progressed = true;
+        }
+    }
+
+    private void discard() {
+        feed.discard();
+        gathered = 0;
     }
 
     private Transaction transaction() {
