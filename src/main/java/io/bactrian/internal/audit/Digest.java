@@ -1,8 +1,8 @@
 package io.bactrian.internal.audit;
 
 import io.bactrian.internal.Values;
+import io.bactrian.internal.log.Output;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.LocalDateTime;
@@ -22,36 +22,34 @@ record Digest(long high, long low) {
 
     /** Values that {@link Values#identity} calls equal have one digest. */
     static Digest of(List<@Nullable Object> values) {
-        MessageDigest sha = SHA.get();
-        ByteBuffer field = ByteBuffer.allocate(1 + 2 * Long.BYTES);
+        Output fields = new Output();
         for (Object value : values) {
             Object identity = value instanceof byte[] ? value : Values.identity(value);
             if (identity == null) {
-                put(sha, field, 'n', 0, 0);
+                fields.number(0);
             } else if (identity instanceof Long number) {
-                put(sha, field, 'l', number, 0);
+                fields.number(1).number(number);
+            } else if (identity instanceof String text) {
+                fields.number(2).text(text);
+            } else if (identity instanceof byte[] bytes) {
+                fields.number(3).bytes(bytes);
             } else if (identity instanceof OffsetDateTime time) {
-                put(sha, field, 'i', time.toEpochSecond(), time.getNano());
+                fields.number(4).number(time.toEpochSecond()).number(time.getNano());
             } else if (identity instanceof LocalDateTime time) {
-                put(
-                        sha,
-                        field,
-                        't',
-                        time.toLocalDate().toEpochDay(),
-                        time.toLocalTime().toNanoOfDay());
+                fields.number(5)
+                        .number(time.toLocalDate().toEpochDay())
+                        .number(time.toLocalTime().toNanoOfDay());
             } else {
-                byte[] bytes = identity instanceof byte[] raw
-                        ? raw
-                        : identity.toString().getBytes(StandardCharsets.UTF_8);
-                put(sha, field, identity instanceof String ? 's' : 'o', bytes.length, 0);
-                sha.update(bytes);
+                fields.number(6).text(identity.toString());
             }
         }
-        ByteBuffer hash = ByteBuffer.wrap(sha.digest());
+        ByteBuffer hash = ByteBuffer.wrap(SHA.get().digest(fields.toBytes()));
         return new Digest(hash.getLong() | 1, hash.getLong());
     }
 
-    private static void put(MessageDigest sha, ByteBuffer field, char kind, long first, long second) {
-        sha.update(field.clear().put((byte) kind).putLong(first).putLong(second).flip());
+    /** Stands for this and a number, at far less cost. Each step is reversible, so no two numbers give the same. */
+    Digest with(long number) {
+        long spread = (number ^ (number >>> 32)) * 0x9E3779B97F4A7C15L;
+        return new Digest(high ^ 2, low ^ spread ^ (spread >>> 32));
     }
 }

@@ -3,6 +3,7 @@ package io.bactrian.internal.audit;
 import io.bactrian.spi.OutageException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -81,6 +82,7 @@ final class DigestTable implements AutoCloseable {
                         file.write(zeros.clear());
                     }
                     pages.add(file.map(FileChannel.MapMode.READ_WRITE, start, pageBytes)
+                            .order(ByteOrder.nativeOrder())
                             .asLongBuffer());
                 }
             } catch (IOException e) {

@@ -3,6 +3,7 @@ package io.bactrian.internal.audit;
 import static java.util.Objects.requireNonNull;
 
 import io.bactrian.Change;
+import io.bactrian.internal.Values;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.Image;
 import io.bactrian.spi.Session;
@@ -24,6 +25,7 @@ final class Scope {
     private final int[] copied;
     private final int[] identity;
     private final String name;
+    private final Digest whole;
 
     Scope(Session session, Binding binding) {
         this.session = session;
@@ -32,6 +34,7 @@ final class Scope {
         this.copied = Images.copied(binding);
         this.identity = binding.key().isEmpty() ? copied : binding.key().positions();
         this.name = name(binding);
+        this.whole = Digest.of(Collections.singletonList(name));
     }
 
     /** Equal for the bindings of one scope. */
@@ -54,26 +57,30 @@ final class Scope {
     }
 
     Digest digest(Image row) {
-        return digest(row, identity);
+        List<@Nullable Object> values = comparable(row, identity);
+        if (values.size() == 1 && Values.identity(values.get(0)) instanceof Long number) {
+            return whole.with(number);
+        }
+        values.add(name);
+        return Digest.of(values);
     }
 
     /** A negative number that stands for a row's copied values. */
     long content(Image row) {
-        return digest(row, copied).low() | Long.MIN_VALUE;
+        return Digest.of(comparable(row, copied)).low() | Long.MIN_VALUE;
     }
 
-    private Digest digest(Image row, int[] columns) {
+    private List<@Nullable Object> comparable(Image row, int[] columns) {
         List<@Nullable Object> values = new ArrayList<>(columns.length + 1);
-        values.add(name);
         for (int column : columns) {
             values.add(Images.comparable(session, binding.table().columns().get(column), row.get(column)));
         }
-        return Digest.of(values);
+        return values;
     }
 
     /** Stands for all its rows at once. */
     Digest whole() {
-        return Digest.of(Collections.singletonList(name));
+        return whole;
     }
 
     /** Reads the identity of each row that is not marked as deleted. The consumer must not use the session. */

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -123,7 +124,7 @@ final class ExceptionLog {
     boolean resolveAll(List<Long> ids, Resolution from, Resolution to) throws SQLException {
         String where = OF_PIPELINE + " and {resolution} = :resolution and ";
         long found = 0;
-        for (String some : among("id", ids)) {
+        for (String some : amongIds(ids)) {
             if (to == Resolution.DISMISSED && from != Resolution.SKIPPED && from != to) {
                 List<@Nullable Object[]> hashed = table().select(
                                 "key_hash, pipeline, id",
@@ -192,8 +193,20 @@ final class ExceptionLog {
         return among("key_hash", hashes.stream().map(hash -> "'" + hash + "'").toList());
     }
 
+    /** Without statistics, as after a burst of records, PostgreSQL would seek a bare list among all of a pipeline's. */
+    static List<String> amongIds(Collection<Long> ids) {
+        List<Long> sorted = ids.stream().sorted().toList();
+        List<String> conditions = among("id", sorted);
+        for (int i = 0; i < conditions.size(); i++) {
+            long last = sorted.get(Math.min(sorted.size(), (i + 1) * KEYS_PER_QUERY) - 1);
+            conditions.set(
+                    i, "{id} between " + sorted.get(i * KEYS_PER_QUERY) + " and " + last + " and " + conditions.get(i));
+        }
+        return conditions;
+    }
+
     /** Conditions that together select these literals, each with no more of them than every product takes. */
-    static List<String> among(String column, List<?> literals) {
+    private static List<String> among(String column, List<?> literals) {
         List<String> conditions = new ArrayList<>();
         for (int start = 0; start < literals.size(); start += KEYS_PER_QUERY) {
             conditions.add(literals.subList(start, Math.min(literals.size(), start + KEYS_PER_QUERY)).stream()

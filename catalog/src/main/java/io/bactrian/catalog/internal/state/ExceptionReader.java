@@ -124,7 +124,7 @@ final class ExceptionReader {
                     .collect(Collectors.joining("', '", "{resolution} in ('", "')")));
         }
         if (!search.ids().isEmpty()) {
-            where = where.and("(" + String.join(" or ", ExceptionLog.among("id", List.copyOf(search.ids()))) + ")");
+            where = where.and("(" + String.join(" or ", ExceptionLog.amongIds(search.ids())) + ")");
         }
         if (table().syntax().likeOnLongText()) {
             if (search.entity() != null) {
@@ -156,7 +156,14 @@ final class ExceptionReader {
 
     private List<ExceptionRecord> wholePage(Where where, long before, int limit) throws SQLException {
         Set<Long> overflowed = new HashSet<>(journals.ids(ExceptionLog.OVERFLOW));
-        long lowest = lowestThatFits(where, before, limit, overflowed);
+        // A server that sorts all matches to find the newest would measure each of them, so the ids come first.
+        Where below = where.below(before);
+        List<@Nullable Object[]> ids = table().first(limit, "id", below.sql + NEWEST_FIRST, below.values.toArray());
+        if (ids.isEmpty()) {
+            return List.of();
+        }
+        long last = StateTable.number(ids.get(ids.size() - 1)[0]);
+        long lowest = lowestThatFits(where.and("{id} >= :id", last), before, limit, overflowed);
         Where page = where.below(before).and("{id} >= :id", lowest);
         List<ExceptionRecord> records = new ArrayList<>();
         for (@Nullable Object[] row : table().first(limit, WHOLE, page.sql + NEWEST_FIRST, page.values.toArray())) {
