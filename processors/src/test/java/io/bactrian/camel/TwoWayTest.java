@@ -200,6 +200,26 @@ class TwoWayTest extends PipelineTestSupport {
     }
 
     @Test
+    void aSnapshotThatPutsADeletedRowBackLeavesAWarning() throws Exception {
+        Database east = database(Product.POSTGRESQL);
+        Database west = database(Product.POSTGRESQL);
+        east.execute("insert into t values (1, 0, 1)");
+        link(east, west, CONVERGING);
+        Pipeline eastward = pipelines().get(0);
+        eastward.pause("public.t");
+        east.execute("delete from t");
+
+        link(west, east, CONVERGING + "&onEqualVersion=EXISTING");
+        eastward.resume("public.t", null);
+        barrier(east, west);
+
+        assertThat(east.rows("select id from t where id > 0")).containsExactly("1");
+        assertThat(west.rows("select id from t where id > 0")).isEmpty();
+        assertThat(entities())
+                .anyMatch(entity -> String.valueOf(entity.warning()).contains("may have put back"));
+    }
+
+    @Test
     void settingsThatCannotConvergeGetAWarning() throws Exception {
         Database east = database(Product.POSTGRESQL);
         Database west = database(Product.POSTGRESQL);

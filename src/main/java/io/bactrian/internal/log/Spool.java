@@ -9,11 +9,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,7 @@ public final class Spool implements Iterable<Piece>, AutoCloseable {
     private final PieceCodec codec = new PieceCodec();
     private final List<Piece> held = new ArrayList<>();
     private final Map<Shape, Long> shapes = new LinkedHashMap<>();
+    private final Set<String> copied = new HashSet<>();
     private long weight;
     private long changes;
     private @Nullable FileChannel file;
@@ -41,6 +44,9 @@ public final class Spool implements Iterable<Piece>, AutoCloseable {
             if (!change.shape().equals(last)) {
                 last = change.shape();
                 shapes.putIfAbsent(last, piece.sequence());
+                if (piece.transaction().snapshot()) {
+                    copied.add(change.entity());
+                }
             }
             weight += Piece.weight(change);
         }
@@ -55,6 +61,11 @@ public final class Spool implements Iterable<Piece>, AutoCloseable {
     /** Each shape with the first transaction that has it, in that order. */
     public Map<Shape, Long> shapes() {
         return shapes;
+    }
+
+    /** The entities of which it has rows of a snapshot. */
+    public Set<String> copied() {
+        return copied;
     }
 
     public long changes() {

@@ -43,6 +43,12 @@ public record Direction(
                 : origins;
     }
 
+    /** Whether a pipeline is known to run the other way. */
+    public boolean hasOpposite() {
+        return crosses()
+                && feeders.stream().anyMatch(feeder -> feeder.database().equals(target));
+    }
+
     /** What a pipeline with these options says of itself. */
     public static Feeder feeder(String source, EntityOptions options) {
         return new Feeder(

@@ -9,7 +9,9 @@ import io.bactrian.internal.apply.Replay;
 import io.bactrian.internal.apply.Rules;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.log.Piece;
+import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.pipeline.entity.Admission;
+import io.bactrian.internal.pipeline.entity.CommittedState;
 import io.bactrian.internal.pipeline.entity.Entity;
 import io.bactrian.internal.pipeline.entity.PendingState;
 import io.bactrian.internal.pipeline.entity.PipelineContext;
@@ -154,10 +156,21 @@ final class CommitAttempt {
         schemaCheck.note(pending);
         orphans.check();
         cycle.finish(pending, origin.changes());
+        doubtRevivedRows(pending);
         leased.commit(pending);
         cycle.committed();
         leased.context.warnOfLoader(leased.hints);
         return pending;
+    }
+
+    private void doubtRevivedRows(PendingState pending) {
+        CommittedState committed = leased.context.committed();
+        for (String entity : origin.changes().copied()) {
+            Binding binding = committed.bindings.get(entity);
+            if (binding != null) {
+                ReactionCheck.doubtRevivedRows(pending, committed.entity(entity), binding);
+            }
+        }
     }
 
     private void checkTriggers(PendingState pending, Admission admission) {

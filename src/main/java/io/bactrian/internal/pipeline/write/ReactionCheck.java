@@ -1,6 +1,7 @@
 package io.bactrian.internal.pipeline.write;
 
 import io.bactrian.Shape;
+import io.bactrian.internal.apply.Count;
 import io.bactrian.internal.apply.StopException;
 import io.bactrian.internal.mapping.Binding;
 import io.bactrian.internal.mapping.TriggerPolicy;
@@ -53,6 +54,22 @@ final class ReactionCheck {
                 .or(() -> binding.direction().divergence(binding.options(), List.of()));
         if (warning.isPresent() && entity.doubt == null) {
             EntityCommands.doubt(pending, pending.edit(entity.name()), warning.get());
+        }
+    }
+
+    /**
+     * A row that the target's application deletes during a snapshot may be put back by it. The delete reaches the source
+     * through the opposite pipeline, and so does not return. Call it once a snapshot's write is counted.
+     */
+    static void doubtRevivedRows(PendingState pending, Entity before, Binding binding) {
+        int inserted = Count.INSERTED.ordinal();
+        if (binding.direction().hasOpposite()
+                && pending.entity(before.name()).counts[inserted] > before.counts[inserted]) {
+            EntityCommands.doubt(
+                    pending,
+                    pending.edit(before.name()),
+                    "Its snapshot has added rows to a table that is replicated the other way too, and may have put back"
+                            + " some that were deleted there meanwhile. Verify it once the snapshot is complete.");
         }
     }
 }
