@@ -8,6 +8,7 @@ import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,6 +59,33 @@ class CheckTest {
             assertThat(tables(shop)).containsExactly("t.id", "t.v");
             assertThat(shop.slots()).isEmpty();
             assertThat(shop.source.rows("select pubname from pg_publication")).isEmpty();
+        }
+    }
+
+    @Test
+    void warnsOfTwoRoutesThatCanRemoveEachOthersRowsAndOfTwoThatCannotConverge() {
+        try (Shop shop = new Shop(folder).both("create table t(id int primary key, origin text)")) {
+            BiFunction<String, String, String> both = (one, other) -> {
+                String second = shop.yaml(other)
+                        .replace("id: " + shop.name, "id: second")
+                        .replace(":shop\n", ":second\n");
+                return shop.file("two.yaml", shop.yaml(one) + second.substring(second.indexOf("- route:")));
+            };
+            String careful = "onTruncate: FAIL\nstaleRows: KEEP";
+
+            assertThat(check(1, both.apply(careful, "onTruncate: FAIL")))
+                    .contains("WARNING public.t: The pipeline ", " writes to t too");
+            check(0, both.apply(careful, careful));
+            check(0, both.apply("constant.origin: EU", "constant.origin: US"));
+
+            String back = shop.yaml()
+                    .replace("id: " + shop.name, "id: back")
+                    .replace("warehouse", "origin")
+                    .replace(shop.source.name(), "\0")
+                    .replace(shop.target.name(), shop.source.name())
+                    .replace("\0", shop.target.name());
+            assertThat(check(1, shop.file("ring.yaml", shop.yaml() + back)))
+                    .contains("may not converge", "set versionColumn");
         }
     }
 

@@ -42,8 +42,9 @@ final class CheckCommand implements Callable<Integer> {
             boolean steps = SideEffects.mayReshape((ModelCamelContext) routes.context());
             boolean well = true;
             Map<String, List<Feeder>> feeders = new HashMap<>();
+            SharedTables shared = new SharedTables();
             for (PipelineEnds wiring : wirings) {
-                well &= report(wiring, Checkup.of(wiring, steps, feeders));
+                well &= report(wiring, Checkup.of(wiring, steps, feeders, shared));
             }
             for (TargetStep target : targets) {
                 List<Finding> findings = target.check();

@@ -26,11 +26,12 @@ import java.util.Optional;
 /** The findings on both ends of a pipeline. What is wrong at one end does not keep the other from being looked at. */
 record Checkup(List<Finding> source, List<Finding> target, int entities) {
     /**
-     * {@code steps}: whether the route may change rows on their way. {@code feeders}: the pipelines checked so far.
+     * {@code steps}: whether the route may change rows on their way. {@code feeders} and {@code shared} know the
+     * pipelines checked so far.
      *
      * @throws ConfigurationException if the options name an entity that there is not
      */
-    static Checkup of(PipelineEnds wiring, boolean steps, Map<String, List<Feeder>> feeders) {
+    static Checkup of(PipelineEnds wiring, boolean steps, Map<String, List<Feeder>> feeders, SharedTables shared) {
         List<Finding> findings =
                 new ArrayList<>(wiring.capture().map(Capture::findings).orElse(List.of()));
         Map<String, TableBehaviour> behaviours = new HashMap<>();
@@ -45,6 +46,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
                         .toList(),
                 behaviours,
                 feeders,
+                shared,
                 steps);
         if (shapes.isEmpty()) {
             checkup.target.add(Finding.info("Its tables are not checked, since the source's cannot be listed."));
@@ -86,6 +88,7 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
             List<Shape> shapes,
             Map<String, TableBehaviour> behaviours,
             Map<String, List<Feeder>> feeders,
+            SharedTables shared,
             boolean steps) {
         try (Session session = wiring.target().open();
                 LazySourceColumns columns = new LazySourceColumns(wiring)) {
@@ -115,6 +118,9 @@ record Checkup(List<Finding> source, List<Finding> target, int entities) {
                     .toList();
             new Inspection(session, wiring.options(), state, listener).run(shapes, columns, steps);
             TriggerInspection.run(session, store, wiring.options(), written, behaviours, feeders, listener);
+            if (session.sink().isEmpty()) {
+                target.addAll(shared.add(wiring, shapes));
+            }
             return Optional.of(state);
         } catch (OutageException e) {
             target.add(Finding.error(Values.sentence(String.valueOf(e.getMessage()))
