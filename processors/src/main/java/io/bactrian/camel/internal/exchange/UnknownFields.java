@@ -53,7 +53,7 @@ final class UnknownFields {
         return options.schemaEvolution() == EntityOptions.SchemaEvolution.IGNORE
                 ? Optional.empty()
                 : Optional.of(lacks + ". Add it, take the field out, or set schemaEvolution=IGNORE."
-                        + (free.isEmpty() ? "" : " No field fills " + list(free) + "."));
+                        + (free.isEmpty() ? "" : " The columns without a field are " + list(free) + "."));
     }
 
     /** Of bounded length, since a file's first line may be anything. */

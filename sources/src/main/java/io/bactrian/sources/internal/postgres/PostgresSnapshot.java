@@ -41,7 +41,7 @@ final class PostgresSnapshot implements Snapshot {
         this.sql = connector.open(false);
         try (PostgresConnection replication = connector.open(true)) {
             LOG.info(
-                    "Taking a snapshot of {}, once the transactions that are open there have ended.",
+                    "Opening a consistent view of {}, once the transactions that are open there have ended.",
                     connector.place());
             List<String> created = replication
                     .query(
