@@ -127,7 +127,7 @@ interface CrashEnd extends AutoCloseable {
 
         @Override
         public String commit() {
-            return product == Product.MYSQL ? "commit" : "COMMIT";
+            return "COMMIT";
         }
 
         /** No statement is prepared or encrypted, so that the proxy sees commits. */

@@ -78,7 +78,9 @@ final class SchemaCrashHarness {
         bactrian.process.await("rows arrive again", Duration.ofMillis(100), () -> {
             load.check();
             bactrian.refuseStops();
-            return !target.newest("ledger").equals(before);
+            String newest = target.newest("ledger");
+            load.arrived(Integer.parseInt(newest));
+            return !newest.equals(before);
         });
     }
 

@@ -28,11 +28,15 @@ final class SchemaCrashLoad implements AutoCloseable {
     /** The altered tables stay this small, so that their reloads leave time for the stream. */
     private static final int ITEMS = 2000;
 
+    /** It slows down once it is this many transactions ahead, so that a slow target does not fall behind for good. */
+    private static final int LEAD = 2000;
+
     private final Product product;
     private final Random dice;
     private final AtomicBoolean running = new AtomicBoolean(true);
     private final AtomicInteger alterations = new AtomicInteger();
     private final CompletableFuture<Void> thread;
+    private volatile int arrived;
     private int id;
     private int added;
     private int dropped;
@@ -65,6 +69,11 @@ final class SchemaCrashLoad implements AutoCloseable {
         return alterations.get();
     }
 
+    /** Takes the highest id of the target's ledger. */
+    void arrived(int newest) {
+        arrived = newest;
+    }
+
     /** Throws what has ended the load, if anything has. */
     void check() {
         thread.getNow(null);
@@ -76,6 +85,9 @@ final class SchemaCrashLoad implements AutoCloseable {
                     Statement statement = connection.createStatement()) {
                 connection.setAutoCommit(false);
                 while (running.get()) {
+                    if (id > arrived + LEAD) {
+                        Waiting.pause(Duration.ofMillis(200));
+                    }
                     boolean alters = ++id % ROWS_BETWEEN_DDL == 0;
                     for (String sql : alters ? alteration() : transaction()) {
                         statement.execute(sql);
