@@ -16,6 +16,7 @@
 
   <properties>
     <peer.version>3.6.0.Final</peer.version>
+    <peer.source.version>3.6.1.Final</peer.source.version>
     <hibernate.version>7.2.19.Final</hibernate.version>
   </properties>
 
@@ -29,12 +30,17 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-embedded</artifactId>
-      <version>${peer.version}</version>
+      <version>${peer.source.version}</version>
     </dependency>
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-postgres</artifactId>
-      <version>${peer.version}</version>
+      <version>${peer.source.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-mysql</artifactId>
+      <version>${peer.source.version}</version>
     </dependency>
     <dependency>
       <groupId>io.debezium</groupId>

@@ -32,14 +32,14 @@ final class Checksum {
                     + time.format(row.getDate("created").toInstant())
                     + (row.getBoolean("paid") ? "|1|" : "|0|")
                     + row.get("note");
-            sum += Integer.toUnsignedLong(ByteBuffer.wrap(md5(line)).getInt());
+            sum += Integer.toUnsignedLong(ByteBuffer.wrap(sha256(line)).getInt());
         }
         return sum;
     }
 
-    private static byte[] md5(String line) {
+    private static byte[] sha256(String line) {
         try {
-            return MessageDigest.getInstance("MD5").digest(line.getBytes(StandardCharsets.UTF_8));
+            return MessageDigest.getInstance("SHA-256").digest(line.getBytes(StandardCharsets.UTF_8));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }
@@ -53,11 +53,11 @@ final class Checksum {
             String created = postgres
                     ? "to_char(created at time zone 'UTC', 'YYYY-MM-DD HH24:MI:SS.US')"
                     : "date_format(created, '%Y-%m-%d %H:%i:%s.%f')";
-            String line = "md5(concat_ws('|', id, customer, status, total, quantity, " + created
-                    + ", case when paid then 1 else 0 end, note))";
+            String line = "concat_ws('|', id, customer, status, total, quantity, " + created
+                    + ", case when paid then 1 else 0 end, note)";
             String number = postgres
-                    ? "('x' || left(" + line + ", 8))::bit(32)::bigint"
-                    : "cast(conv(left(" + line + ", 8), 16, 10) as unsigned)";
+                    ? "('x' || left(encode(sha256(convert_to(" + line + ", 'UTF8')), 'hex'), 8))::bit(32)::bigint"
+                    : "cast(conv(left(sha2(" + line + ", 256), 8), 16, 10) as unsigned)";
             for (int table = 0; table < tables; table++) {
                 try (ResultSet result =
                         statement.executeQuery("select sum(" + number + ") from t" + table + " where " + condition)) {

@@ -94,6 +94,15 @@ final class Cluster implements AutoCloseable {
         run("pg_ctl", "-m", "immediate", "-w", "stop");
     }
 
+    /** Runs pgbench on the database {@code db}, without waiting for the disk. */
+    void pgbench(String... arguments) {
+        List<String> command =
+                new ArrayList<>(List.of(programs.resolve("pgbench").toString()));
+        command.addAll(List.of(arguments));
+        command.add("host=127.0.0.1 port=" + port + " user=" + USER + " dbname=db options=-csynchronous_commit=off");
+        Child.call(folder, command);
+    }
+
     ProcessHandle process() {
         try {
             String id =

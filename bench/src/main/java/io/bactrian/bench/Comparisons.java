@@ -1,11 +1,14 @@
 package io.bactrian.bench;
 
+import io.bactrian.bench.MySqlRace.Load;
 import io.bactrian.bench.Race.Outcome;
 import io.bactrian.bench.Race.Place;
 import io.bactrian.bench.Report.Line;
 import io.bactrian.bench.Report.Run;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What the benchmark sets against what. Each figure has a baseline, since only ratios mean anything on a shared machine. */
@@ -29,13 +32,17 @@ final class Comparisons {
             "native",
             "native-tables",
             "wide",
+            "pgbench",
+            "mysql",
+            "mysql-postgresql",
             "mariadb",
             "mongodb",
             "bulk",
             "version",
             "batch-optimized",
             "threads",
-            "snapshot-threads");
+            "snapshot-threads",
+            "workers");
 
     private static final String SKIP = "insertConflictStrategy=SKIP";
     private static final String SINK = "JDBC sink";
@@ -109,6 +116,14 @@ final class Comparisons {
                         againstNative("snapshot", inserts.asSnapshot()));
             case "native-tables" -> List.of(againstNative(tables.name(), Workload.insertsInto(rows, 500)));
             case "wide" -> List.of(againstNative("inserts of wide text and JSON", Workload.wide(rows / 5)));
+            case "pgbench" ->
+                line(
+                        new Run("pgbench", () -> PgbenchRace.rate(stage, rows, Contender.bactrian())),
+                        new Run("pgbench, " + NATIVE, () -> PgbenchRace.rate(stage, rows, Subscription::new)));
+            case "mysql" -> fromMySql("MySQL", MySqlRace::bactrianIntoMySql, "replica", MySqlRace::replicaIntoMySql);
+            case "mysql-postgresql" ->
+                fromMySql("PostgreSQL", MySqlRace::bactrianIntoPostgres, SINK, MySqlRace::sinkIntoPostgres);
+            case "workers" -> List.of(new Line(workers(2), workers(1), false), new Line(workers(4), workers(1), false));
             case "snapshot-threads" ->
                 againstDefault("snapshot, 5 ms away", inserts.asSnapshot(), Place.DISTANT, "applyThreads=4");
             case "mariadb" -> againstSink("inserts into MariaDB", inserts, Place.MARIADB);
@@ -145,6 +160,22 @@ final class Comparisons {
 
     private Run peer(String name, Workload workload, Place place, Contender peer) {
         return new Run(name, () -> Race.rate(stage, workload, place, peer, false));
+    }
+
+    private List<Line> fromMySql(
+            String target, Function<MySqlRace, Outcome> ours, String peer, Function<MySqlRace, Outcome> theirs) {
+        BiFunction<String, Load, Line> line = (name, load) -> new Line(
+                new Run(name, () -> ours.apply(new MySqlRace(stage, load))),
+                new Run(name + ", " + peer, () -> theirs.apply(new MySqlRace(stage, load))),
+                false);
+        return List.of(
+                line.apply("inserts, MySQL into " + target, Load.inserts(rows)),
+                line.apply("small mixed transactions, MySQL into " + target, Load.mixed(rows / 5)));
+    }
+
+    private Run workers(int count) {
+        return run(
+                count + " behind Kafka, 5 ms away", () -> new KafkaRace(stage, Workload.mixed(rows / 5)).rate(count));
     }
 
     private static List<Line> line(Run run, Run baseline) {

@@ -63,51 +63,55 @@ interface Contender {
     /** Debezium's JDBC sink, with its fast paths on, Bactrian's batch sizes and four times its heap. */
     static Contender sink() {
         return (stage, target, snapshot) -> {
-            Path settings = stage.write(".properties", """
-                    name=peer
+            Child process = launchSink(stage, target, snapshot, """
                     connector.class=io.debezium.connector.postgresql.PostgresConnector
-                    offset.storage=org.apache.kafka.connect.storage.MemoryOffsetBackingStore
-                    topic.prefix=peer
-                    database.hostname=127.0.0.1
+                    plugin.name=pgoutput
                     database.port=%d
                     database.user=%s
                     database.password=unused
                     database.dbname=db
-                    plugin.name=pgoutput
-                    snapshot.mode=%s
-                    tombstones.on.delete=false
-                    extended.headers.enabled=false
-                    max.batch.size=4096
-                    max.queue.size=16384
-                    poll.interval.ms=15
-                    sink.name=peer
-                    sink.connection.url=%s
-                    sink.connection.username=%s
-                    sink.connection.password=%s
-                    sink.insert.mode=upsert
-                    sink.delete.enabled=true
-                    sink.primary.key.mode=record_key
-                    sink.collection.name.format=${source.table}
-                    sink.batch.size=4096
-                    sink.use.reduction.buffer=true
-                    sink.dialect.postgres.unnest.insert.enabled=true
-                    """.formatted(
-                            stage.source.port,
-                            Cluster.USER,
-                            snapshot ? "initial" : "no_data",
-                            target.url(),
-                            target.user(),
-                            target.password()));
-            Child process = stage.launch(
-                    "bench/sink",
-                    "bactrian-bench-sink.jar",
-                    "1g",
-                    "-Duser.timezone=UTC",
-                    "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                    "io.bactrian.bench.sink.JdbcSink",
-                    settings.toString());
+                    """.formatted(stage.source.port, Cluster.USER));
             return snapshot ? process : streaming(stage, process);
         };
+    }
+
+    /** {@code connector} has the properties that depend on the source. */
+    static Child launchSink(Stage stage, UrlDataSource target, boolean snapshot, String connector) {
+        Path settings = stage.write(
+                ".properties",
+                connector
+                        + """
+                name=peer
+                offset.storage=org.apache.kafka.connect.storage.MemoryOffsetBackingStore
+                topic.prefix=peer
+                database.hostname=127.0.0.1
+                snapshot.mode=%s
+                tombstones.on.delete=false
+                extended.headers.enabled=false
+                max.batch.size=4096
+                max.queue.size=16384
+                poll.interval.ms=15
+                sink.name=peer
+                sink.connection.url=%s
+                sink.connection.username=%s
+                sink.connection.password=%s
+                sink.insert.mode=upsert
+                sink.delete.enabled=true
+                sink.primary.key.mode=record_key
+                sink.collection.name.format=${source.table}
+                sink.batch.size=4096
+                sink.use.reduction.buffer=true
+                sink.dialect.postgres.unnest.insert.enabled=true
+                """.formatted(
+                                snapshot ? "initial" : "no_data", target.url(), target.user(), target.password()));
+        return stage.launch(
+                "bench/sink",
+                "bactrian-bench-sink.jar",
+                "1g",
+                "-Duser.timezone=UTC",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                "io.bactrian.bench.sink.JdbcSink",
+                settings.toString());
     }
 
     private static Child streaming(Stage stage, Child peer) {

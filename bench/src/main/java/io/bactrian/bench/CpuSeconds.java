@@ -12,10 +12,6 @@ record CpuSeconds(double source, double target, double contender) {
 
     private static final double TICKS_A_SECOND = 100;
 
-    static CpuSeconds soFar(Stage stage, Replicator contender) {
-        return new CpuSeconds(of(stage.source.process()), of(stage.target.process()), contender.cpuSeconds());
-    }
-
     CpuSeconds since(CpuSeconds start) {
         return new CpuSeconds(source - start.source, target - start.target, contender - start.contender);
     }

@@ -11,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -36,7 +35,6 @@ final class Race {
     private final UrlDataSource target;
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
     private final UrlDataSource seenAs;
-    private CpuSeconds cpu = CpuSeconds.UNKNOWN;
 
     private Race(Stage stage, Workload workload, Place place) {
         this.stage = stage;
@@ -79,7 +77,8 @@ final class Race {
                 process.freeze();
                 race.load();
             }
-            return new Outcome(race.time(process, skips, process::thaw), process.heap(), race.cpu);
+            Outcome timed = race.time(process, skips, process::thaw);
+            return new Outcome(timed.figure(), process.heap(), timed.cpu());
         });
     }
 
@@ -96,7 +95,8 @@ final class Race {
                     "the backlog is full",
                     POLL,
                     () -> bactrian.call("GET", entity).path("backlog").asLong() == workload.changes());
-            return race.time(bactrian.process, false, () -> bactrian.call("POST", entity + "/resume"));
+            return race.time(bactrian.process, false, () -> bactrian.call("POST", entity + "/resume"))
+                    .figure();
         });
     }
 
@@ -132,7 +132,7 @@ final class Race {
             awaitVerified(bactrian, "public.checked");
             bactrian.process.freeze();
             race.load();
-            return race.time(bactrian.process, false, bactrian.process::thaw);
+            return race.time(bactrian.process, false, bactrian.process::thaw).figure();
         });
     }
 
@@ -177,7 +177,7 @@ final class Race {
     }
 
     /** A stream is timed from {@code go}. A snapshot is timed from its first rows, which leaves the JVM's start out. */
-    private double time(Replicator process, boolean skips, Runnable go) {
+    private Outcome time(Replicator process, boolean skips, Runnable go) {
         String compared = skips ? "id % " + workload.collideEvery() + " <> 0 or id = " + workload.lastId() : "true";
         long expected = Checksum.of(source, workload.tables(), compared);
         try (Gauge gauge = new Gauge(target)) {
@@ -187,20 +187,15 @@ final class Race {
                 process.await("the first rows arrive", POLL, () -> gauge.highestId() > 0);
                 ahead = gauge.highestId();
             }
-            CpuSeconds before = CpuSeconds.soFar(stage, process);
-            long start = System.nanoTime();
-            AtomicLong end = new AtomicLong();
-            // With threads, the last transaction need not be the last to arrive.
-            process.await("the target equals the source", POLL, () -> {
-                boolean arrived = gauge.highestId() == workload.lastId();
-                end.set(System.nanoTime());
-                cpu = arrived ? CpuSeconds.soFar(stage, process).since(before) : cpu;
-                return arrived && Checksum.of(target, workload.tables(), compared) == expected;
-            });
+            Outcome outcome = new Stopwatch(stage, process)
+                    .time(
+                            workload.changes() - ahead,
+                            () -> gauge.highestId() == workload.lastId(),
+                            () -> Checksum.of(target, workload.tables(), compared) == expected);
             if (skips) {
                 checkSkipped();
             }
-            return (workload.changes() - ahead) * 1e9 / (end.get() - start);
+            return outcome;
         }
     }
 

@@ -13,9 +13,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A short run of the crash harness and of the benchmark's workloads, on real processes and servers. */
+@Tag("slow")
 class HarnessTest {
     private static Stage stage;
 
@@ -134,6 +136,24 @@ class HarnessTest {
                         Race.rate(stage, inserts, Race.Place.POSTGRESQL, Subscription::new, false),
                         Race.rate(stage, inserts.asSnapshot(), Race.Place.POSTGRESQL, Subscription::new, false)))
                 .allSatisfy(outcome -> assertThat(outcome.figure()).isFinite().isPositive());
+    }
+
+    @Test
+    void theRacesFromMySqlEndWithEqualTables() {
+        MySqlRace.Load load = MySqlRace.Load.mixed(400);
+        assertThat(Stream.of(
+                        new MySqlRace(stage, load).bactrianIntoMySql(),
+                        new MySqlRace(stage, load).replicaIntoMySql(),
+                        new MySqlRace(stage, MySqlRace.Load.inserts(2000)).sinkIntoPostgres()))
+                .allSatisfy(outcome -> assertThat(outcome.figure()).isFinite().isPositive());
+    }
+
+    @Test
+    void pgbenchAndAWorkerBehindKafkaEndWithEqualTables() {
+        assertThat(Stream.of(
+                        PgbenchRace.rate(stage, 800, Contender.bactrian()).figure(),
+                        new KafkaRace(stage, Workload.mixed(800)).rate(1)))
+                .allSatisfy(figure -> assertThat(figure).isFinite().isPositive());
     }
 
     @Test

@@ -40,6 +40,11 @@ public final class Server {
         return of(Product.MYSQL);
     }
 
+    /** Another server like {@link #mysql}, such as a replica needs. */
+    public static Server secondMysql() {
+        return of(ServerVersion.SECOND_MYSQL);
+    }
+
     /** PostgreSQL 18, from {@code POSTGRES18_HOME} or in a container, beside {@link #postgres}. */
     public static Server postgres18() {
         return of(ServerVersion.POSTGRESQL_18);

@@ -10,6 +10,7 @@ enum ServerVersion {
     POSTGRESQL_18(Product.POSTGRESQL, "POSTGRES18_HOME", "postgres:18"),
     MARIADB(Product.MARIADB, "MARIADB_HOME", "mariadb:11.4"),
     MYSQL(Product.MYSQL, "MYSQL_HOME", "mysql:8.4"),
+    SECOND_MYSQL(Product.MYSQL, "MYSQL_HOME", "mysql:8.4"),
     MYSQL_80(Product.MYSQL, "MYSQL80_HOME", "mysql:8.0");
 
     final Product product;
