@@ -40,6 +40,7 @@
     <jackson.version>2.19.0</jackson.version>
     <kafka.version>4.1.1</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <excludedGroups>slow</excludedGroups>
     <!-- Tests run in a zone with a daylight-saving gap, so that a value which leans on the JVM's zone shows.
          They are too short for the optimizing compiler to earn its cost. -->
     <argLine>-Duser.timezone=Europe/Berlin -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -290,7 +291,14 @@
   </build>
 
   <profiles>
-    <!-- The slow tests, which run the packaged jars in other processes. Modules add theirs under the same id. -->
+    <!-- The tests that are tagged slow. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups>none</excludedGroups>
+      </properties>
+    </profile>
+    <!-- The tests that run the packaged jars in other processes. Modules add theirs under the same id. -->
     <profile>
       <id>runtimes</id>
     </profile>

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -239,6 +240,7 @@ class SettlingTest {
     }
 
     @Test
+    @Tag("slow")
     void aListOfMoreThanTheHeapHoldsIsSentAndSettled() throws Exception {
         String rows =
                 "insert into t select g, repeat('%s', case g when 40 then 6000000 else 1800000 end) from generate_series(1, 40) g";

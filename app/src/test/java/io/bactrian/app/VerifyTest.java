@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -200,6 +201,7 @@ class VerifyTest {
     }
 
     @Test
+    @Tag("slow")
     void comparesAMillionRowsInASmallHeap() throws Exception {
         try (Shop shop = new Shop(folder)
                 .both(
@@ -214,6 +216,7 @@ class VerifyTest {
     }
 
     @Test
+    @Tag("slow")
     void comparesLargeRowsAmongSmallOnesInASmallHeap() throws Exception {
         try (Shop shop = new Shop(folder)
                 .both(

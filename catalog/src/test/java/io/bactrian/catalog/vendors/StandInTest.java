@@ -5,8 +5,10 @@ import io.bactrian.catalog.contract.Subject;
 import io.bactrian.catalog.contract.Subject.Gap;
 import io.bactrian.testkit.Server;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /** The dialects of forks, on the product that they fork. This is no evidence about the forks themselves. */
+@Tag("slow")
 class StandInTest {
     @Nested
     class YugabyteDbOnPostgreSql extends Contract {
