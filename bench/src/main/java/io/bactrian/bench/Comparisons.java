@@ -66,16 +66,7 @@ final class Comparisons {
             case "inserts" -> againstSink("inserts", inserts, Place.POSTGRESQL);
             case "mixed" -> againstSink("small mixed transactions", Workload.mixed(rows), Place.POSTGRESQL);
             case "snapshot" -> againstSink("snapshot", inserts.asSnapshot(), Place.POSTGRESQL);
-            case "verify" ->
-                List.of(
-                        new Line(
-                                run("rows verified", () -> Race.verifyRate(stage, inserts)),
-                                ours("snapshot", inserts.asSnapshot(), Place.POSTGRESQL),
-                                false),
-                        new Line(
-                                run("inserts beside a verify", () -> Race.rateBesideVerify(stage, inserts, true)),
-                                run("inserts beside none", () -> Race.rateBesideVerify(stage, inserts, false)),
-                                false));
+            case "verify" -> verifying();
             case "upsert" -> againstSink("inserts, 10% colliding", inserts.colliding(10), Place.POSTGRESQL);
             case "skip" -> line(ours("inserts, 10% colliding", inserts.colliding(10), Place.POSTGRESQL, SKIP), plain);
             case "skip-all" ->
@@ -144,6 +135,18 @@ final class Comparisons {
                         "applyThreads=8");
             default -> throw new IllegalArgumentException(name);
         };
+    }
+
+    private List<Line> verifying() {
+        return List.of(
+                new Line(
+                        run("rows verified", () -> Race.verifyRate(stage, inserts)),
+                        ours("snapshot", inserts.asSnapshot(), Place.POSTGRESQL),
+                        false),
+                new Line(
+                        run("inserts beside a verify", () -> Race.rateBesideVerify(stage, inserts, true)),
+                        run("inserts beside none", () -> Race.rateBesideVerify(stage, inserts, false)),
+                        false));
     }
 
     private static Run run(String name, DoubleSupplier measure) {
