@@ -78,7 +78,7 @@ final class Comparison implements AutoCloseable {
             long held = take(scope, image);
             if (held == 0) {
                 found.add(row);
-            } else if (!binding.key().isEmpty() && !(sameColumns && held == scope.content(image))) {
+            } else if (!binding.key().isEmpty() && !(sameColumns && held == Scope.content(scope.values(image)))) {
                 present.add(row);
                 images.add(image);
             }
@@ -106,15 +106,14 @@ final class Comparison implements AutoCloseable {
         Scope scope = scopes.of(binding);
         surplus.computeIfAbsent(scope, unused -> {
             long[] rows = {0};
-            scope.scan(scope.copied(), row -> {
-                unmatched.merge(
-                        scope.digest(row),
-                        binding.key().isEmpty() ? 1 : scope.content(row),
-                        (held, one) -> held == 0 ? one : Math.max(1, held) + 1);
-                if (++rows[0] % (10 * PIECE) == 0) {
-                    pause.run();
-                }
-            });
+            try (DigestCounter counter = new DigestCounter(unmatched)) {
+                scope.scan(scope.copied(), row -> {
+                    counter.add(scope.digest(row), binding.key().isEmpty() ? List.of() : scope.values(row));
+                    if (++rows[0] % (10 * PIECE) == 0) {
+                        pause.run();
+                    }
+                });
+            }
             return rows[0];
         });
         return scope;

@@ -65,9 +65,14 @@ final class Scope {
         return Digest.of(values);
     }
 
-    /** A negative number that stands for a row's copied values. */
-    long content(Image row) {
-        return Digest.of(comparable(row, copied)).low() | Long.MIN_VALUE;
+    /** A row's copied values, in the form in which they are compared. */
+    List<@Nullable Object> values(Image row) {
+        return comparable(row, copied);
+    }
+
+    /** A negative number that stands for a row's {@link #values}. */
+    static long content(List<@Nullable Object> values) {
+        return Digest.of(values).low() | Long.MIN_VALUE;
     }
 
     private List<@Nullable Object> comparable(Image row, int[] columns) {
