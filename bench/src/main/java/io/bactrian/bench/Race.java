@@ -78,7 +78,9 @@ final class Race {
                 race.load();
             }
             Outcome timed = race.time(process, skips, process::thaw);
-            return new Outcome(timed.figure(), process.heap(), timed.cpu());
+            // Only the PostgreSQL servers' processor time is counted.
+            CpuSeconds cpu = place == Place.MARIADB ? CpuSeconds.UNKNOWN : timed.cpu();
+            return new Outcome(timed.figure(), process.heap(), cpu);
         });
     }
 
