@@ -1,5 +1,6 @@
 package io.bactrian.bench;
 
+import io.bactrian.testkit.Proxy;
 import io.bactrian.testkit.Requirement;
 import io.bactrian.testkit.Sql;
 import io.bactrian.testkit.UrlDataSource;
@@ -124,6 +125,13 @@ final class Cluster implements AutoCloseable {
 
     UrlDataSource database(String name) {
         return new UrlDataSource(url(port, name), USER, "unused");
+    }
+
+    /** A proxy in front of it that holds each answer back for 5 ms. */
+    Proxy atADistance() {
+        Proxy proxy = new Proxy("127.0.0.1", port);
+        proxy.delay(Duration.ofMillis(5));
+        return proxy;
     }
 
     /** An empty database of this name, in place of any earlier one. */

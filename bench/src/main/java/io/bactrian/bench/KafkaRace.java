@@ -11,8 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
-import org.apache.kafka.clients.admin.Admin;
 
 /** Workers that share a topic of eight partitions, and write to a PostgreSQL that is 5 ms away. */
 final class KafkaRace {
@@ -38,15 +36,18 @@ final class KafkaRace {
     /** Changes a second, when the workload comes for the second time, so that every worker's JVM is warm. */
     double rate(int count) {
         broker.createTopic(name + ".public.t0", 8, Map.of());
-        try (Proxy proxy = new Proxy("127.0.0.1", stage.target.port);
+        try (Proxy proxy = stage.target.atADistance();
                 Bactrian publisher = publisher().awaitPhase("STREAMING")) {
-            proxy.delay(Duration.ofMillis(5));
             UrlDataSource distant =
                     new UrlDataSource(Cluster.url(proxy.port(), "db"), target.user(), target.password());
             while (workers.size() < count) {
                 workers.add(worker(distant).awaitPhase("STREAMING").process);
             }
-            workers.get(0).await("each worker has partitions", POLL, () -> members(broker.admin()) == count);
+            workers.get(0)
+                    .await(
+                            "each worker has partitions",
+                            POLL,
+                            () -> broker.workingMembers("bactrian_" + name) == count);
             pass(publisher);
             new Sql(source).execute("truncate t0");
             workers.get(0)
@@ -103,20 +104,5 @@ final class KafkaRace {
                 "bactrian:kafka:" + name,
                 Map.of("brokers", broker.address(), "stateStore", "file:" + stage.folder.resolve(name)));
         return new Bactrian(stage, "publish", Bactrian.postgres(stage, Map.of()), topic, List.of());
-    }
-
-    private long members(Admin admin) {
-        String group = "bactrian_" + name;
-        try {
-            return admin.describeConsumerGroups(List.of(group)).all().get().values().stream()
-                    .flatMap(each -> each.members().stream())
-                    .filter(member -> !member.assignment().topicPartitions().isEmpty())
-                    .count();
-        } catch (ExecutionException notYet) {
-            return 0;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException(e);
-        }
     }
 }

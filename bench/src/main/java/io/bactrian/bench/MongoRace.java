@@ -5,7 +5,6 @@ import com.mongodb.client.MongoDatabase;
 import io.bactrian.testkit.MongoServer;
 import io.bactrian.testkit.Sql;
 import io.bactrian.testkit.UrlDataSource;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.bson.Document;
@@ -28,17 +27,14 @@ final class MongoRace {
             Child process = bactrian.awaitPhase("STREAMING").process;
             process.freeze();
             workload.loadInto(source);
+            long expected = Checksum.of(source, 1, "true");
             process.thaw();
-            long start = System.nanoTime();
-            process.await(
-                    "the last document arrives",
-                    Duration.ofMillis(20),
-                    () -> target.countDocuments(new Document("_id", workload.lastId())) > 0);
-            long nanos = System.nanoTime() - start;
-            if (Checksum.of(target) != Checksum.of(source, 1, "true")) {
-                throw new IllegalStateException("The target does not equal the source.");
-            }
-            return workload.changes() * 1e9 / nanos;
+            return new Stopwatch(stage, process)
+                    .time(
+                            workload.changes(),
+                            () -> target.countDocuments(new Document("_id", workload.lastId())) > 0,
+                            () -> Checksum.of(target) == expected)
+                    .figure();
         } finally {
             database.drop();
         }

@@ -48,9 +48,8 @@ final class Race {
             this.target = stage.target.fresh("db");
         }
         if (place == Place.DISTANT) {
-            Proxy proxy = new Proxy("127.0.0.1", stage.target.port);
+            Proxy proxy = stage.target.atADistance();
             cleanUps.push(proxy::close);
-            proxy.delay(Duration.ofMillis(5));
             this.seenAs = new UrlDataSource(Cluster.url(proxy.port(), "db"), target.user(), target.password());
         } else {
             this.seenAs = target;

@@ -233,4 +233,19 @@ public final class KafkaBroker {
             return records;
         }
     }
+
+    /** How many members of a consumer group have partitions. */
+    public long workingMembers(String group) {
+        try {
+            return admin().describeConsumerGroups(List.of(group)).all().get().values().stream()
+                    .flatMap(each -> each.members().stream())
+                    .filter(member -> !member.assignment().topicPartitions().isEmpty())
+                    .count();
+        } catch (ExecutionException notYet) {
+            return 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
 }

@@ -54,20 +54,7 @@ abstract class WorkerTestSupport extends PipelineTestSupport {
     }
 
     void awaitMembers(int count) {
-        eventually()
-                .ignoreExceptions()
-                .until(() -> kafka
-                                .admin()
-                                .describeConsumerGroups(List.of("bactrian_" + id))
-                                .all()
-                                .get()
-                                .get("bactrian_" + id)
-                                .members()
-                                .stream()
-                                .filter(member ->
-                                        !member.assignment().topicPartitions().isEmpty())
-                                .count()
-                        == count);
+        eventually().until(() -> kafka.workingMembers("bactrian_" + id) == count);
     }
 
     void publish(String options) {
