@@ -184,8 +184,10 @@ class ModesTest extends PipelineTestSupport {
                 "create table parent(id int primary key, code int unique)",
                 "create table child(id int primary key, parent int, foreign key (parent) references parent(id))",
                 "create table loose(id int primary key)");
-        target.execute("alter table loose add writer bigint default ("
-                + (product == Product.POSTGRESQL ? "pg_backend_pid()" : "0") + ")");
+        for (String table : List.of("child", "loose")) {
+            target.execute("alter table " + table + " add writer bigint default ("
+                    + (product == Product.POSTGRESQL ? "pg_backend_pid()" : "0") + ")");
+        }
         Proxy proxy = closing(target.newProxy());
         context.getRegistry().unbind("warehouse");
         context.getRegistry().bind("warehouse", DataSource.class, target.dataSource(proxy));
@@ -201,10 +203,11 @@ class ModesTest extends PipelineTestSupport {
             }
             expectSame(
                     "select * from parent order by id",
-                    "select * from child order by id",
+                    "select id, parent from child order by id",
                     "select count(*) from loose");
             if (round == 0 && product == Product.POSTGRESQL && subtasks == 1) {
-                assertThat(target.rows("select distinct writer from loose")).hasSizeGreaterThan(1);
+                assertThat(target.rows("select writer from child union select writer from loose"))
+                        .hasSizeGreaterThan(1);
             }
         }
         assertThat(pipeline().entities()).allMatch(entity -> entity.state() == State.RUNNING);

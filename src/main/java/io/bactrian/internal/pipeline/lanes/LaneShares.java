@@ -9,11 +9,10 @@ import io.bactrian.internal.order.Footprint;
 import io.bactrian.internal.order.Partitioner;
 import io.bactrian.internal.pipeline.entity.Admission;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Divides a write into shares that do not depend on each other: by the rows they touch, or with subtasks by table. */
 final class LaneShares {
@@ -36,7 +35,7 @@ final class LaneShares {
                             .add(change));
         }
         parts.forEach((part, changes) -> {
-            Footprint footprint = partitioner.add(part, changes.size());
+            Footprint footprint = partitioner.add(part, part.entity(), changes.size());
             for (Change change : changes) {
                 Binding binding = bindings.get(change.shape());
                 binding.touch(footprint, change);
@@ -50,16 +49,21 @@ final class LaneShares {
             }
         });
         List<List<Piece>> shares = new ArrayList<>();
+        Map<Numbered, Integer> places = new HashMap<>();
         for (List<Numbered> lane : partitioner.lanes(options.applyThreads() * options.subtasks())) {
-            Set<Numbered> own = new HashSet<>(lane);
-            List<Piece> share = new ArrayList<>();
-            for (Piece piece : pieces) {
-                Piece kept = piece.filter(change -> own.contains(new Numbered(piece.sequence(), change.entity())));
-                if (!kept.changes().isEmpty()) {
-                    share.add(kept);
+            lane.forEach(part -> places.put(part, shares.size()));
+            shares.add(new ArrayList<>());
+        }
+        for (Piece piece : pieces) {
+            Map<Integer, List<Change>> own = new HashMap<>();
+            for (Change change : piece.changes()) {
+                Integer place = places.get(new Numbered(piece.sequence(), change.entity()));
+                if (place != null) {
+                    own.computeIfAbsent(place, unused -> new ArrayList<>()).add(change);
                 }
             }
-            shares.add(share);
+            own.forEach((place, changes) ->
+                    shares.get(place).add(new Piece(piece.sequence(), piece.transaction(), changes)));
         }
         return shares;
     }
