@@ -1,5 +1,7 @@
 package io.bactrian;
 
+import io.bactrian.internal.CopyLine;
+import io.bactrian.internal.RowInternals;
 import io.bactrian.internal.Values;
 import java.nio.ByteBuffer;
 import java.util.AbstractMap;
@@ -26,12 +28,61 @@ public final class Row extends AbstractMap<String, Object> {
         ABSENT
     }
 
+    private static final Object[] NONE = {};
+
+    static {
+        RowInternals.grant(new RowInternals() {
+            @Override
+            protected Row keeping(Shape shape, CopyLine line) {
+                return new Row(shape, NONE, line);
+            }
+
+            @Override
+            protected @Nullable CopyLine line(Row row) {
+                return row.line;
+            }
+
+            @Override
+            public int weight(Row row) {
+                return row.weight();
+            }
+        });
+    }
+
     private final Shape shape;
-    private final @Nullable Object[] values;
+
+    /** The values, unless it keeps a line instead. */
+    private final @Nullable Object[] given;
+
+    private final @Nullable CopyLine line;
+
+    /** 0 until it is asked for. Two threads would work out the same. */
+    private int weight;
 
     private Row(Shape shape, @Nullable Object[] values) {
+        this(shape, values, null);
+    }
+
+    private Row(Shape shape, @Nullable Object[] given, @Nullable CopyLine line) {
         this.shape = shape;
-        this.values = values;
+        this.given = given;
+        this.line = line;
+    }
+
+    private int weight() {
+        int sum = weight;
+        if (sum == 0) {
+            sum = line == null ? 0 : line.weight(shape.columns().size());
+            for (Object value : given) {
+                sum += Values.weight(value);
+            }
+            weight = sum;
+        }
+        return sum;
+    }
+
+    private @Nullable Object[] cells() {
+        return line == null ? given : line.values();
     }
 
     /**
@@ -75,7 +126,7 @@ public final class Row extends AbstractMap<String, Object> {
 
     /** The value at a position of the shape, or {@link #ABSENT}. */
     public @Nullable Object value(int position) {
-        return values[position];
+        return cells()[position];
     }
 
     /** This row with a column set or added. The column's type follows the value, where it is of another kind. */
@@ -91,7 +142,7 @@ public final class Row extends AbstractMap<String, Object> {
     /** This row with a column of the given type set or added. */
     public Row with(Column column, @Nullable Object value) {
         Shape wider = shape.with(column);
-        Object[] changed = Arrays.copyOf(values, wider.columns().size());
+        Object[] changed = Arrays.copyOf(cells(), wider.columns().size());
         changed[wider.indexOf(column.name())] = Values.normalize(value);
         return new Row(wider, changed);
     }
@@ -108,6 +159,7 @@ public final class Row extends AbstractMap<String, Object> {
         if (position < 0) {
             return this;
         }
+        @Nullable Object[] values = cells();
         Object[] rest = Arrays.copyOf(values, values.length - 1);
         System.arraycopy(values, position + 1, rest, position, rest.length - position);
         return new Row(shape.without(column), rest);
@@ -120,13 +172,13 @@ public final class Row extends AbstractMap<String, Object> {
      * @throws IllegalArgumentException if another column has the new name
      */
     public Row rename(String column, String name) {
-        return shape.indexOf(column) < 0 ? this : new Row(shape.rename(column, name), values);
+        return shape.indexOf(column) < 0 ? this : new Row(shape.rename(column, name), given, line);
     }
 
     @Override
     public @Nullable Object get(@Nullable Object column) {
         int position = positionOf(column);
-        return position < 0 ? null : values[position];
+        return position < 0 ? null : cells()[position];
     }
 
     @Override
@@ -136,11 +188,12 @@ public final class Row extends AbstractMap<String, Object> {
 
     private int positionOf(@Nullable Object column) {
         int position = column instanceof String name ? shape.indexOf(name) : -1;
-        return position >= 0 && values[position] == ABSENT ? -1 : position;
+        return position >= 0 && cells()[position] == ABSENT ? -1 : position;
     }
 
     @Override
     public Set<Entry<String, Object>> entrySet() {
+        @Nullable Object[] values = cells();
         Map<String, Object> sent = new LinkedHashMap<>();
         for (int i = 0; i < values.length; i++) {
             if (values[i] != ABSENT) {

@@ -61,6 +61,26 @@ class OneAtATimePropertyTest {
         }
     }
 
+    /** Few keys of tables that stand alone, so that most updates meet an earlier write, and many chunks are inserts alone. */
+    @Test
+    void mergedUpdatesAndUnplannedInsertsGiveTheSame() throws Exception {
+        for (long seed = 0; seed < SEEDS; seed++) {
+            Random dice = new Random(seed);
+            boolean poisoned = dice.nextInt(3) == 0;
+            History history = new History(dice, 2 + dice.nextInt(6), false, poisoned);
+            Db start = history.divergentTarget(dice.nextInt(3) * dice.nextInt(8));
+            List<List<Change>> log = history.transactions(150).stream()
+                    .map(changes -> changes.stream()
+                            .filter(change -> List.of("plain", "bag").contains(change.entity()))
+                            .toList())
+                    .filter(changes -> !changes.isEmpty())
+                    .toList();
+            Map<String, String> options = options(dice, dice.nextInt(3) == 0, true);
+            options.put("entity.plain.protectSkipped", "false");
+            compare(seed, dice, start, log, options);
+        }
+    }
+
     /** With threads, a stop leaves later independent transactions written, so only runs without one can be compared. */
     @Test
     void threadsGiveTheRowsAndRecords() throws Exception {
@@ -184,6 +204,7 @@ class OneAtATimePropertyTest {
         expected.apply(log);
         SimTarget target = new SimTarget(start, dice.nextInt(4) != 0, seed);
         target.privileged = suspended;
+        target.watched = seed % 4 == 0;
         // An orphan that a later transaction of the same commit mends stops nothing, so each then has its own commit.
         SimSource source = new SimSource(log, expected.metOrphan ? 1 : 1 + dice.nextInt(30), dice.nextLong());
         SEEN.merge("an orphan", expected.metOrphan ? 1 : 0, Integer::sum);
@@ -220,6 +241,8 @@ class OneAtATimePropertyTest {
             SEEN.merge(entity.state().name(), 1, Integer::sum);
         });
         store.exceptions.forEach(record -> SEEN.merge(record.kind() + " " + record.resolution(), 1, Integer::sum));
+        SEEN.merge("a passing value", target.passingValues.get(), Integer::sum);
+        SEEN.merge("an unplanned insert", target.unplannedInserts.get(), Integer::sum);
         SEEN.merge("faults", target.faults.get(), Integer::sum);
         SEEN.merge("lanes " + options.get("commitScope"), target.laneCommits.get(), Integer::sum);
     }
@@ -268,6 +291,8 @@ class OneAtATimePropertyTest {
                 "HELD",
                 "drained a hold",
                 "an orphan",
+                "a passing value",
+                "an unplanned insert",
                 "faults",
                 "lanes THREAD",
                 "lanes SUBTASK",

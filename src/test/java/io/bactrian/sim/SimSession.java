@@ -2,6 +2,8 @@ package io.bactrian.sim;
 
 import io.bactrian.Column;
 import io.bactrian.Operation;
+import io.bactrian.internal.InsertedRows;
+import io.bactrian.internal.PassingValues;
 import io.bactrian.spi.CommitUnknownException;
 import io.bactrian.spi.LoaderException;
 import io.bactrian.spi.OutageException;
@@ -14,15 +16,18 @@ import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.TwoPhase;
 import io.bactrian.spi.UniqueIndex;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** A session of a {@link SimTarget}. It shuffles a batch that is not ordered, as a real server is free to. */
-final class SimSession implements Session, TwoPhase {
+final class SimSession implements Session, TwoPhase, PassingValues {
     private final SimTarget target;
     private final List<Consumer<Store>> writes = new ArrayList<>();
     private Store view;
@@ -93,6 +98,7 @@ final class SimSession implements Session, TwoPhase {
     @Override
     public boolean write(RowBatch batch) {
         target.statements.incrementAndGet();
+        target.unplannedInserts.addAndGet(batch.rows() instanceof InsertedRows ? 1 : 0);
         List<Object[]> rows = new ArrayList<>(batch.rows());
         if (!batch.ordered() && batch.operation() != Operation.INSERT) {
             Collections.shuffle(rows, target.dice);
@@ -154,6 +160,16 @@ final class SimSession implements Session, TwoPhase {
     @Override
     public Reactions reactions() {
         return new SimReactions(this, target);
+    }
+
+    /** It leaves triggers, indexes and foreign keys to the applier, which knows them. */
+    @Override
+    public Map<String, Test> unwatched(Collection<Table> tables) {
+        Test test = (column, value) -> {
+            target.passingValues.incrementAndGet();
+            return !Objects.equals(value, Db.REFUSED);
+        };
+        return target.watched ? Map.of() : tables.stream().collect(Collectors.toMap(Table::id, table -> test));
     }
 
     @Override

@@ -23,11 +23,16 @@ final class SimTarget implements Target {
     final Map<String, List<Consumer<Store>>> prepared = new TreeMap<>();
     final AtomicInteger statements = new AtomicInteger();
     final AtomicInteger laneCommits = new AtomicInteger();
+    final AtomicInteger passingValues = new AtomicInteger();
+    final AtomicInteger unplannedInserts = new AtomicInteger();
     final AtomicInteger faults = new AtomicInteger();
     final List<Throwable> races = new CopyOnWriteArrayList<>();
 
     /** Whether its sessions may switch foreign keys and triggers off. */
     boolean privileged;
+
+    /** Whether something reads each version of a row. */
+    boolean watched;
 
     private Store committed;
     private int faultsLeft;

@@ -68,6 +68,7 @@ public final class Applier implements ChangeReceiver {
     private final DeferredChecks checks;
     private final StatementWriter writer;
     private final OutcomeCounts tally = new OutcomeCounts();
+    private final InsertRun run = new InsertRun();
     private final List<Step> chunk = new ArrayList<>();
     private final Set<String> contested = new HashSet<>();
     private final Map<RowWrite.Form, String> statements = new HashMap<>();
@@ -88,7 +89,7 @@ public final class Applier implements ChangeReceiver {
         this.steps = new Steps(bindings, hints);
         this.guard = new CascadeGuard(session.reactions());
         this.checks = new DeferredChecks(session.reactions());
-        this.writer = new StatementWriter(session, guard);
+        this.writer = new StatementWriter(session, guard, new MergedUpdates(session, chunkSize));
     }
 
     /** Lets some orphans pass. */
@@ -105,16 +106,28 @@ public final class Applier implements ChangeReceiver {
             return;
         }
         boolean truncating = change.operation() == Operation.TRUNCATE;
-        if (!truncating && (chunk.size() >= chunkSize || weight > CHUNK_BYTES)) {
+        if (!truncating && (run.size() + chunk.size() >= chunkSize || weight > CHUNK_BYTES)) {
             writeChunk();
             checks.condense();
         }
         unchecked.accept(sequence);
-        chunk.add(steps.next(change, sequence, rules));
         weight += Piece.weight(change);
+        if (chunk.isEmpty() && joinsRun(change, sequence, rules)) {
+            return;
+        }
+        run.dissolve(steps, chunk);
+        chunk.add(steps.next(change, sequence, rules));
         if (truncating) {
             truncateChildrenFirst(sequence);
         }
+    }
+
+    private boolean joinsRun(Change change, long sequence, Rules rules) {
+        Binding binding = bindings.get(change.shape());
+        return session.savepoints()
+                && steps.isFresh(sequence)
+                && !mustLookUp(binding, rules)
+                && run.add(binding, change, sequence, rules);
     }
 
     /** One TRUNCATE of several tables reaches us as several changes, in any order. */
@@ -125,12 +138,12 @@ public final class Applier implements ChangeReceiver {
                 && chunk.get(from - 1).change().operation() == Operation.TRUNCATE) {
             from--;
         }
-        List<Step> run = chunk.subList(from, chunk.size());
-        Collections.reverse(run);
-        List<Step> ordered =
-                bindings.relations().parentsFirst(run, step -> step.table().id());
+        List<Step> truncates = chunk.subList(from, chunk.size());
+        Collections.reverse(truncates);
+        List<Step> ordered = bindings.relations()
+                .parentsFirst(truncates, step -> step.table().id());
         Collections.reverse(ordered);
-        Collections.copy(run, ordered);
+        Collections.copy(truncates, ordered);
     }
 
     @Override
@@ -158,12 +171,14 @@ public final class Applier implements ChangeReceiver {
     }
 
     private void writeChunk() {
-        if (chunk.isEmpty()) {
+        if (run.size() > 0) {
+            writeRun();
+        } else if (chunk.isEmpty()) {
             return;
-        }
-        boolean assumes = chunk.stream()
-                .anyMatch(step -> !mustLookUp(step) && !step.binding().key().isEmpty());
-        if (!assumes || attempt(0, chunk.size(), Mode.ASSUME, 0) != null) {
+        } else if (chunk.stream()
+                        .allMatch(
+                                step -> mustLookUp(step) || step.binding().key().isEmpty())
+                || attempt(0, chunk.size(), Mode.ASSUME, 0) != null) {
             settle(0, chunk.size());
         }
         chunk.forEach(step -> hints.contested.remove(step.entity()));
@@ -173,6 +188,28 @@ public final class Applier implements ChangeReceiver {
         weight = 0;
         chunks++;
         checks.narrow();
+    }
+
+    /** It stands for the attempt that assumes. If the target refuses it, the inserts become steps after all. */
+    private void writeRun() {
+        session.savepoint();
+        try {
+            writer.write(run, run.size() > 1 && hints.loaderFailure == null);
+        } catch (RefusalException | LoaderException e) {
+            if (e instanceof LoaderException) {
+                hints.loaderFailure = String.valueOf(e.getMessage());
+            }
+            takeBack();
+            run.dissolve(steps, chunk);
+            settle(0, chunk.size());
+            return;
+        }
+        run.byForm().forEach((form, inserts) -> {
+            String entity = form.binding().shape().entity();
+            steps.pass(entity, inserts.size());
+            tally.count(entity, Count.INSERTED, inserts.size());
+        });
+        run.clear();
     }
 
     @Override
@@ -290,19 +327,23 @@ public final class Applier implements ChangeReceiver {
     /** Whether a write's success would not prove the assumptions behind it, or they are likely to be wrong. */
     private boolean mustLookUp(Step step) {
         Binding binding = step.binding();
-        UniqueIndex key = binding.constraints().keyIndex();
         // Knowing the old values of unique columns lets updates that keep them share a statement.
-        boolean needsOldValues =
-                step.before() != null && !binding.constraints().uniques().isEmpty();
-        return needsOldValues
-                || (step.before() != null && (binding.version() >= 0 || (step.suspended() && hidesReferences(step))))
-                || !binding.key().exact()
+        boolean needsOldValues = step.before() != null
+                && (!binding.constraints().uniques().isEmpty()
+                        || binding.version() >= 0
+                        || (step.suspended() && hidesReferences(step)));
+        return needsOldValues || mustLookUp(binding, step.rules());
+    }
+
+    private boolean mustLookUp(Binding binding, Rules rules) {
+        UniqueIndex key = binding.constraints().keyIndex();
+        return !binding.key().exact()
                 || (key != null && key.deferrable())
                 || NetChanges.applies(binding)
                 || binding.options().protectSkipped()
-                || step.rules().sparesSkipped()
+                || rules.sparesSkipped()
                 || !session.transactional()
-                || hints.contested.contains(step.entity());
+                || hints.contested.contains(binding.shape().entity());
     }
 
     /** Whether the key alone does not tell which references a step makes or takes away. */

@@ -42,7 +42,11 @@ public final class OutcomeCounts {
     }
 
     void count(String entity, Count count) {
-        counts.computeIfAbsent(entity, unused -> new long[Count.values().length])[count.ordinal()]++;
+        count(entity, count, 1);
+    }
+
+    void count(String entity, Count count, int changes) {
+        counts.computeIfAbsent(entity, unused -> new long[Count.values().length])[count.ordinal()] += changes;
     }
 
     void note(StepOutcome outcome) {

@@ -105,6 +105,11 @@ final class Plan {
         outcomes.add(new Pending(outcome, reading, false));
     }
 
+    /** See {@link PlannedRows#rewrites}. */
+    int rewrites() {
+        return planned.rewrites();
+    }
+
     List<RowWrite> ops() {
         return ops;
     }

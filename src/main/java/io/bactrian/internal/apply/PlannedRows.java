@@ -22,6 +22,8 @@ final class PlannedRows {
     /** Tables in which some row has changed or gone since the look-up. */
     private final Set<String> altered = new HashSet<>();
 
+    private int rewrites;
+
     PlannedRows(LookedUpRows lookedUp) {
         this.lookedUp = lookedUp;
     }
@@ -75,6 +77,11 @@ final class PlannedRows {
         }
     }
 
+    /** How many writes have met a row that this plan had written already. */
+    int rewrites() {
+        return rewrites;
+    }
+
     void write(RowWrite op) {
         Binding binding = op.binding();
         Image before = op.before();
@@ -86,7 +93,7 @@ final class PlannedRows {
                 shaken.addAll(binding.constraints().cascades(before, after));
             }
             if (old != null) {
-                written.put(old, Optional.empty());
+                rewrites += written.put(old, Optional.empty()) == null ? 0 : 1;
             } else {
                 shaken.add(binding.table().id());
                 written.keySet().removeIf(key -> key.isIn(binding.table().id()));
@@ -95,7 +102,7 @@ final class PlannedRows {
         Image result = before == null || after == null ? after : before.merge(after);
         Key key = binding.key().key(result);
         if (key != null && result != null) {
-            written.put(key, Optional.of(result));
+            rewrites += written.put(key, Optional.of(result)) == null || key.equals(old) ? 0 : 1;
         }
     }
 }

@@ -11,6 +11,7 @@ import io.bactrian.internal.order.Scheduler;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Session;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +23,12 @@ final class StatementWriter {
 
     private final Session session;
     private final CascadeGuard guard;
+    private final MergedUpdates merges;
     private boolean suspended;
     private List<String> marked = List.of();
 
-    StatementWriter(Session session, CascadeGuard guard) {
+    StatementWriter(Session session, CascadeGuard guard, MergedUpdates merges) {
+        this.merges = merges;
         this.session = session;
         this.guard = guard;
     }
@@ -39,7 +42,9 @@ final class StatementWriter {
     void write(Plan plan, boolean checked, boolean mayLoad) {
         marked = List.of(); // a rollback to a savepoint may have taken the last mark back
         try {
-            for (Scheduler.Group<RowWrite.Form, RowWrite> group : schedule(NetChanges.of(plan.ops()))) {
+            List<RowWrite> merged = merges.of(plan);
+            boolean distinct = plan.rewrites() == plan.ops().size() - merged.size();
+            for (Scheduler.Group<RowWrite.Form, RowWrite> group : schedule(NetChanges.of(merged), distinct)) {
                 RowWrite first = group.items().get(0);
                 try {
                     boolean found = first.idle() ? read(group.items(), plan) : write(group, mayLoad);
@@ -55,12 +60,29 @@ final class StatementWriter {
         }
     }
 
-    private static List<Scheduler.Group<RowWrite.Form, RowWrite>> schedule(List<RowWrite> ops) {
+    /** Throws what the session does. */
+    void write(InsertRun run, boolean mayLoad) {
+        marked = List.of();
+        run.byForm().forEach((form, inserts) -> {
+            mark(form.binding(), List.of());
+            send(form.binding(), form.batch(inserts), mayLoad);
+        });
+    }
+
+    /** {@code distinct}: whether no two rows have the same key. */
+    private static List<Scheduler.Group<RowWrite.Form, RowWrite>> schedule(List<RowWrite> ops, boolean distinct) {
         RowWrite.Form first = ops.isEmpty() ? null : ops.get(0).form();
         if (first != null
                 && first.operation() == Operation.INSERT
                 && ops.stream().allMatch(op -> op.form().equals(first))) {
             return List.of(Scheduler.whole(first, ops));
+        } else if (distinct && ops.stream().allMatch(StatementWriter::touchesOnlyItsKey)) {
+            Map<RowWrite.Form, List<RowWrite>> byForm = new LinkedHashMap<>();
+            ops.forEach(op -> byForm.computeIfAbsent(op.form(), unused -> new ArrayList<>())
+                    .add(op));
+            return byForm.entrySet().stream()
+                    .map(group -> Scheduler.whole(group.getKey(), group.getValue()))
+                    .toList();
         }
         Scheduler<RowWrite.Form, RowWrite> scheduler = new Scheduler<>();
         for (RowWrite op : ops) {
@@ -72,6 +94,16 @@ final class StatementWriter {
             });
         }
         return scheduler.groups();
+    }
+
+    private static boolean touchesOnlyItsKey(RowWrite op) {
+        Binding binding = op.binding();
+        return op.form().match() == RowBatch.Match.KEY
+                && !op.idle()
+                && binding.key().exact()
+                && binding.constraints().standsAlone()
+                && !binding.table().triggers()
+                && !NetChanges.applies(binding);
     }
 
     private static boolean isSilent(RowWrite op) {
@@ -92,11 +124,7 @@ final class StatementWriter {
     private boolean write(Scheduler.Group<RowWrite.Form, RowWrite> group, boolean mayLoad) {
         suspend(group.kind().suspended());
         List<RowWrite> ops = group.items();
-        List<String> mark = ops.get(0).binding().direction().mark(group.kind().origins());
-        if (!mark.isEmpty() && !mark.equals(marked)) {
-            session.marks().mark(mark);
-            marked = mark;
-        }
+        mark(ops.get(0).binding(), group.kind().origins());
         boolean ordered = group.kind().operation() != Operation.INSERT && (group.ordered() || keepsOrder(group.kind()));
         if (group.kind().operation() == Operation.INSERT || ops.stream().noneMatch(CascadeGuard::concerns)) {
             return write(ops, ordered, mayLoad);
@@ -109,10 +137,22 @@ final class StatementWriter {
         return found;
     }
 
+    private void mark(Binding binding, List<String> origins) {
+        List<String> mark = binding.direction().mark(origins);
+        if (!mark.isEmpty() && !mark.equals(marked)) {
+            session.marks().mark(mark);
+            marked = mark;
+        }
+    }
+
     private boolean write(List<RowWrite> ops, boolean ordered, boolean mayLoad) {
-        RowBatch batch = RowWrite.batch(ops, ordered);
-        boolean loads = mayLoad && !ordered && ops.get(0).binding().options().applyMode() == ApplyMode.BULK;
-        return loads ? session.load(batch) : session.write(batch);
+        return send(ops.get(0).binding(), RowWrite.batch(ops, ordered), mayLoad && !ordered);
+    }
+
+    private boolean send(Binding binding, RowBatch batch, boolean mayLoad) {
+        return (mayLoad && binding.options().applyMode() == ApplyMode.BULK)
+                ? session.load(batch)
+                : session.write(batch);
     }
 
     private boolean read(List<RowWrite> ops, Plan plan) {

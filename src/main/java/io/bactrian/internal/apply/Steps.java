@@ -26,6 +26,17 @@ final class Steps {
         this.hints = hints;
     }
 
+    /** Whether a change of this transaction would be a step with no fault found earlier, and no cascade before it. */
+    boolean isFresh(long transaction) {
+        return hints.refused.isEmpty() && (echoes == null || transaction != sequence);
+    }
+
+    /** Numbers some changes that were written without steps. */
+    void pass(String entity, int changes) {
+        count += changes;
+        indexes.computeIfAbsent(entity, unused -> new int[1])[0] += changes;
+    }
+
     Step next(Change change, long transaction, Rules rules) {
         if (transaction != sequence) {
             sequence = transaction;

@@ -3,7 +3,7 @@ package io.bactrian.internal.log;
 import io.bactrian.Change;
 import io.bactrian.Row;
 import io.bactrian.Transaction;
-import io.bactrian.internal.Values;
+import io.bactrian.internal.RowInternals;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +19,9 @@ public record Piece(long sequence, Transaction transaction, List<Change> changes
         return 64 + weight(change.before()) + weight(change.after());
     }
 
-    private static int weight(@Nullable Row row) {
-        int weight = 0;
-        for (int i = row == null ? 0 : row.shape().columns().size(); row != null && i > 0; i--) {
-            weight += Values.weight(row.value(i - 1));
-        }
-        return weight;
+    /** The same for one image of a row. */
+    public static int weight(@Nullable Row row) {
+        return row == null ? 0 : RowInternals.get().weight(row);
     }
 
     /** The changes that pass a test. */

@@ -33,6 +33,16 @@ final class ColumnPositions {
                 .toArray();
     }
 
+    /** The table's position for one of the shape's, or -1. */
+    int inTable(int position) {
+        return positions[position];
+    }
+
+    /** Whether {@link #copy} changes some values. */
+    boolean converts() {
+        return binaryNumbers.length > 0;
+    }
+
     void copy(Row row, Image image) {
         for (int i = 0; i < positions.length; i++) {
             if (positions[i] >= 0) {

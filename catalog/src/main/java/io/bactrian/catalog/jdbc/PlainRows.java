@@ -51,12 +51,18 @@ public final class PlainRows implements Rows {
                     IntStream.of(run(insert + markers, batch, new BitSet())).noneMatch(count -> count == 0));
             return true;
         }
-        for (List<@Nullable Object[]> rows :
-                link.chunks(batch.rows(), link.syntax().rowsPerInsert())) {
+        List<List<@Nullable Object[]>> chunks =
+                link.chunks(batch.rows(), link.syntax().rowsPerInsert());
+        // Chunks of one size share a statement, which takes a driver long to parse.
+        for (int next = 0; next < chunks.size(); ) {
+            int size = chunks.get(next).size();
             try (PreparedStatement statement =
-                    link.prepare(insert + String.join(", ", Collections.nCopies(rows.size(), markers)))) {
-                link.bind(statement, batch.set(), rows);
-                checkStored(batch, statement.executeUpdate() >= rows.size());
+                    link.prepare(insert + String.join(", ", Collections.nCopies(size, markers)))) {
+                for (; next < chunks.size() && chunks.get(next).size() == size; next++) {
+                    link.bind(statement, batch.set(), chunks.get(next));
+                    checkStored(batch, statement.executeUpdate() >= size);
+                    link.advance();
+                }
             }
         }
         return true;

@@ -62,10 +62,11 @@ public final class Times {
     }
 
     private static StringBuilder digits(StringBuilder text, int number, int width) {
-        String digits = Integer.toString(number);
-        for (int i = digits.length(); i < width; i++) {
-            text.append('0');
+        for (int shown = 1, rest = number / 10; shown < width; shown++, rest /= 10) {
+            if (rest == 0) {
+                text.append('0');
+            }
         }
-        return text.append(digits);
+        return text.append(number);
     }
 }

@@ -2,6 +2,7 @@ package io.bactrian.internal.pipeline.lanes;
 
 import io.bactrian.Change;
 import io.bactrian.internal.Ids;
+import io.bactrian.internal.SharedFence;
 import io.bactrian.internal.apply.Applier;
 import io.bactrian.internal.apply.Hints;
 import io.bactrian.internal.apply.OutcomeCounts;
@@ -144,12 +145,20 @@ final class Lane implements AutoCloseable {
         if (!outcome.notifications.isEmpty()) {
             store.publish(outcome.notifications);
         }
-        if (!store.renew(leased.lease.epoch())) {
+        if (!holdsLease()) {
             throw Lease.superseded();
         }
         session.commit();
         outcome.notifications.forEach(leased.context.notifier()::deliver);
         return new Outcome(outcome.parts, outcome.tally, List.of());
+    }
+
+    /** Processes that share a lease take turns to commit. */
+    private boolean holdsLease() {
+        if (!leased.lease.shared() && store instanceof SharedFence fence) {
+            return fence.fence(leased.lease.epoch());
+        }
+        return store.renew(leased.lease.epoch());
     }
 
     void rollback() {

@@ -1,11 +1,14 @@
 package io.bactrian.catalog.internal.connection;
 
 import io.bactrian.Operation;
+import io.bactrian.Shape;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.Lookup;
 import io.bactrian.catalog.jdbc.PlainRows;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Statements;
+import io.bactrian.internal.CopyLine;
+import io.bactrian.internal.InsertedRows;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.Table;
@@ -145,7 +148,9 @@ public final class CheckedRows {
     }
 
     private boolean send(RowBatch batch, boolean bulk) throws SQLException {
-        RowBatch fitted = fit(batch);
+        RowBatch fitted = !bulk && batch.rows() instanceof InsertedRows inserted && takesLines(batch, inserted)
+                ? fitAllButLines(batch, inserted)
+                : fit(batch);
         boolean found = true;
         if (batch.operation() == Operation.UPDATE
                 && batch.set().isEmpty()
@@ -155,6 +160,24 @@ public final class CheckedRows {
             found = bulk ? rows.load(fitted) : rows.write(fitted);
         }
         return found && fitted.rows().size() == batch.rows().size();
+    }
+
+    private boolean takesLines(RowBatch batch, InsertedRows inserted) throws SQLException {
+        Shape source = inserted.whole().orElse(null);
+        return source != null && rows instanceof LineTaker taker && taker.takesLines(batch, source);
+    }
+
+    private RowBatch fitAllButLines(RowBatch batch, InsertedRows inserted) {
+        List<@Nullable Object[]> fitted = new ArrayList<>(inserted.size());
+        Fitting fitting = new Fitting(batch.set());
+        for (int i = 0; i < inserted.size(); i++) {
+            CopyLine line = inserted.line(i);
+            fitted.add(
+                    line != null
+                            ? new Object[] {line}
+                            : fitting.into(new Object[batch.set().size()], inserted.get(i)));
+        }
+        return Statements.with(batch, fitted);
     }
 
     /** An update that sets nothing still has to find its rows. */

@@ -1,5 +1,6 @@
 package io.bactrian.catalog.internal.postgresql;
 
+import io.bactrian.internal.CopyLine;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,12 @@ final class CopyBuffer {
         put(format.header());
     }
 
+    /** A row may be a {@link CopyLine} alone, in the text format. */
     void append(@Nullable Object[] row) {
+        if (row[0] instanceof CopyLine line) {
+            put(line.take());
+            return;
+        }
         boolean first = fields.length == 0;
         if (first) {
             fields = new byte[row.length][];

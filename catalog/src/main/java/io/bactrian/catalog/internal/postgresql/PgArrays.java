@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Statements that take many rows as one array of text for each column. */
 final class PgArrays {
     private static final long MAX_BYTES = 32L << 20;
+    private static final String ARRAY = "?::text[]";
 
     private final Link link;
     private final @Nullable PgDriver driver;
@@ -80,8 +81,9 @@ final class PgArrays {
     /** Inserts, or changes rows by key in no order. */
     boolean write(RowBatch batch) throws SQLException {
         List<TableColumn> columns = Statements.columns(batch);
-        String sql = merge(batch, source(columns.size()), casts(columns));
         boolean insert = batch.operation() == Operation.INSERT;
+        // A subquery hides how many keys there are. For a thousand, the planner would rather read a large table whole.
+        String sql = merge(batch, source(columns.size(), insert ? ARRAY : "(select " + ARRAY + ")"), casts(columns));
         long count = 0;
         for (List<@Nullable Object[]> chunk : chunks(batch.rows())) {
             try (PreparedStatement statement = prepare(sql, chunk, !insert)) {
@@ -142,7 +144,11 @@ final class PgArrays {
     }
 
     private static String source(int columns) {
-        return "unnest(" + String.join(", ", Collections.nCopies(columns, "?::text[]")) + ") with ordinality u("
+        return source(columns, ARRAY);
+    }
+
+    private static String source(int columns, String array) {
+        return "unnest(" + String.join(", ", Collections.nCopies(columns, array)) + ") with ordinality u("
                 + IntStream.range(0, columns).mapToObj(i -> "c" + i + ", ").collect(Collectors.joining()) + "n)";
     }
 
@@ -162,11 +168,13 @@ final class PgArrays {
     }
 
     private static String array(List<@Nullable Object[]> rows, int position) {
-        StringBuilder array = new StringBuilder("{");
+        StringBuilder array = new StringBuilder(16 * rows.size()).append('{');
         for (@Nullable Object[] row : rows) {
             Object value = row[position];
-            if (value == null || value instanceof Long) {
-                array.append(value);
+            if (value instanceof Long number) {
+                array.append(number.longValue());
+            } else if (value == null) {
+                array.append("null");
             } else {
                 array.append('"')
                         .append(PgCodec.text(value).replace("\\", "\\\\").replace("\"", "\\\""))

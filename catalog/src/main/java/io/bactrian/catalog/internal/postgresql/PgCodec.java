@@ -1,5 +1,6 @@
 package io.bactrian.catalog.internal.postgresql;
 
+import io.bactrian.ColumnType;
 import io.bactrian.ColumnType.Kind;
 import io.bactrian.catalog.jdbc.Codec;
 import io.bactrian.catalog.jdbc.Fit;
@@ -12,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.temporal.Temporal;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,10 @@ public final class PgCodec implements Codec {
     private static final Pattern MODIFIER = Pattern.compile("\\([^()\"]*\\)(?=[^\"]*$)|(?<=^interval) [a-z ]+");
     private static final Pattern UNPADDED = Pattern.compile("^(character|bit)(?=$|\\[)");
     private static final int MAX_NAME_BYTES = 63;
+    private static final Set<Kind> AS_TEXT = Set.of(Kind.TEXT, Kind.OTHER);
+
+    /** The types whose texts the server would cut or round. */
+    private static final Set<String> CHECKED_TEXTS = Set.of("name", "\"char\"", "money");
 
     /** A column's type without its length or precision, to which an explicit cast would cut a value silently. */
     static String bareType(TableColumn column) {
@@ -31,6 +37,21 @@ public final class PgCodec implements Codec {
     static boolean mayRound(TableColumn column) {
         return column.type().kind() == Kind.OTHER
                 && MODIFIER.matcher(column.type().declaration()).find();
+    }
+
+    /** Whether a column holds every value of a PostgreSQL source's type, such that {@link #fit} would refuse none. */
+    static boolean holdsAll(TableColumn column, ColumnType source) {
+        ColumnType own = column.type();
+        if (!source.origin().equals(own.origin()) || mayRound(column)) {
+            return false;
+        } else if (source.kind() == own.kind() && source.declaration().equals(own.declaration())) {
+            return true;
+        }
+        // An enum or another type of the user's own travels as text, which the server judges.
+        return AS_TEXT.contains(source.kind())
+                && AS_TEXT.contains(own.kind())
+                && !CHECKED_TEXTS.contains(own.declaration())
+                && (own.size() < 0 || (source.size() >= 0 && source.size() <= own.size()));
     }
 
     static String text(Object value) {

@@ -1,12 +1,17 @@
 package io.bactrian.catalog.internal.postgresql;
 
 import io.bactrian.Operation;
+import io.bactrian.Shape;
+import io.bactrian.catalog.internal.connection.LineTaker;
+import io.bactrian.catalog.internal.connection.SharedRowLocks;
 import io.bactrian.catalog.internal.reactions.OriginMarks;
 import io.bactrian.catalog.internal.reactions.Suspension;
+import io.bactrian.catalog.internal.reactions.Watchers;
 import io.bactrian.catalog.jdbc.Link;
 import io.bactrian.catalog.jdbc.PlainRows;
 import io.bactrian.catalog.jdbc.Rows;
 import io.bactrian.catalog.jdbc.Statements;
+import io.bactrian.internal.PassingValues;
 import io.bactrian.spi.LoaderException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.RowBatch.Match;
@@ -14,6 +19,7 @@ import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +30,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on PostgreSQL: by COPY, and by joins with one array for each column. */
-public final class PgRows implements Rows, Suspension.Offered, OriginMarks.Offered {
+public final class PgRows
+        implements Rows, LineTaker, SharedRowLocks, Watchers, Suspension.Offered, OriginMarks.Offered {
     /** Below this, COPY's extra round trip costs more than it saves. */
     private static final int COPY_FROM = 32;
 
@@ -49,6 +56,11 @@ public final class PgRows implements Rows, Suspension.Offered, OriginMarks.Offer
     @Override
     public Optional<OriginMarks> marks() {
         return copy ? Optional.of(new PgMarks(link)) : Optional.empty();
+    }
+
+    @Override
+    public Optional<String> shareClause() {
+        return copy ? Optional.of(" for share") : Optional.empty();
     }
 
     @Override
@@ -80,6 +92,28 @@ public final class PgRows implements Rows, Suspension.Offered, OriginMarks.Offer
     }
 
     @Override
+    public boolean takesLines(RowBatch batch, Shape source) throws SQLException {
+        return copies(batch)
+                && IntStream.range(0, batch.set().size())
+                        .allMatch(i -> PgCodec.holdsAll(
+                                batch.set().get(i), source.columns().get(i).type()));
+    }
+
+    private boolean copies(RowBatch insert) throws SQLException {
+        return driver != null
+                && copy
+                && insert.rows().size() >= COPY_FROM
+                && !insert.set().isEmpty()
+                && !(insert.ordered() && insert.table().triggers())
+                && traits(insert.table()).copyable();
+    }
+
+    @Override
+    public Map<String, PassingValues.Test> unwatched(Collection<Table> tables) throws SQLException {
+        return copy ? PgWatchers.unwatched(link, tables) : Map.of();
+    }
+
+    @Override
     public void insertState(RowBatch batch) throws SQLException {
         write(batch, CopyFormat.fastest(batch.set()));
     }
@@ -94,7 +128,7 @@ public final class PgRows implements Rows, Suspension.Offered, OriginMarks.Offer
                 || batch.rows().size() == 1
                 || (batch.ordered() && batch.table().triggers())) {
             return plain.write(batch);
-        } else if (driver != null && copy && copyable && batch.rows().size() >= COPY_FROM) {
+        } else if (driver != null && copies(batch)) {
             driver.copy(
                     link.syntax().quote(batch.table()) + " (" + link.names(batch.set()) + ")", format, batch.rows());
             return true;

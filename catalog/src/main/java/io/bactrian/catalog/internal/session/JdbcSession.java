@@ -10,12 +10,14 @@ import io.bactrian.catalog.internal.connection.ErrorTranslator;
 import io.bactrian.catalog.internal.connection.JdbcForesight;
 import io.bactrian.catalog.internal.connection.JdbcTables;
 import io.bactrian.catalog.internal.connection.SessionConnection;
+import io.bactrian.catalog.internal.reactions.Watchers;
 import io.bactrian.catalog.internal.state.JdbcStateStore;
 import io.bactrian.catalog.internal.state.StateSchema;
 import io.bactrian.catalog.jdbc.Branches;
 import io.bactrian.catalog.jdbc.Fit;
 import io.bactrian.catalog.jdbc.Statements;
 import io.bactrian.catalog.jdbc.Syntax;
+import io.bactrian.internal.PassingValues;
 import io.bactrian.spi.Foresight;
 import io.bactrian.spi.Marks;
 import io.bactrian.spi.Reactions;
@@ -28,6 +30,7 @@ import io.bactrian.spi.TableEditor;
 import io.bactrian.spi.TwoPhase;
 import io.bactrian.spi.UniqueIndex;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +38,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session on any SQL target. */
-final class JdbcSession implements SqlSession {
+final class JdbcSession implements SqlSession, PassingValues {
     private final SessionConnection channel;
     private final Syntax syntax;
     private final JdbcTables tables;
@@ -170,6 +173,11 @@ final class JdbcSession implements SqlSession {
     @Override
     public Reactions reactions() {
         return reactions;
+    }
+
+    @Override
+    public Map<String, Test> unwatched(Collection<Table> some) {
+        return channel.rows() instanceof Watchers watchers ? channel.call(() -> watchers.unwatched(some)) : Map.of();
     }
 
     @Override

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.bactrian.catalog.internal.connection.Digests;
 import io.bactrian.catalog.internal.connection.SessionConnection;
+import io.bactrian.catalog.internal.connection.SharedRowLocks;
+import io.bactrian.internal.SharedFence;
 import io.bactrian.spi.BacklogRecord;
 import io.bactrian.spi.EntityRecord;
 import io.bactrian.spi.ExceptionRecord;
@@ -29,7 +31,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's state in the {@code bactrian_*} tables of a session's database. */
-public final class JdbcStateStore implements StateStore {
+public final class JdbcStateStore implements StateStore, SharedFence {
     /** Some products keep the number below this one for NULL. */
     private static final long LOWEST_ID = -Long.MAX_VALUE;
 
@@ -110,6 +112,16 @@ public final class JdbcStateStore implements StateStore {
     @Override
     public boolean renew(long epoch) {
         return schema.call(() -> pipelines().update("{beat} = {beat} + 1", IN_EPOCH, id, epoch));
+    }
+
+    @Override
+    public boolean fence(long epoch) {
+        Optional<String> share =
+                channel.rows() instanceof SharedRowLocks locks ? locks.shareClause() : Optional.empty();
+        return share.isEmpty()
+                ? renew(epoch)
+                : !schema.call(() -> pipelines().select("epoch", IN_EPOCH + share.get(), id, epoch))
+                        .isEmpty();
     }
 
     @Override

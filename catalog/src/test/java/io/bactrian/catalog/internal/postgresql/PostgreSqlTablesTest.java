@@ -2,6 +2,7 @@ package io.bactrian.catalog.internal.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.bactrian.Column;
@@ -13,11 +14,13 @@ import io.bactrian.catalog.JdbcTarget;
 import io.bactrian.catalog.Verdict;
 import io.bactrian.catalog.contract.Bench;
 import io.bactrian.catalog.contract.Subject;
+import io.bactrian.internal.SharedFence;
 import io.bactrian.spi.ExceptionRecord;
 import io.bactrian.spi.RefusalException;
 import io.bactrian.spi.RowBatch;
 import io.bactrian.spi.RowBatch.Match;
 import io.bactrian.spi.Session;
+import io.bactrian.spi.StateStore;
 import io.bactrian.spi.Table;
 import io.bactrian.spi.TableColumn;
 import io.bactrian.spi.TableColumn.Access;
@@ -30,6 +33,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -268,6 +272,30 @@ class PostgreSqlTablesTest extends Bench {
                             database.rows(
                                     "select pipeline, entity, kind, resolution, row_key::jsonb -> 'id', incoming_row::jsonb ->> 'name', existing_row from bactrian_exceptions"))
                     .containsExactly("shop|public.t|insert_exists|SKIPPED|5|a\\u0000|NULL");
+        }
+    }
+
+    @Test
+    void severalFencesHoldAtOnceAndKeepATakeoverWaiting() throws Exception {
+        StateStore store = session.state("fenced");
+        store.install();
+        store.acquire(null, "first");
+        session.commit();
+        try (Session lane = target.open();
+                Session rival = target.open()) {
+            assertThat(((SharedFence) store).fence(1)).isTrue();
+            assertThat(((SharedFence) lane.state("fenced")).fence(1)).isTrue();
+            session.commit();
+            StateStore rivals = rival.state("fenced");
+            CompletableFuture<Boolean> takeover = CompletableFuture.supplyAsync(
+                    () -> rivals.acquire(rivals.pipeline().orElseThrow(), "second"), work -> new Thread(work).start());
+            await().until(() -> rival.blocker().isPresent());
+            assertThat(takeover).isNotDone();
+
+            lane.commit();
+            assertThat(takeover.get()).isTrue();
+            rival.commit();
+            assertThat(((SharedFence) store).fence(1)).isFalse();
         }
     }
 }
