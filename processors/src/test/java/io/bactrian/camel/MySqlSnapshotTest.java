@@ -31,8 +31,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ResourceLock(MySqlSourceTest.BINLOG)
 class MySqlSnapshotTest extends PipelineTestSupport {
     @ParameterizedTest
-    @CsvSource({"MYSQL,minimal", "MYSQL,none", "MARIADB,none"})
-    void anInterruptedSnapshotUnderLoadJoinsTheStreamExactly(Product product, String locking) throws Exception {
+    @CsvSource({"MYSQL,minimal,1", "MYSQL,none,1", "MARIADB,none,4", "MYSQL,minimal,4", "MARIADB,minimal,4"})
+    void anInterruptedSnapshotUnderLoadJoinsTheStreamExactly(Product product, String locking, int threads)
+            throws Exception {
         databases(product, Product.POSTGRESQL);
         source.execute(
                 "create table t(name varchar(9), id int, n int, primary key (name, id))",
@@ -51,7 +52,7 @@ class MySqlSnapshotTest extends PipelineTestSupport {
                                     throw new IllegalStateException("a step fails in the middle of the snapshot");
                                 }
                             })
-                            .to(targetUri(FAIL)));
+                            .to(targetUri(FAIL + "&applyThreads=" + threads)));
             expectPhase(Phase.STREAMING);
             restart(() -> {});
             expectPhase(Phase.STREAMING);
@@ -67,8 +68,8 @@ class MySqlSnapshotTest extends PipelineTestSupport {
 
     /** Each table's snapshot breaks off after its first row, and all its rows change before it goes on. */
     @ParameterizedTest
-    @EnumSource(names = {"MYSQL", "MARIADB"})
-    void aSnapshotGoesOnAfterAKeyOfAnyType(Product product) {
+    @CsvSource({"MYSQL,1", "MARIADB,1", "MYSQL,2"})
+    void aSnapshotGoesOnAfterAKeyOfAnyType(Product product, int threads) {
         databases(product, product);
         Map<String, String> keys = new LinkedHashMap<>(Map.of(
                 "enum('z','a','m')", "('z'), ('a'), ('m')",
@@ -108,7 +109,7 @@ class MySqlSnapshotTest extends PipelineTestSupport {
                                 throw new IllegalStateException("a step fails in the middle of the snapshot");
                             }
                         })
-                        .to(targetUri(FAIL)));
+                        .to(targetUri(FAIL + "&applyThreads=" + threads)));
 
         tables.forEach(table -> expect("select count(*), sum(n) from " + table, "3|3"));
         expect("select count(*) from bactrian_exceptions", "0");

@@ -9,8 +9,11 @@ import io.bactrian.spi.EntityRecord.State;
 import io.bactrian.testkit.Product;
 import io.bactrian.testkit.Proxy;
 import io.bactrian.testkit.UrlDataSource;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
@@ -20,6 +23,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Snapshots: the first, an interrupted one, that of a later table, and a reload. */
 class SnapshotTest extends PipelineTestSupport {
+    private static final String READERS = "select count(*) > 1 from pg_locks where relation = 't'::regclass"
+            + " and database = (select oid from pg_database where datname = current_database())";
+
     private final AtomicBoolean blocked = new AtomicBoolean(true);
 
     /** Copies ten rows at a time, and fails on the third batch of one entity until {@link #blocked} is cleared. */
@@ -140,6 +146,34 @@ class SnapshotTest extends PipelineTestSupport {
         expect("select count(*), max(id) from t", "21|25");
         resume("t", Rules.Once.SKIP);
         expectSame("select * from t order by 1");
+    }
+
+    /** The ALTER waits for the readers that have the table, and any other reader waits for the ALTER. */
+    @Test
+    void severalReadersShareATableAndLetAMigrationThrough() throws Exception {
+        databases("create table t(name text, id int, v text, primary key (name, id))");
+        source.execute("insert into t select 'k' || g % 7, g, repeat('x', 50000) from generate_series(1, 600) g");
+        try (Connection migration = source.dataSource().getConnection();
+                Statement statement = migration.createStatement()) {
+            AtomicInteger batches = new AtomicInteger();
+            CompletableFuture<Void> copying = new CompletableFuture<>();
+            route(
+                    sourceUri("snapshotFetchSize=20"),
+                    route -> route.process(exchange -> {
+                                if (batches.incrementAndGet() == 1) {
+                                    assertThat(source.rows(READERS)).containsExactly("t");
+                                    copying.complete(null);
+                                }
+                            })
+                            .to(targetUri(FAIL + "&applyThreads=4")));
+            copying.get(1, TimeUnit.MINUTES);
+            statement.execute("alter table t add later int");
+        }
+        source.execute("update t set later = id where id % 5 = 0");
+        expectPhase(Phase.STREAMING);
+
+        expectSame("select name, id, md5(v), later from t order by id");
+        assertThat(entity("t").state()).isEqualTo(State.RUNNING);
     }
 
     @Test

@@ -109,7 +109,7 @@ final class BatchReader implements AutoCloseable {
     }
 
     /** What goes wrong in reading one table, and will not pass by itself, is that entity's fault alone. */
-    private static <T> T blaming(String entity, Supplier<T> work) {
+    static <T> T blaming(String entity, Supplier<T> work) {
         try {
             return work.get();
         } catch (OutageException | UndecodableException e) {

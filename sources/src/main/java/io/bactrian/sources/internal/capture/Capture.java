@@ -220,7 +220,7 @@ public final class Capture implements Source {
         reloadAll = false;
         feed.commit(BEGINNING, Map.of());
         Set<String> captured = sync(feed, database, true);
-        try (Snapshot snapshot = database.begin()) {
+        try (Snapshot snapshot = database.begin(feed.threads())) {
             snapshot.remember(feed);
             feed.commit(snapshot.position(), Map.of());
             new Copier(feed, steps, options, snapshot, database, toCopy(feed, captured)).copy();
@@ -267,7 +267,7 @@ public final class Capture implements Source {
         }
         feed.enter(Phase.SNAPSHOT);
         List<String> entities = toCopy(feed, captured);
-        try (Snapshot snapshot = database.snapshotOf(entities)) {
+        try (Snapshot snapshot = database.snapshotOf(entities, feed.threads())) {
             snapshot.remember(feed);
             if (streamer.catchUp(snapshot)) {
                 // One that was renamed on the way is copied under its new name, in the next round.

@@ -9,6 +9,7 @@ import io.bactrian.internal.source.Feed;
 import io.bactrian.internal.source.Phase;
 import io.bactrian.internal.source.SnapshotProgress;
 import io.bactrian.internal.source.UndecodableException;
+import io.bactrian.sources.internal.capture.ParallelReads.Request;
 import io.bactrian.sources.internal.debezium.DebeziumOptions;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies tables from a snapshot. Each batch is one transaction, committed with a note of where the next one starts.
- * With several threads, as many batches are handed over together, from one table or from several.
+ * With several threads, as many ranges are read at once, and as many batches are handed over together, from one table or from several.
  * A reload ends with the search for stale rows.
  */
 final class Copier {
@@ -37,6 +38,7 @@ final class Copier {
     /** The entities of which the search has every row, parents first. */
     private final List<String> searched = new ArrayList<>();
 
+    private @Nullable ParallelReads parallel;
     private @Nullable StaleRowSearch search;
     private boolean progressed;
 
@@ -68,6 +70,8 @@ final class Copier {
     void copy() {
         meter.begin(feed, snapshot.position());
         try {
+            List<RangeReader> readers = feed.threads() > 1 ? snapshot.readers(feed.threads()) : List.of();
+            parallel = readers.size() > 1 ? new ParallelReads(readers, options.snapshotBatchSize()) : null;
             for (String entity : entities) {
                 if (feed.isOpen()) {
                     feed.enter(Phase.SNAPSHOT);
@@ -92,10 +96,30 @@ final class Copier {
             settleStaleRows();
         } finally {
             reader.close();
+            if (parallel != null) {
+                parallel.close();
+            }
             if (search != null) {
                 search.close();
             }
         }
+    }
+
+    private Snapshot.Rows open(String entity, String cursor) {
+        ParallelReads reads = parallel;
+        return reads == null
+                ? BatchReader.open(snapshot, entity, cursor)
+                : BatchReader.blaming(entity, () -> reads.open(new Request(entity, cursor), () -> after(entity)));
+    }
+
+    /** The reads that are certain to follow an entity's. A search for stale rows may read a table twice. */
+    private List<Request> after(String entity) {
+        return entities.subList(entities.indexOf(entity), entities.size()).stream()
+                .takeWhile(next -> !feed.reloads().seeksStaleRows(next))
+                .skip(1)
+                .filter(next -> !requireNonNull(feed.copy(next)).done())
+                .map(next -> new Request(next, requireNonNull(feed.copy(next)).cursor()))
+                .toList();
     }
 
     private StaleRowSearch search() {
@@ -137,7 +161,7 @@ final class Copier {
 
     private void readKeys(String entity) {
         reader.read(
-                BatchReader.open(snapshot, entity, ""),
+                open(entity, ""),
                 transaction(),
                 feed::isOpen,
                 batch -> search().add(RoutedChanges.pass(feed, steps, batch.changes())));
@@ -173,7 +197,7 @@ final class Copier {
     /** {@code written} hears each batch once it is committed. Without it, batches may wait for each other. */
     private void copy(String entity, SnapshotProgress from, @Nullable Consumer<List<Change>> written) {
         Transaction transaction = transaction();
-        Snapshot.Rows rows = BatchReader.open(snapshot, entity, from.cursor());
+        Snapshot.Rows rows = open(entity, from.cursor());
         // Without a key, nothing tells the copied rows from the rest: the table is one transaction, and a reload
         // replaces it.
         boolean keyless = rows.shape().key().isEmpty();

@@ -37,29 +37,51 @@ public final class KeyCursor {
         return texts;
     }
 
-    /** Rows that come in the order of their key, and end with null. {@code text} spells a value of the key. */
-    public static Snapshot.Rows rows(Shape shape, Supplier<@Nullable Row> rows, Function<Object, String> text) {
-        return new Snapshot.Rows() {
-            private @Nullable Row last;
+    /** Rows that come in the order of their key, and end with null. */
+    public static final class Rows implements Snapshot.Rows {
+        private final Shape shape;
+        private final Supplier<@Nullable Row> rows;
+        private final Function<Object, String> text;
+        private @Nullable Row last;
 
-            @Override
-            public Shape shape() {
-                return shape;
-            }
+        /** {@code text} spells a value of the key. */
+        public Rows(Shape shape, Supplier<@Nullable Row> rows, Function<Object, String> text) {
+            this.shape = shape;
+            this.rows = rows;
+            this.text = text;
+        }
 
-            @Override
-            public @Nullable Row next() {
-                last = rows.get();
-                return last;
-            }
+        /** Other rows of the same table. */
+        Rows from(Supplier<@Nullable Row> others) {
+            return new Rows(shape, others, text);
+        }
 
-            @Override
-            public String cursor() {
-                Row row = requireNonNull(last);
-                return of(shape.key().stream()
-                        .map(column -> text.apply(requireNonNull(row.get(column))))
-                        .toList());
+        @Override
+        public Shape shape() {
+            return shape;
+        }
+
+        @Override
+        public @Nullable Row next() {
+            last = rows.get();
+            return last;
+        }
+
+        @Override
+        public String cursor() {
+            Row row = requireNonNull(last);
+            return of(shape.key().stream()
+                    .map(column -> text.apply(requireNonNull(row.get(column))))
+                    .toList());
+        }
+
+        /** Reads all the rows, and gives the cursor of the last; empty if there is none. */
+        public String lastCursor() {
+            String cursor = "";
+            while (next() != null) {
+                cursor = cursor();
             }
-        };
+            return cursor;
+        }
     }
 }

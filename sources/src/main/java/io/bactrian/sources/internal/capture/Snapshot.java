@@ -35,6 +35,11 @@ public interface Snapshot extends AutoCloseable {
      */
     Rows read(String entity, String cursor);
 
+    /** Up to this many readers that can work at once, and that end with the snapshot. Ask once, before any read. */
+    default List<RangeReader> readers(int most) {
+        return List.of();
+    }
+
     /** For each row in turn, whether its key is at or before a cursor, in the order that {@link #read} has. */
     List<Boolean> precede(String entity, List<Row> rows, String cursor);
 
@@ -45,7 +50,7 @@ public interface Snapshot extends AutoCloseable {
     final class ExpiredException extends OutageException {
         private static final long serialVersionUID = 1L;
 
-        public ExpiredException(String message, Throwable cause) {
+        public ExpiredException(String message, @Nullable Throwable cause) {
             super(message, cause);
         }
     }

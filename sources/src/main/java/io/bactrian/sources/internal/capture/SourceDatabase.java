@@ -75,11 +75,16 @@ public interface SourceDatabase extends AutoCloseable {
     /** Makes the source keep its log from now on, in place of any earlier start, and returns that moment's snapshot. */
     Snapshot begin();
 
+    /** As {@link #begin()}, for a source that must know now how many {@link Snapshot#readers} will be asked for. */
+    default Snapshot begin(int readers) {
+        return begin();
+    }
+
     /** A snapshot of the present. It leaves nothing behind once it is closed. */
     Snapshot snapshot();
 
-    /** As {@link #snapshot}, where only these entities will be read, so that no others need a lock. */
-    default Snapshot snapshotOf(Collection<String> entities) {
+    /** As {@link #snapshot}, where only these entities will be read, so that no others need a lock, by so many readers. */
+    default Snapshot snapshotOf(Collection<String> entities, int readers) {
         return snapshot();
     }
 

@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +30,19 @@ public abstract class SourceSql implements AutoCloseable {
     protected SourceSql(Connection connection, String place) {
         this.connection = connection;
         this.place = place;
+    }
+
+    /** Opens connections for a snapshot's readers, as many as the server grants. */
+    public static <T extends SourceSql> List<T> several(int most, Supplier<T> open) {
+        List<T> opened = new ArrayList<>();
+        try {
+            while (opened.size() < most) {
+                opened.add(open.get());
+            }
+        } catch (OutageException | ConfigurationException e) {
+            LOG.warn("Only {} of the snapshot's {} readers got a connection. {}", opened.size(), most, e.getMessage());
+        }
+        return opened;
     }
 
     public static String words(SQLException failure) {

@@ -193,7 +193,12 @@ final class MySqlDatabase implements SourceDatabase {
 
     @Override
     public Snapshot begin() {
-        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.FIRST, entity -> true);
+        return begin(1);
+    }
+
+    @Override
+    public Snapshot begin(int readers) {
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.FIRST, entity -> true, readers);
     }
 
     @Override
@@ -213,12 +218,12 @@ final class MySqlDatabase implements SourceDatabase {
 
     @Override
     public Snapshot snapshot() {
-        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.BESIDE, entity -> true);
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.BESIDE, entity -> true, 1);
     }
 
     @Override
-    public Snapshot snapshotOf(Collection<String> entities) {
-        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.LATER, Set.copyOf(entities)::contains);
+    public Snapshot snapshotOf(Collection<String> entities, int readers) {
+        return new MySqlSnapshot(connector, MySqlSnapshot.Purpose.LATER, Set.copyOf(entities)::contains, readers);
     }
 
     /** Where a position is in this server's binlog. */

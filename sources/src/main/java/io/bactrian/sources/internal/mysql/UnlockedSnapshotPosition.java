@@ -88,7 +88,8 @@ final class UnlockedSnapshotPosition implements Log.Listener {
                 .collect(Collectors.groupingBy(Key::entity, Collectors.mapping(Key::literal, Collectors.toList())))
                 .forEach((entity, keys) -> {
                     for (int from = 0; from < keys.size(); from += LOOKUPS) {
-                        snapshot.find(entity, keys.subList(from, Math.min(keys.size(), from + LOOKUPS)))
+                        snapshot.reader()
+                                .find(entity, keys.subList(from, Math.min(keys.size(), from + LOOKUPS)))
                                 .forEach(row -> seen.put(keyOf(row), digest(row)));
                     }
                 });
@@ -114,7 +115,7 @@ final class UnlockedSnapshotPosition implements Log.Listener {
     }
 
     private Key keyOf(Row row) {
-        return new Key(row.shape().entity(), snapshot.keyLiteral(row));
+        return new Key(row.shape().entity(), snapshot.reader().keyLiteral(row));
     }
 
     /** JSON is left out, since a query and the binlog spell some numbers differently. To repeat such an update is harmless. */

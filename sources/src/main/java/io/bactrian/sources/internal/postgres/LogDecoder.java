@@ -29,9 +29,6 @@ final class LogDecoder {
     /** A commit is in the log before other sessions see it: for a moment, or until a synchronous standby has answered. */
     private static final int VISIBILITY_LOOKS = 100;
 
-    /** How one table's messages are read, and which of its columns are NOT NULL. */
-    private record Layout(RowMessages rows, List<Integer> required) {}
-
     private final PostgresConnection sql;
     private final PostgresCatalog catalog;
     private final TableTracker tables;
@@ -42,7 +39,7 @@ final class LogDecoder {
     private final Map<Long, LoggedTable> descriptions = new HashMap<>();
 
     /** By oid. Empty for a table whose changes are not wanted. */
-    private final Map<Long, Optional<Layout>> layouts = new HashMap<>();
+    private final Map<Long, Optional<RowMessages>> layouts = new HashMap<>();
 
     /** The tables that the transaction has truncated, and has not changed since. */
     private final Set<Long> emptied = new HashSet<>();
@@ -200,15 +197,15 @@ final class LogDecoder {
         return reading;
     }
 
-    private Optional<Layout> layout(long oid, Transaction within) {
-        Optional<Layout> layout = layouts.get(oid);
+    private Optional<RowMessages> layout(long oid, Transaction within) {
+        Optional<RowMessages> layout = layouts.get(oid);
         if (layout == null) {
             LoggedTable logged = requireNonNull(descriptions.get(oid), "a change came before its table's description");
             CatalogReading reading = covering();
             long before = tables.alterations();
             layout = tables.describe(logged, reading, within)
-                    .map(shape -> new Layout(
-                            new RowMessages(logged, shape, reading.byOid().get(oid), text), tables.required(shape)));
+                    .map(shape ->
+                            new RowMessages(logged, shape, reading.byOid().get(oid), text, tables.required(shape)));
             layouts.put(oid, layout);
             // A catalog from before this transaction would take its alterations back.
             if (awaited != null && tables.alterations() != before && !awaited.shows(transactionId)) {
@@ -222,11 +219,11 @@ final class LogDecoder {
     private void change(byte type, ByteBuffer message, long length, long described, Transaction within) {
         boolean whole = length <= message.limit();
         long oid = LoggedTable.oid(message);
-        Layout layout = layout(oid, within).orElse(null);
+        RowMessages layout = layout(oid, within).orElse(null);
         if (layout == null) {
             return;
         }
-        String entity = layout.rows.shape().entity();
+        String entity = layout.shape().entity();
         if (described != 0 && described != oid) {
             tables.hasPartition(entity, described, within);
         }
@@ -237,22 +234,19 @@ final class LogDecoder {
             if (!whole) {
                 throw new UndecodableException(SizeLimit.refusal(entity, length), null);
             }
-            pass(layout.rows.read(type, message, within), layout, oid);
+            pass(layout.read(type, message, within), layout, oid);
         } catch (UndecodableException e) {
             queue.undecodable(entity, String.valueOf(e.getMessage()));
         }
     }
 
-    private void pass(Change change, Layout layout, long oid) {
+    private void pass(Change change, RowMessages layout, long oid) {
         Row after = change.after();
-        for (int column : layout.required) {
-            if (after != null && after.value(column) == null) {
-                tables.relax(
-                        change.entity(), change.shape().columns().get(column).name(), change.transaction());
-                layouts.remove(oid);
-            }
+        for (String column : layout.relaxed(after)) {
+            tables.relax(change.entity(), column, change.transaction());
+            layouts.remove(oid);
         }
-        if (!(skipsUnchanged && layout.rows.logsWholeRows() && isUnchanged(change.before(), after))) {
+        if (!(skipsUnchanged && layout.logsWholeRows() && isUnchanged(change.before(), after))) {
             queue.change(change);
         }
     }
@@ -268,7 +262,7 @@ final class LogDecoder {
         List<Change> truncates = new ArrayList<>();
         for (long oid : LoggedTable.truncated(message)) {
             layout(oid, within).ifPresent(layout -> {
-                truncates.add(Change.truncate(layout.rows.shape(), within));
+                truncates.add(Change.truncate(layout.shape(), within));
                 tables.truncated(oid, transactionId, true);
                 emptied.add(oid);
             });

@@ -6,6 +6,7 @@ import io.bactrian.internal.source.UndecodableException;
 import io.bactrian.sources.internal.capture.SecondReader;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,7 +51,8 @@ final class PostgresTrail implements SecondReader {
         if (type == 'R') {
             LoggedTable logged = LoggedTable.read(message, text);
             Optional.ofNullable(tables.get(logged.oid()))
-                    .ifPresent(table -> readers.put(table.oid(), new RowMessages(logged, table.shape(), table, text)));
+                    .ifPresent(table ->
+                            readers.put(table.oid(), new RowMessages(logged, table.shape(), table, text, List.of())));
         } else if (type == 'B') {
             // This is where its commit record begins, and a position is where one ends.
             transaction = message.getLong(1) < applied

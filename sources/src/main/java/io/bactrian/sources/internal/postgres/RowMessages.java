@@ -1,19 +1,27 @@
 package io.bactrian.sources.internal.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bactrian.Change;
 import io.bactrian.ColumnType;
 import io.bactrian.Row;
 import io.bactrian.Shape;
 import io.bactrian.Transaction;
+import io.bactrian.internal.CopyLine;
 import io.bactrian.internal.source.SizeLimit;
 import io.bactrian.internal.source.UndecodableException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes changes of pgoutput's messages {@code I}, {@code U} and {@code D} for one table, as the log last described it. */
 final class RowMessages {
+    /** Where a line is put together. A NULL grows most, from one byte to three. */
+    private static final ThreadLocal<byte[]> DRAFT = ThreadLocal.withInitial(() -> new byte[3 * CopyLine.MAX_BYTES]);
+
     private final Shape shape;
     private final ServerText text;
 
@@ -23,8 +31,23 @@ final class RowMessages {
     private final boolean partitioned;
     private final boolean logsWholeRows;
 
-    /** {@code catalogued} is the table as it is today, if it still exists. */
-    RowMessages(LoggedTable logged, Shape shape, @Nullable PostgresTable catalogued, ServerText text) {
+    private final CopyLines lines;
+    private final List<Integer> required;
+
+    /**
+     * Prepares for one description of a table.
+     *
+     * @param catalogued the table as it is today, if it still exists
+     * @param required the positions of the columns that are known as NOT NULL
+     */
+    RowMessages(
+            LoggedTable logged,
+            Shape shape,
+            @Nullable PostgresTable catalogued,
+            ServerText text,
+            List<Integer> required) {
+        this.lines = new CopyLines(shape, text);
+        this.required = required;
         this.shape = shape;
         this.text = text;
         this.positions = logged.fields().stream()
@@ -43,8 +66,24 @@ final class RowMessages {
         return logsWholeRows;
     }
 
+    /** The columns that are known as NOT NULL, and in which a row that this has read has NULL. */
+    List<String> relaxed(@Nullable Row row) {
+        List<String> names = List.of();
+        for (int column : row == null || CopyLine.of(row) != null ? List.<Integer>of() : required) {
+            if (requireNonNull(row).value(column) == null) {
+                names = new ArrayList<>(names);
+                names.add(shape.columns().get(column).name());
+            }
+        }
+        return names;
+    }
+
     /** Reads a message from after its table's oid. */
     Change read(byte type, ByteBuffer message, Transaction transaction) {
+        Row kept = type == 'I' && lines.areWanted() ? asLine(message.duplicate()) : null;
+        if (kept != null) {
+            return Change.insert(kept, transaction);
+        }
         Object[] first = values(message);
         if (type == 'I') {
             return Change.insert(Row.of(shape, first), transaction);
@@ -73,6 +112,33 @@ final class RowMessages {
             Arrays.setAll(values, i -> values[i] == null ? Row.ABSENT : values[i]);
         }
         return Row.of(shape, values);
+    }
+
+    /** An inserted row that keeps its line; null if it has to be parsed now. */
+    private @Nullable Row asLine(ByteBuffer message) {
+        if (message.remaining() > CopyLine.MAX_BYTES) {
+            return null;
+        }
+        byte[] line = DRAFT.get();
+        int at = 0;
+        int next = 0;
+        message.get(); // that the row is new
+        for (int field = 0, count = message.getShort(); field < count; field++) {
+            byte form = message.get();
+            int length = form == 't' ? message.getInt() : 0;
+            if (positions[field] >= 0) {
+                if (positions[field] != next++ || form == 'u' || (form == 'n' && required.contains(positions[field]))) {
+                    return null;
+                } else if (form == 'n') {
+                    line[at++] = '\\';
+                    line[at++] = 'N';
+                }
+                at = CopyLines.escape(message.array(), message.arrayOffset() + message.position(), length, line, at);
+                line[at++] = (byte) (next == shape.columns().size() ? '\n' : '\t');
+            }
+            message.position(message.position() + length);
+        }
+        return next > 0 && next == shape.columns().size() ? lines.keep(Arrays.copyOf(line, at)) : null;
     }
 
     private Object[] values(ByteBuffer message) {

@@ -37,6 +37,11 @@ record ServerText(String encoding, Charset charset) {
         return PostgresTypes.parse(text, column.type().kind());
     }
 
+    /** Whether bytes are certainly sound UTF-8, so that {@link #value} cannot fail on any part of them. */
+    boolean isUtf8(byte[] bytes) {
+        return charset.equals(StandardCharsets.UTF_8) && new String(bytes, charset).indexOf('\uFFFD') < 0;
+    }
+
     private boolean decodes(ByteBuffer bytes) {
         try {
             charset.newDecoder().decode(bytes);

@@ -131,13 +131,13 @@ final class RelationalDatabase implements SourceDatabase {
     }
 
     @Override
-    public Snapshot snapshotOf(Collection<String> entities) {
+    public Snapshot snapshotOf(Collection<String> entities, int readers) {
         return take(false, entities);
     }
 
     @Override
     public Snapshot snapshotToVerify(String entity) {
-        return snapshotOf(List.of(entity));
+        return snapshotOf(List.of(entity), 1);
     }
 
     /** {@code due} is null for all tables. */
