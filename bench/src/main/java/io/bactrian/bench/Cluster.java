@@ -87,7 +87,20 @@ final class Cluster implements AutoCloseable {
     }
 
     void start() {
-        run("pg_ctl", "-l", folder.resolve("log").toString(), "-w", "-t", "300", "start");
+        try {
+            run("pg_ctl", "-l", folder.resolve("log").toString(), "-w", "-t", "300", "start");
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException("PostgreSQL did not start. Its log ends:\n" + logTail(), e);
+        }
+    }
+
+    private String logTail() {
+        try {
+            String log = Files.readString(folder.resolve("log"));
+            return log.substring(Math.max(0, log.length() - 2000));
+        } catch (IOException e) {
+            return e.toString();
+        }
     }
 
     /** Stops it with no checkpoint and no goodbye, so that the next start recovers from the log. */
