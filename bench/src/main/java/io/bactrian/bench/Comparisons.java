@@ -126,7 +126,10 @@ final class Comparisons {
                         "small mixed transactions", Workload.mixed(rows), Place.POSTGRESQL, "versionColumn=quantity");
             case "batch-optimized" ->
                 againstDefault(
-                        "updates of 20 rows", Workload.hot(rows / 5), Place.POSTGRESQL, "applyMode=BATCH_OPTIMIZED");
+                        "updates of 20 rows, into MariaDB",
+                        Workload.hot(rows / 5),
+                        Place.MARIADB,
+                        "applyMode=BATCH_OPTIMIZED");
             case "threads" ->
                 againstDefault(
                         "small transactions on 50 tables, 5 ms away",
