@@ -71,12 +71,7 @@ final class Comparisons {
             case "skip" -> line(ours("inserts, 10% colliding", inserts.colliding(10), Place.POSTGRESQL, SKIP), plain);
             case "skip-all" ->
                 line(ours("inserts, all colliding", inserts.colliding(1), Place.POSTGRESQL, SKIP), plain);
-            case "settle" -> {
-                Workload colliding = Workload.inserts(rows / 10).colliding(1);
-                yield line(
-                        run("skipped rows applied", () -> SettleRace.rate(stage, colliding)),
-                        ours("a tenth of the inserts, all colliding", colliding, Place.POSTGRESQL, SKIP));
-            }
+            case "settle" -> settling();
             case "latency" ->
                 line(
                         run("p99 latency in ms", () -> Race.latency(stage, Contender.bactrian())),
@@ -138,6 +133,13 @@ final class Comparisons {
                         "applyThreads=8");
             default -> throw new IllegalArgumentException(name);
         };
+    }
+
+    private List<Line> settling() {
+        Workload colliding = Workload.inserts(rows / 10).colliding(1);
+        return line(
+                run("skipped rows applied", () -> SettleRace.rate(stage, colliding)),
+                ours("a tenth of the inserts, all colliding", colliding, Place.POSTGRESQL, SKIP));
     }
 
     private List<Line> verifying() {
