@@ -175,10 +175,7 @@ public final class Applier implements ChangeReceiver {
             writeRun();
         } else if (chunk.isEmpty()) {
             return;
-        } else if (chunk.stream()
-                        .allMatch(
-                                step -> mustLookUp(step) || step.binding().key().isEmpty())
-                || attempt(0, chunk.size(), Mode.ASSUME, 0) != null) {
+        } else if (!assumes() || attempt(0, chunk.size(), Mode.ASSUME, 0) != null) {
             settle(0, chunk.size());
         }
         chunk.forEach(step -> hints.contested.remove(step.entity()));
@@ -188,6 +185,11 @@ public final class Applier implements ChangeReceiver {
         weight = 0;
         chunks++;
         checks.narrow();
+    }
+
+    private boolean assumes() {
+        return chunk.stream()
+                .anyMatch(step -> !mustLookUp(step) && !step.binding().key().isEmpty());
     }
 
     /** It stands for the attempt that assumes. If the target refuses it, the inserts become steps after all. */

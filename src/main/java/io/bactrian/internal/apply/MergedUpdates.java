@@ -53,15 +53,20 @@ final class MergedUpdates {
         bindings.forEach(binding -> byTable.putIfAbsent(binding.table().id(), binding));
         for (Binding binding : bindings) {
             if (!binding.equals(byTable.get(binding.table().id()))
-                    || binding.table().triggers()
-                    || !binding.constraints().standsAlone()
-                    || !binding.key().exact()
-                    || binding.version() >= 0
-                    || NetChanges.applies(binding)) {
+                    || !isTiedByKeyAlone(binding)
+                    || binding.version() >= 0) {
                 byTable.remove(binding.table().id());
             }
         }
         return byTable;
+    }
+
+    /** Whether planned writes of different keys are independent, and reach the table as they were planned. */
+    static boolean isTiedByKeyAlone(Binding binding) {
+        return binding.key().exact()
+                && binding.constraints().standsAlone()
+                && !binding.table().triggers()
+                && !NetChanges.applies(binding);
     }
 
     private static List<RowWrite> merge(List<RowWrite> ops, Map<Binding, PassingValues.Test> tests) {

@@ -97,13 +97,7 @@ final class StatementWriter {
     }
 
     private static boolean touchesOnlyItsKey(RowWrite op) {
-        Binding binding = op.binding();
-        return op.form().match() == RowBatch.Match.KEY
-                && !op.idle()
-                && binding.key().exact()
-                && binding.constraints().standsAlone()
-                && !binding.table().triggers()
-                && !NetChanges.applies(binding);
+        return op.form().match() == RowBatch.Match.KEY && !op.idle() && MergedUpdates.isTiedByKeyAlone(op.binding());
     }
 
     private static boolean isSilent(RowWrite op) {

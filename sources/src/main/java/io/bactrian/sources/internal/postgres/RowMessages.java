@@ -1,7 +1,5 @@
 package io.bactrian.sources.internal.postgres;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bactrian.Change;
 import io.bactrian.ColumnType;
 import io.bactrian.Row;
@@ -68,10 +66,12 @@ final class RowMessages {
 
     /** The columns that are known as NOT NULL, and in which a row that this has read has NULL. */
     List<String> relaxed(@Nullable Row row) {
-        List<String> names = List.of();
-        for (int column : row == null || CopyLine.of(row) != null ? List.<Integer>of() : required) {
-            if (requireNonNull(row).value(column) == null) {
-                names = new ArrayList<>(names);
+        if (row == null || CopyLine.of(row) != null) {
+            return List.of(); // a row with such a NULL keeps no line
+        }
+        List<String> names = new ArrayList<>();
+        for (int column : required) {
+            if (row.value(column) == null) {
                 names.add(shape.columns().get(column).name());
             }
         }
